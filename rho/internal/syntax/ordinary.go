@@ -1,0 +1,80 @@
+package syntax
+
+import "strings"
+
+var ordinaryNames = map[string]string{
+	"fn": "a function", "extern": "a function", "struct": "a struct",
+	"route": "a route", "let": "a variable", "var": "a variable",
+}
+
+// parseOrdinary passes over one declaration of ordinary code. It knows only
+// brackets and line ends, which is all that finding the end takes.
+func (p *parser) parseOrdinary(what string) *Ordinary {
+	decl := &Ordinary{Node: p.begin(), What: what}
+	if what == "" {
+		decl.What = ordinaryNames[p.tok.text]
+	}
+	isRoute := p.at("route")
+	if p.accept("extern") {
+		p.accept("fn")
+	} else {
+		p.advance()
+	}
+	if !isRoute && !p.atOrdinaryEnd() {
+		decl.Name = p.takeWord()
+	}
+	for !p.atOrdinaryEnd() {
+		opening := p.cursor
+		if !p.skipToken() {
+			p.cursor = opening
+			p.report.Errorf(p.here(), "this %q is never closed", p.tok.text)
+			p.skipToFirstColumn()
+			break
+		}
+	}
+	p.finish(&decl.Node)
+	return decl
+}
+
+func (p *parser) atOrdinaryEnd() bool {
+	last := p.text[p.previousEnd-1]
+	switch {
+	case p.tok.kind == endOfFile || p.at(";") || p.atBlock():
+		return true
+	case !p.onNewLine():
+		return last == '}' && p.atDeclaration()
+	case p.at("{"):
+		return false
+	default:
+		endsWithOperator := strings.IndexByte("+-*/%&|^<>=!,.:", last) >= 0
+		return !endsWithOperator || p.atDeclaration()
+	}
+}
+
+// ordinaryEnum looks ahead from "enum", and says what it is if it is ordinary code.
+func (p *parser) ordinaryEnum() string {
+	opening := p.after(p.after(p.tok))
+	if opening.text == "[" {
+		return "a generic enum"
+	}
+	if opening.text != "{" {
+		return ""
+	}
+	numbered := false
+	var twoBack, previous token
+	for t := p.after(opening); t.text != "}"; t = p.after(t) {
+		switch {
+		case t.kind == endOfFile || t.text == "{" && keywords[twoBack.text] != 0:
+			return ""
+		case t.text == "=":
+			numbered = true
+		case (t.text == "(" || t.text == "{") && previous.kind == word && twoBack.text != "=":
+			return "an enum that carries data"
+		}
+		twoBack, previous = previous, t
+	}
+	if !numbered {
+		return "an enum that numbers no value"
+	}
+	return ""
+}
