@@ -1,0 +1,97 @@
+package link
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync"
+)
+
+// Call sends a request once, and returns the payload of its response. The
+// error is a [*CallError] if the node reports a failure, wraps [ErrDown] or
+// [ErrClosed] if the link is lost, and is ctx's own if that ends first.
+//
+// A damaged frame is never answered, so give ctx a deadline.
+func (c *Conn) Call(ctx context.Context, requestID, responseID uint16, request []byte) ([]byte, error) {
+	s, err := c.liveSession()
+	if err != nil {
+		return nil, err
+	}
+	answers := make(chan Frame, 1)
+	txID, ok := c.calls.begin(pendingCall{responseID, answers})
+	if !ok {
+		return nil, &CallError{Code: CodeBusy}
+	}
+	defer c.calls.end(txID)
+
+	if err := s.start(ctx, Frame{MsgID: requestID, TxID: txID, Payload: request}, nil); err != nil {
+		return nil, err
+	}
+	answer, err := await(ctx, s, answers)
+	if err != nil {
+		return nil, err
+	}
+	if answer.MsgID != FailureID {
+		return answer.Payload, nil
+	}
+	if failure, ok := ParseFailure(answer.Payload); ok {
+		return nil, failure
+	}
+	return nil, &CallError{Code: CodeProtocol}
+}
+
+const txIDCount = 0xFFFF
+
+type pendingCall struct {
+	responseID uint16
+	answers    chan<- Frame
+}
+
+// A callTable hands out the tx_id that has been idle longest, so that a late
+// answer finds no caller. The first is random, so that neither does an answer
+// to an earlier run of the program.
+type callTable struct {
+	mu      sync.Mutex
+	pending map[uint16]pendingCall
+	idle    []uint16 // a ring, of which txIDCount-len(pending) are in use
+	oldest  int
+}
+
+func (t *callTable) begin(call pendingCall) (txID uint16, ok bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.idle == nil {
+		t.pending = map[uint16]pendingCall{}
+		t.idle = make([]uint16, txIDCount)
+		for i := range t.idle {
+			t.idle[i] = uint16(i + 1)
+		}
+		t.oldest = rand.IntN(txIDCount)
+	}
+	if len(t.pending) == txIDCount {
+		return 0, false
+	}
+	txID = t.idle[t.oldest]
+	t.oldest = (t.oldest + 1) % txIDCount
+	t.pending[txID] = call
+	return txID, true
+}
+
+func (t *callTable) end(txID uint16) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.idle[(t.oldest+txIDCount-len(t.pending))%txIDCount] = txID
+	delete(t.pending, txID)
+}
+
+// answer reports whether frame is the first answer to a waiting call.
+func (t *callTable) answer(frame Frame) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	call := t.pending[frame.TxID]
+	if call.answers == nil || frame.MsgID != call.responseID && frame.MsgID != FailureID {
+		return false
+	}
+	call.answers <- frame.clone()
+	t.pending[frame.TxID] = pendingCall{}
+	return true
+}

@@ -1,0 +1,171 @@
+package link
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"sync"
+)
+
+// Options adjusts a [Conn]. The zero value is ready to use.
+//
+// The hooks run one at a time on the goroutine that reads the stream, so a
+// slow one delays calls. They must not keep the bytes that they are given.
+type Options struct {
+	// Redial makes [Dial] and [Open] keep trying, with back-off, whenever the
+	// peer cannot be reached, from the first attempt until Close.
+	Redial bool
+	// Mux answers the peer's calls. Without one, no frame is ever answered.
+	Mux *Mux
+	// OnState is told each new state, and the cause of any but [Up].
+	OnState func(state State, cause error)
+	// OnBytes sees every byte that arrives, before it is decoded.
+	OnBytes func([]byte)
+	// OnFrame sees every good frame that arrives.
+	OnFrame func(Frame)
+	// OnDrop sees everything else that arrives.
+	OnDrop func(*DropError)
+}
+
+// A Conn is a link to one peer. It is safe for concurrent use.
+type Conn struct {
+	options       Options
+	ctx           context.Context
+	cancel        context.CancelCauseFunc
+	done          chan struct{}
+	calls         callTable
+	subscriptions subscriptionTable
+	counters      counters
+
+	mu      sync.Mutex
+	session *session // the latest, which may have ended
+}
+
+// NewConn starts a link over stream, and closes the stream when the link
+// ends. Closing the stream must interrupt its Read and Write.
+func NewConn(stream io.ReadWriteCloser, options Options) *Conn {
+	c := newConn(options)
+	go c.runOnce(c.attach(stream))
+	return c
+}
+
+func newConn(options Options) *Conn {
+	c := &Conn{options: options, done: make(chan struct{})}
+	c.ctx, c.cancel = context.WithCancelCause(context.Background())
+	return c
+}
+
+// Close ends the link, with every waiting call and every subscription, and
+// returns the result of closing the stream.
+func (c *Conn) Close() error {
+	c.cancel(ErrClosed)
+	if s := c.latestSession(); s != nil {
+		return s.closeStream()
+	}
+	return nil
+}
+
+// Done returns a channel that is closed once the link has ended for good and
+// its last hook has returned.
+func (c *Conn) Done() <-chan struct{} { return c.done }
+
+// Err returns nil until the link has ended for good. Then it returns
+// [ErrClosed], or an error that wraps [ErrDown] and the stream's own.
+func (c *Conn) Err() error { return context.Cause(c.ctx) }
+
+// Send writes a message that expects no answer.
+func (c *Conn) Send(ctx context.Context, msgID uint16, payload []byte) error {
+	s, err := c.liveSession()
+	if err != nil {
+		return err
+	}
+	return s.send(ctx, Frame{MsgID: msgID, Payload: payload})
+}
+
+func (c *Conn) latestSession() *session {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.session
+}
+
+func (c *Conn) liveSession() (*session, error) {
+	if err := c.Err(); err != nil {
+		return nil, err
+	}
+	if s := c.latestSession(); s != nil && s.ctx.Err() == nil {
+		return s, nil
+	}
+	return nil, ErrDown
+}
+
+func (c *Conn) attach(stream io.ReadWriteCloser) *session {
+	s := startSession(c.ctx, stream, &c.counters)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.session = s
+	return s
+}
+
+func (c *Conn) runOnce(s *session) {
+	c.cancel(c.receive(s))
+	c.finish()
+}
+
+func (c *Conn) finish() {
+	c.subscriptions.closeAll()
+	c.report(Closed, c.Err())
+	close(c.done)
+}
+
+// receive handles what arrives until the session ends, and returns why it did.
+func (c *Conn) receive(s *session) error {
+	c.report(Up, nil)
+	var stream io.Reader = s.stream
+	if c.options.OnBytes != nil {
+		stream = io.TeeReader(stream, hookWriter(c.options.OnBytes))
+	}
+	frames := NewReader(stream)
+	var drop *DropError
+	for {
+		frame, err := frames.Next()
+		switch {
+		case err == nil:
+			c.deliver(s, frame)
+		case errors.As(err, &drop):
+			c.counters.dropped.Add(1)
+			if c.options.OnDrop != nil {
+				c.options.OnDrop(drop)
+			}
+		default:
+			s.fail(err)
+			return context.Cause(s.ctx)
+		}
+	}
+}
+
+func (c *Conn) deliver(s *session, frame Frame) {
+	c.counters.received.Add(1)
+	if c.options.OnFrame != nil {
+		c.options.OnFrame(frame)
+	}
+	c.subscriptions.deliver(frame, &c.counters)
+	if frame.TxID == 0 || c.calls.answer(frame) {
+		return
+	}
+	if c.options.Mux == nil || !c.options.Mux.serve(s, frame) {
+		c.counters.unmatched.Add(1)
+	}
+}
+
+func (f Frame) clone() Frame {
+	f.Payload = bytes.Clone(f.Payload)
+	return f
+}
+
+type hookWriter func([]byte)
+
+func (hook hookWriter) Write(data []byte) (int, error) {
+	hook(data)
+	return len(data), nil
+}

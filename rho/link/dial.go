@@ -1,0 +1,98 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"time"
+)
+
+const (
+	minBackoff  = 50 * time.Millisecond
+	maxBackoff  = 2 * time.Second
+	dialTimeout = 10 * time.Second
+)
+
+// An Opener opens a fresh stream to a peer. The context bounds the attempt,
+// not the stream.
+type Opener func(ctx context.Context) (io.ReadWriteCloser, error)
+
+// Dial is [Open] for the address tcp://host:port or unix://path. The Dial of
+// the subpackage serial takes serial devices as well.
+func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
+	network, target, _ := strings.Cut(address, "://")
+	valid := network == "unix" && target != ""
+	if network == "tcp" {
+		_, port, err := net.SplitHostPort(target)
+		if err == nil && port != "" {
+			_, err = net.DefaultResolver.LookupPort(ctx, network, port)
+			valid = err == nil
+		}
+	}
+	if !valid {
+		return nil, fmt.Errorf("address %q is neither tcp://host:port nor unix://path", address)
+	}
+	dialer := net.Dialer{Timeout: dialTimeout}
+	return Open(ctx, func(ctx context.Context) (io.ReadWriteCloser, error) {
+		return dialer.DialContext(ctx, network, target)
+	}, options)
+}
+
+// Open starts a link over a stream from open. The context bounds the first
+// attempt only. Under [Options.Redial] a failed attempt is no error: the link
+// starts in the state [Down].
+func Open(ctx context.Context, open Opener, options Options) (*Conn, error) {
+	stream, err := open(ctx)
+	if !options.Redial {
+		if err != nil {
+			return nil, err
+		}
+		return NewConn(stream, options), nil
+	}
+	c := newConn(options)
+	var first *session
+	if err == nil {
+		first = c.attach(stream)
+	}
+	go c.redial(open, first, err)
+	return c, nil
+}
+
+// redial runs one session after another. It starts with s, or else with the
+// reason that there is none.
+func (c *Conn) redial(open Opener, s *session, cause error) {
+	defer c.finish()
+	backoff := minBackoff
+	for {
+		if s != nil {
+			began := time.Now()
+			cause = c.receive(s)
+			// A peer that accepts and hangs up at once is no reason to hurry.
+			if time.Since(began) > backoff {
+				backoff = minBackoff
+			}
+		}
+		if c.Err() != nil {
+			return
+		}
+		c.report(Down, cause)
+		s = c.reopen(open, &backoff)
+	}
+}
+
+// reopen returns a new session, or nil if the link is closed first.
+func (c *Conn) reopen(open Opener, backoff *time.Duration) *session {
+	for {
+		select {
+		case <-c.ctx.Done():
+			return nil
+		case <-time.After(*backoff):
+		}
+		*backoff = min(2**backoff, maxBackoff)
+		if stream, err := open(c.ctx); err == nil {
+			return c.attach(stream)
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+)
+
+// A session is the life of one stream. A frame belongs to one session, which
+// is why nothing is sent again after a redial.
+type session struct {
+	ctx         context.Context
+	cancel      context.CancelCauseFunc
+	stream      io.ReadWriteCloser
+	closeStream func() error
+	outgoing    chan outgoing
+	serving     atomic.Int32 // handlers under way
+}
+
+type outgoing struct {
+	data    []byte
+	written chan struct{} // nil if nobody waits for the write
+}
+
+func startSession(parent context.Context, stream io.ReadWriteCloser, counters *counters) *session {
+	s := &session{stream: stream, closeStream: sync.OnceValue(stream.Close), outgoing: make(chan outgoing)}
+	s.ctx, s.cancel = context.WithCancelCause(parent)
+	context.AfterFunc(s.ctx, func() { _ = s.closeStream() })
+	go s.writeFrames(counters)
+	return s
+}
+
+func (s *session) fail(cause error) {
+	s.cancel(fmt.Errorf("%w: %w", ErrDown, cause))
+	// A device must be released before it can be opened again.
+	_ = s.closeStream()
+}
+
+// writeFrames has a goroutine to itself, so that a caller can give up on a
+// stalled stream without leaving half a frame on it.
+func (s *session) writeFrames(counters *counters) {
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case out := <-s.outgoing:
+			counters.sent.Add(1)
+			if _, err := s.stream.Write(out.data); err != nil {
+				s.fail(err)
+				return
+			}
+			if out.written != nil {
+				close(out.written)
+			}
+		}
+	}
+}
+
+// start returns once the frame is being written. If it fails, nothing is.
+func (s *session) start(ctx context.Context, frame Frame, written chan struct{}) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// The leading zero parts the frame from any noise before it.
+	data, err := AppendFrame([]byte{0}, frame)
+	if err != nil {
+		return fmt.Errorf("cannot send %d bytes under id %d: %w", len(frame.Payload), frame.MsgID, err)
+	}
+	select {
+	case s.outgoing <- outgoing{data, written}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-s.ctx.Done():
+		return context.Cause(s.ctx)
+	}
+}
+
+func (s *session) send(ctx context.Context, frame Frame) error {
+	written := make(chan struct{})
+	if err := s.start(ctx, frame, written); err != nil {
+		return err
+	}
+	_, err := await(ctx, s, written)
+	return err
+}
+
+// await receives from result unless ctx or the session ends first. A result
+// that is ready wins, since a peer may answer and hang up at once.
+func await[T any](ctx context.Context, s *session, result <-chan T) (value T, err error) {
+	select {
+	case value = <-result:
+		return value, nil
+	case <-ctx.Done():
+		err = ctx.Err()
+	case <-s.ctx.Done():
+		err = context.Cause(s.ctx)
+	}
+	select {
+	case value = <-result:
+		return value, nil
+	default:
+		return value, err
+	}
+}
