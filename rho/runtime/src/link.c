@@ -1,0 +1,203 @@
+#include "rho/link.h"
+
+#include "robohub/core/event.h"
+
+/* The feeder alone moves head and the poller alone moves tail. Volatile orders
+ * them on one core, and these keep the order across two. */
+#ifdef __GNUC__
+#define LOAD_INDEX(index) __atomic_load_n(&(index), __ATOMIC_ACQUIRE)
+#define STORE_INDEX(index, value) __atomic_store_n(&(index), value, __ATOMIC_RELEASE)
+#else
+#define LOAD_INDEX(index) (index)
+#define STORE_INDEX(index, value) ((index) = (value))
+#endif
+
+enum { FAILURE_VERSION = 1 };
+
+typedef enum { UNLISTED, LISTED, REQUEST } role;
+
+static role role_of(const rho_link_config *config, uint16_t id) {
+    role found = UNLISTED;
+    for (size_t i = 0; i < config->id_count; i++) {
+        const rho_link_id *row = &config->ids[i];
+        if (row->id == id && row->response_id != 0) {
+            return REQUEST;
+        }
+        if (row->id == id || row->response_id == id) {
+            found = LISTED;
+        }
+    }
+    return found;
+}
+
+static bool is_response(const rho_link_config *config, uint16_t request_id, uint16_t id) {
+    for (size_t i = 0; i < config->id_count; i++) {
+        if (config->ids[i].id == request_id && config->ids[i].response_id == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns whether the frame fitted. */
+static bool send_frame(rho_link *link, const rho_frame *frame) {
+    const rho_link_config *config = link->config;
+    /* The leading zero parts the frame from any noise before it. */
+    config->tx[0] = 0;
+    const size_t size = rho_frame_encode(frame, config->tx + 1, config->tx_size - 1);
+    if (size == 0 || !config->write(config->tx, size + 1, config->user)) {
+        link->unsent++;
+    }
+    return size > 0;
+}
+
+/* The code is negative. */
+static void send_failure(rho_link *link, uint16_t tx_id, int8_t code) {
+    uint8_t payload[RHO_FAILURE_HEADER_SIZE];
+    payload[0] = FAILURE_VERSION;
+    payload[1] = (uint8_t)code;
+    payload[2] = payload[3] = payload[4] = 0xFF;
+    const rho_frame failure = {RHO_FAILURE_EVENT_ID, tx_id, RHO_FAILURE_HEADER_SIZE, payload};
+    send_frame(link, &failure);
+}
+
+static bool same_bytes(const uint8_t *a, const uint8_t *b, size_t size) {
+    while (size > 0 && a[size - 1] == b[size - 1]) {
+        size--;
+    }
+    return size == 0;
+}
+
+static bool is_bare_protocol_failure(const rho_frame *frame) {
+    static const uint8_t payload[] = {FAILURE_VERSION, (uint8_t)ROBOHUB_ERR_PROTOCOL, 0xFF, 0xFF, 0xFF};
+    return frame->size == sizeof payload && same_bytes(frame->payload, payload, sizeof payload);
+}
+
+/* Notes what an event means for the frame being dispatched, and returns
+ * whether it goes on the wire. */
+static bool admit(rho_link *link, const rho_frame *event) {
+    const rho_frame *incoming = &link->incoming;
+    const bool failure = event->msg_id == RHO_FAILURE_EVENT_ID;
+    if (incoming->msg_id != 0 && event->tx_id == incoming->tx_id) {
+        /* The bus hands our own event back once. A handler may repeat it. */
+        if (link->echo_due && event->msg_id == incoming->msg_id && event->size == incoming->size &&
+            same_bytes(event->payload, incoming->payload, event->size)) {
+            link->echo_due = false;
+            return false;
+        }
+        /* Another version's handler may yet decode what this one could not. */
+        if (failure && is_bare_protocol_failure(event)) {
+            link->owed = ROBOHUB_ERR_PROTOCOL;
+            return false;
+        }
+        if (failure || is_response(link->config, incoming->msg_id, event->msg_id)) {
+            link->answered = true;
+            if (event->tx_id == 0) {
+                return false;
+            }
+        }
+    }
+    return !failure || (event->tx_id != 0 && event->size > 0);
+}
+
+static void on_event(robohub_event_id id, const void *payload, rh_size size, void *user) {
+    rho_link *link = (rho_link *)user;
+    /* An event larger than any frame becomes one that the encoder refuses. */
+    rho_frame event = {id, robohub_core_event_current_tx(), (uint16_t)size, (const uint8_t *)payload};
+    if (event.size != size) {
+        event.size = UINT16_MAX;
+        event.payload = NULL;
+    }
+    rho_lock_acquire(link->config->lock);
+    if (admit(link, &event) && !send_frame(link, &event) && event.tx_id != 0 && role_of(link->config, id) != REQUEST) {
+        send_failure(link, event.tx_id, ROBOHUB_ERR_NO_MEM);
+    }
+    rho_lock_release(link->config->lock);
+}
+
+static void dispatch(rho_link *link, const rho_frame *frame) {
+    const rho_link_config *config = link->config;
+    const role known_as = role_of(config, frame->msg_id);
+    const bool is_call =
+        known_as == REQUEST || (known_as == UNLISTED && robohub_core_event_subscribers(frame->msg_id) == 0);
+
+    rho_lock_acquire(config->lock);
+    link->incoming = *frame;
+    link->echo_due = true;
+    link->answered = false;
+    link->owed = is_call ? ROBOHUB_ERR_NOT_FOUND : ROBOHUB_OK;
+    rho_lock_release(config->lock);
+
+    robohub_core_event_publish_with_tx(frame->msg_id, frame->tx_id, frame->payload, frame->size);
+
+    rho_lock_acquire(config->lock);
+    link->incoming.msg_id = 0;
+    if (frame->tx_id != 0 && link->owed != ROBOHUB_OK && !link->answered) {
+        send_failure(link, frame->tx_id, link->owed);
+    }
+    rho_lock_release(config->lock);
+}
+
+RoboHubError rho_link_init(rho_link *link, const rho_link_config *config) {
+    if (!link || !config || !config->ids || !config->write || !config->queue || !config->rx || !config->tx ||
+        config->queue_size < 2 || config->queue_size != (rho_link_index)config->queue_size ||
+        config->rx_size < RHO_LINK_RX_SIZE(0) || config->tx_size < RHO_LINK_TX_SIZE(0)) {
+        return ROBOHUB_ERR_INVALID_ARG;
+    }
+    link->config = config;
+    link->incoming.msg_id = 0;
+    link->head = 0;
+    link->tail = 0;
+    link->lost = 0;
+    link->unsent = 0;
+    rho_unframer_init(&link->unframer, config->rx, config->rx_size);
+
+    /* This also makes the id known to the bus, so a failure is never taken for a call. */
+    RoboHubError result = robohub_core_event_subscribe(RHO_FAILURE_EVENT_ID, on_event, link);
+    for (size_t i = 0; i < config->id_count && result == ROBOHUB_OK; i++) {
+        const rho_link_id *row = &config->ids[i];
+        result = robohub_core_event_subscribe(row->id, on_event, link);
+        if (result == ROBOHUB_OK && row->response_id != 0) {
+            result = robohub_core_event_subscribe(row->response_id, on_event, link);
+        }
+    }
+    return result;
+}
+
+static rho_link_index after(const rho_link_config *config, rho_link_index index) {
+    index++;
+    return index == config->queue_size ? 0 : index;
+}
+
+size_t rho_link_feed(rho_link *link, const uint8_t *bytes, size_t size) {
+    const rho_link_config *config = link->config;
+    volatile uint8_t *queue = config->queue;
+    const rho_link_index tail = LOAD_INDEX(link->tail);
+    rho_link_index head = link->head;
+    size_t queued = 0;
+    for (; queued < size && after(config, head) != tail; head = after(config, head)) {
+        queue[head] = bytes[queued++];
+    }
+    STORE_INDEX(link->head, head);
+    link->lost += (uint32_t)(size - queued);
+    return queued;
+}
+
+void rho_link_poll(rho_link *link) {
+    /* A handler is still reading the buffer that the next frame would fill. */
+    if (link->incoming.msg_id != 0) {
+        return;
+    }
+    const rho_link_config *config = link->config;
+    const volatile uint8_t *queue = config->queue;
+    const rho_link_index head = LOAD_INDEX(link->head);
+    for (rho_link_index tail = link->tail; tail != head;) {
+        const uint8_t byte = queue[tail];
+        tail = after(config, tail);
+        STORE_INDEX(link->tail, tail);
+        rho_frame frame;
+        if (rho_unframer_push(&link->unframer, byte, &frame)) {
+            dispatch(link, &frame);
+        }
+    }
+}
