@@ -45,11 +45,16 @@ func (r *Reporter) Report(diagnostics ...Diagnostic) {
 		if d.Warning {
 			count = &r.warnings
 		}
-		if *count < Limit {
+		if *count < Limit && !slices.ContainsFunc(r.list, d.repeats) {
 			*count++
 			r.list = append(r.list, d)
 		}
 	}
+}
+
+// repeats catches one mistake that is met twice, as an attribute's type is by each of its rpcs.
+func (d Diagnostic) repeats(other Diagnostic) bool {
+	return d.Span == other.Span && d.Message == other.Message
 }
 
 // Errorf reports a mistake.

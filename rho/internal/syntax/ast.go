@@ -13,7 +13,9 @@ type File struct {
 	Decls []Decl
 	// Comments holds every comment in order, those within ordinary code too.
 	Comments []diag.Span
-	// Damaged is set if the parser passed over text that may have declared a name.
+	// Lost holds the names of declarations too broken to keep.
+	Lost []string
+	// Damaged is set if a mistake may have hidden any number of names, as a broken include does.
 	Damaged bool
 }
 

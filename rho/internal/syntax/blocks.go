@@ -11,7 +11,6 @@ func (p *parser) parseOpening() Node {
 	} else if node.Name = p.takeWord(); node.Name.Text == "" {
 		p.expected("a name after " + strconv.Quote(keyword))
 	}
-	p.file.Damaged = p.file.Damaged || node.Name.Text == ""
 	return node
 }
 

@@ -79,7 +79,9 @@ func (p *parser) reportUnknownDeclaration() {
 	if closest := diag.Closest(p.tok.text, maps.Keys(keywords)); hint == "" && closest != "" {
 		hint = "did you mean " + strconv.Quote(closest) + "?"
 	}
-	p.file.Damaged = p.file.Damaged || p.tok.kind == word || p.at("#")
+	next := p.after(p.tok)
+	p.file.Lost = append(p.file.Lost, next.text)
+	p.file.Damaged = p.file.Damaged || next.kind == quoted || next.text == "include"
 	if hint == "" {
 		p.expected("a declaration")
 		return

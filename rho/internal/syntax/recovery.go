@@ -65,7 +65,7 @@ func (p *parser) atStrayDeclaration(allowed []string) bool {
 // skipNestedDeclaration reports a nested declaration, and keeps its uses from being reported too.
 func (p *parser) skipNestedDeclaration() {
 	p.report.Errorf(p.here(), "declarations do not nest; move this %s to the top of the file", p.tok.text)
-	p.file.Damaged = true
+	p.file.Lost = append(p.file.Lost, p.after(p.tok).text)
 	for !p.at("{") && p.tok.kind != endOfFile {
 		p.advance()
 	}

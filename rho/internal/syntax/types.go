@@ -61,7 +61,8 @@ func (p *parser) takeDottedName() Name {
 func (p *parser) parseType(member Name) *Type {
 	switch {
 	case p.at("["):
-		start, bound := p.tok.start, p.takeBracketText()
+		start := p.tok.start
+		bound := p.takeBracketText()
 		if bound == "[]" {
 			bound = "[<=N]"
 		}

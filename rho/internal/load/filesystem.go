@@ -1,0 +1,108 @@
+package load
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/syntax"
+)
+
+// fileSystem hides whether paths are the operating system's or an fs.FS's.
+type fileSystem interface {
+	fs.StatFS
+	fs.ReadDirFS
+	// join finds a slash-separated name in a folder.
+	join(folder, name string) string
+	// folders returns the folders that count as beside a file.
+	folders(file string) []string
+	// identify returns one key for all the paths of a file.
+	identify(file string, info fs.FileInfo) string
+}
+
+type virtualFiles struct{ fs.FS }
+
+func (v virtualFiles) Open(name string) (fs.File, error) { return v.FS.Open(path.Clean(name)) }
+
+func (v virtualFiles) Stat(name string) (fs.FileInfo, error) { return fs.Stat(v.FS, path.Clean(name)) }
+
+func (v virtualFiles) ReadDir(name string) ([]fs.DirEntry, error) {
+	return fs.ReadDir(v.FS, path.Clean(name))
+}
+
+func (virtualFiles) join(folder, name string) string { return path.Join(folder, name) }
+
+func (virtualFiles) folders(file string) []string { return []string{path.Dir(file)} }
+
+func (virtualFiles) identify(file string, _ fs.FileInfo) string { return path.Clean(file) }
+
+type hostFiles struct {
+	// seen groups files by size and time, so that os.SameFile has few to compare.
+	seen map[[2]int64][]hostFile
+}
+
+type hostFile struct {
+	path string
+	info fs.FileInfo
+}
+
+func (hostFiles) Open(name string) (fs.File, error) { return os.Open(name) }
+
+func (hostFiles) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+func (hostFiles) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+func (hostFiles) join(folder, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(folder, filepath.FromSlash(name))
+}
+
+// folders includes where a link leads, so that it does not matter which path reached the file first.
+func (hostFiles) folders(file string) []string {
+	folders := []string{filepath.Dir(file)}
+	if target, err := filepath.EvalSymlinks(file); err == nil && filepath.Dir(target) != folders[0] {
+		folders = append(folders, filepath.Dir(target))
+	}
+	return folders
+}
+
+func (h hostFiles) identify(file string, info fs.FileInfo) string {
+	key := [2]int64{info.Size(), info.ModTime().UnixNano()}
+	for _, other := range h.seen[key] {
+		if os.SameFile(info, other.info) {
+			return other.path
+		}
+	}
+	h.seen[key] = append(h.seen[key], hostFile{file, info})
+	return file
+}
+
+// read stops just past the size limit, which the parser then reports.
+func read(files fileSystem, name string) ([]byte, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, syntax.MaxFileSize+1))
+	return data, errors.Join(err, file.Close())
+}
+
+// isSchemaName leaves out the lock files of Emacs and the resource forks of macOS.
+func isSchemaName(name string) bool {
+	return strings.HasSuffix(name, ".rho") && !strings.HasPrefix(name, ".#") && !strings.HasPrefix(name, "._")
+}
+
+// cause drops the operation and path from an error, as a diagnostic has its own place.
+func cause(err error) error {
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		return pathError.Err
+	}
+	return err
+}
