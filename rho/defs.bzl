@@ -1,0 +1,14 @@
+"""Rules that turn .rho schemas into C, Go and Rho. See docs/rules.md."""
+
+load("//rho/private:c_library.bzl", _rho_c_library = "rho_c_library")
+load("//rho/private:checked_in.bzl", _rho_checked_in = "rho_checked_in")
+load("//rho/private:generate.bzl", _rho_generate = "rho_generate")
+load("//rho/private:go_library.bzl", _rho_go_library = "rho_go_library")
+load("//rho/private:schema.bzl", _RhoSchemaInfo = "RhoSchemaInfo", _rho_schema = "rho_schema")
+
+rho_schema = _rho_schema
+rho_c_library = _rho_c_library
+rho_go_library = _rho_go_library
+rho_generate = _rho_generate
+rho_checked_in = _rho_checked_in
+RhoSchemaInfo = _RhoSchemaInfo

@@ -1,0 +1,69 @@
+"""rho_c_library."""
+
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load(":generate.bzl", "C_ATTRS", "generate", "header_path")
+load(":libraries.bzl", "libraries_aspect")
+load(":macros.bzl", "helper_attrs")
+load(":schema.bzl", "schemas_attr")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+
+visibility("//rho/...")
+
+def _rho_c_sources_impl(ctx):
+    label = ctx.label.same_package_label(ctx.attr.library)
+    return [
+        DefaultInfo(files = depset(ctx.outputs.srcs)),
+        generate(ctx, label, "c", ctx.outputs.hdrs + ctx.outputs.srcs, header_path(label)),
+    ]
+
+_rho_c_sources = rule(
+    implementation = _rho_c_sources_impl,
+    attrs = C_ATTRS | {
+        "deps": attr.label_list(providers = [CcInfo], aspects = [libraries_aspect]),
+        "hdrs": attr.output_list(),
+        "library": attr.string(),
+        "schemas": schemas_attr(""),
+        "srcs": attr.output_list(),
+    },
+    toolchains = [TOOLCHAIN_TYPE],
+)
+
+def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "packed", copts = [], **kwargs):
+    """A C library for whichever toolchain and platform the build uses, included as `"PACKAGE/NAME/protocol.h"`.
+
+    Args:
+      name: The library's name.
+      schemas: The `rho_schema` targets whose `srcs` to generate. They share one namespace.
+      deps: The C libraries for every other file that those reach, directly or through `cc_library` targets.
+      bus: Whether to add `protocol_bus.h`, over the bus that the flag `@rules_rho//rho:event_bus` names. Not configurable.
+      prefix: A prefix for the names of types, functions and macros, so that one source file can use two schemas.
+      layout: `packed` structs, or `aligned` ones for code that takes a member's address. The same in all of `deps`.
+      copts: Options for compiling the generated code.
+      **kwargs: Common attributes, and others of `cc_library`.
+    """
+    if type(bus) == "select":
+        fail("rho_c_library {}: `bus` cannot be a select. To vary the bus, give @rules_rho//rho:event_bus an alias that is one.".format(name))
+    stems = [name + "/protocol"] + ([name + "/protocol_bus"] if bus else [])
+    hdrs = [stem + ".h" for stem in stems]
+    _rho_c_sources(
+        name = name + ".sources",
+        library = name,
+        schemas = schemas,
+        deps = deps,
+        prefix = prefix,
+        layout = layout,
+        hdrs = hdrs,
+        srcs = [stem + ".c" for stem in stems],
+        **helper_attrs(kwargs)
+    )
+    cc_library(
+        name = name,
+        srcs = [name + ".sources"],
+        hdrs = hdrs,
+        copts = copts,
+        # A header includes that of every type that it names, which may be two dependencies away.
+        features = kwargs.pop("features", []) + ["-layering_check"],
+        deps = deps + ([Label("//rho:event_bus")] if bus else []),
+        **kwargs
+    )

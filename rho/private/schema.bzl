@@ -1,0 +1,103 @@
+"""rho_schema."""
+
+load(":toolchain.bzl", "TOOLCHAIN_TYPE", "display", "generator_args", "run_generator")
+
+visibility("//rho/...")
+
+RhoSchemaInfo = provider(
+    doc = "What a `rho_schema` provides. Its fields are private.",
+    fields = {
+        "_files": "depset of File: the sources of this schema and of all that it depends on.",
+        "_label": "string: this schema's label, for messages.",
+        "_targets": "depset of struct(label, srcs, deps): this schema and all that it depends on.",
+    },
+)
+
+def source_name(file):
+    """Returns the name by which the generator knows a source, the same whether or not it is generated."""
+    path = file.short_path
+    return "external/" + path[3:] if path.startswith("../") else path
+
+def _describe(target, locate):
+    return json.encode({
+        "deps": target.deps,
+        "label": target.label,
+        "srcs": [
+            {"name": source_name(file), "path": locate(file), "repository": file.owner.repo_name}
+            for file in target.srcs
+        ],
+    })
+
+def _describe_for_action(target):
+    return _describe(target, lambda file: file.path)
+
+def _describe_for_runfiles(target):
+    return _describe(target, lambda file: file.short_path)
+
+def add_schemas(args, schemas, in_runfiles = False):
+    """Tells the generator which schemas to work on, and about all that they depend on.
+
+    Args:
+      args: the generator's command line.
+      schemas: a list of RhoSchemaInfo.
+      in_runfiles: whether the generator will run in a runfiles tree rather than an action.
+
+    Returns:
+      A depset of the files that it will read.
+    """
+    args.add_all([schema._label for schema in schemas], before_each = "--own")
+    args.add_all(
+        depset(transitive = [schema._targets for schema in schemas]),
+        before_each = "--schema",
+        map_each = _describe_for_runfiles if in_runfiles else _describe_for_action,
+    )
+    return depset(transitive = [schema._files for schema in schemas])
+
+def schemas_attr(doc):
+    return attr.label_list(doc = doc, mandatory = True, allow_empty = False, providers = [RhoSchemaInfo])
+
+def _rho_schema_impl(ctx):
+    if not ctx.files.srcs:
+        fail("{}: `srcs` holds no .rho file. Add one, or remove the target.".format(display(ctx.label)))
+    deps = [dep[RhoSchemaInfo] for dep in ctx.attr.deps]
+    target = struct(label = display(ctx.label), srcs = tuple(ctx.files.srcs), deps = tuple([dep._label for dep in deps]))
+    info = RhoSchemaInfo(
+        _files = depset(ctx.files.srcs, transitive = [dep._files for dep in deps]),
+        _label = target.label,
+        _targets = depset([target], transitive = [dep._targets for dep in deps]),
+    )
+
+    # Libraries do not wait for this: generating makes the same checks.
+    checked = ctx.actions.declare_file(ctx.label.name + ".checked")
+    args = generator_args(ctx, "check").add("--out", checked)
+    run_generator(
+        ctx,
+        args,
+        inputs = add_schemas(args, [info]),
+        outputs = [checked],
+        mnemonic = "RhoCheck",
+        progress_message = "Checking schema %{label}",
+    )
+    return [info, DefaultInfo(files = depset([checked]), runfiles = ctx.runfiles(transitive_files = info._files))]
+
+rho_schema = rule(
+    doc = """A set of .rho files. Building it reports their mistakes and warnings.
+
+In `data`, it brings those files and all that they include, for programs that load schemas at run time.
+""",
+    implementation = _rho_schema_impl,
+    attrs = {
+        "deps": attr.label_list(
+            doc = """The schemas that hold what `srcs` include directly. An include is looked up beside its file,
+then from the roots of the repositories of `srcs` and `deps`.""",
+            providers = [RhoSchemaInfo],
+        ),
+        "srcs": attr.label_list(
+            doc = "The .rho files, which may be generated or in another repository.",
+            mandatory = True,
+            allow_files = [".rho"],
+        ),
+    },
+    provides = [RhoSchemaInfo],
+    toolchains = [TOOLCHAIN_TYPE],
+)

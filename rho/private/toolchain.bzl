@@ -1,0 +1,32 @@
+"""The generator, and the way that every action runs it."""
+
+visibility("//rho/...")
+
+TOOLCHAIN_TYPE = Label(":toolchain_type")
+
+def _rho_toolchain_impl(ctx):
+    return [platform_common.ToolchainInfo(generator = ctx.executable.generator)]
+
+rho_toolchain = rule(
+    implementation = _rho_toolchain_impl,
+    attrs = {"generator": attr.label(mandatory = True, executable = True, cfg = "exec")},
+)
+
+def display(label):
+    """Returns a label as a user would write it in the main repository."""
+    return str(label) if label.repo_name else str(label).lstrip("@")
+
+def generator_args(ctx, command):
+    """Starts a command line. Add paths to it only as Files, or path mapping misses them."""
+    args = ctx.actions.args().add(command).add("--label", display(ctx.label))
+    return args.use_param_file("@%s").set_param_file_format("multiline")
+
+def run_generator(ctx, args, **kwargs):
+    """Runs the generator; `kwargs` go to `ctx.actions.run`."""
+    ctx.actions.run(
+        executable = ctx.toolchains[TOOLCHAIN_TYPE].generator,
+        toolchain = TOOLCHAIN_TYPE,
+        arguments = [args],
+        execution_requirements = {"supports-path-mapping": "1"},
+        **kwargs
+    )
