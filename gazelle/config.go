@@ -1,0 +1,119 @@
+package gazelle
+
+import (
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bazelbuild/bazel-gazelle/config"
+	golang "github.com/bazelbuild/bazel-gazelle/language/go"
+	"github.com/bazelbuild/bazel-gazelle/pathtools"
+	"github.com/bazelbuild/bazel-gazelle/rule"
+	"golang.org/x/mod/modfile"
+)
+
+// The values of the directive "rho".
+const (
+	namespaceMode = "namespace"
+	fileMode      = "file"
+	disableMode   = "disable"
+)
+
+// settings is what directives say. A directory inherits its parent's.
+type settings struct {
+	mode       string
+	c, golang  bool
+	visibility []string
+	// bus is "" where no directive has decided, and else "true" or "false".
+	bus string
+	// prefix is the import path of the directory prefixRel.
+	prefix, prefixRel string
+}
+
+func (*rhoLanguage) KnownDirectives() []string {
+	// "prefix" is the Go extension's, which may be absent.
+	return []string{"rho", "rho_languages", "rho_c_bus", "prefix"}
+}
+
+func (*rhoLanguage) Configure(c *config.Config, rel string, f *rule.File) {
+	d := &directory{config: c, rel: rel, file: f, settings: settings{mode: namespaceMode, c: true, golang: true}}
+	if d.parent = directoryOf(c); d.parent != nil {
+		d.settings = d.parent.settings
+	}
+	c.Exts[rhoName] = d
+	if _, haveGo := c.Exts[goName]; !haveGo && d.prefix == "" {
+		// Without a go.mod there is no prefix yet, which is no mistake.
+		goMod, _ := os.ReadFile(filepath.Join(c.RepoRoot, rel, "go.mod"))
+		if module := modfile.ModulePath(goMod); module != "" {
+			d.prefix, d.prefixRel = module, rel
+		}
+	}
+	if f != nil {
+		d.applyDirectives()
+	}
+	d.passOverIfOnlyOutput()
+}
+
+func (d *directory) applyDirectives() {
+	var visibility []string
+	for _, directive := range d.file.Directives {
+		var err error
+		switch directive.Key {
+		case "rho":
+			err = choose(&d.mode, directive.Value, namespaceMode, fileMode, disableMode)
+		case "rho_c_bus":
+			err = choose(&d.bus, directive.Value, "true", "false")
+		case "rho_languages":
+			err = d.setLanguages(directive.Value)
+		case "prefix":
+			d.prefix, d.prefixRel = directive.Value, d.rel
+		case "default_visibility":
+			visibility = append(visibility, splitList(directive.Value)...)
+			d.visibility = visibility
+		}
+		if err != nil {
+			report(d.config, "%s: gazelle:%s %q: %v", d.file.Path, directive.Key, directive.Value, err)
+		}
+	}
+}
+
+func choose(setting *string, value string, allowed ...string) error {
+	if !slices.Contains(allowed, value) {
+		return errors.New("expected one of " + strings.Join(allowed, ", "))
+	}
+	*setting = value
+	return nil
+}
+
+func (s *settings) setLanguages(list string) error {
+	var c, golang bool
+	for _, name := range splitList(list) {
+		switch name {
+		case cKind.language:
+			c = true
+		case goKind.language:
+			golang = true
+		default:
+			return errors.New("expected c, go, both or nothing")
+		}
+	}
+	s.c, s.golang = c, golang
+	return nil
+}
+
+func splitList(list string) []string {
+	return strings.FieldsFunc(list, func(c rune) bool { return c == ',' || unicode.IsSpace(c) })
+}
+
+// importPath returns the import path of the directory's own Go package. It is
+// "" at the root of a repository that has no prefix.
+func (d *directory) importPath() string {
+	if _, haveGo := d.config.Exts[goName]; haveGo {
+		return golang.InferImportPath(d.config, d.rel)
+	}
+	return path.Join(d.prefix, pathtools.TrimPrefix(d.rel, d.prefixRel))
+}

@@ -1,0 +1,138 @@
+package gazelle
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bazelbuild/bazel-gazelle/config"
+	"github.com/bazelbuild/bazel-gazelle/label"
+	"github.com/bazelbuild/bazel-gazelle/repo"
+	"github.com/bazelbuild/bazel-gazelle/resolve"
+	"github.com/bazelbuild/bazel-gazelle/rule"
+)
+
+// needs is what Resolve has to know of a target.
+type needs struct {
+	kind     kind
+	includes []include
+	old      *rule.Rule
+}
+
+func (t *target) needs() needs {
+	n := needs{kind: t.kind, old: t.old}
+	own := make(map[string]bool, len(t.sources))
+	for _, s := range t.sources {
+		own[s.path] = true
+	}
+	for _, s := range t.sources {
+		for _, written := range s.Includes {
+			if i := (include{s.path, written}); !own[i.candidates()[0]] {
+				n.includes = append(n.includes, i)
+			}
+		}
+	}
+	return n
+}
+
+// errNoSchema is the same for all three rules, so only the schema's reports it.
+var errNoSchema = errors.New("no rho_schema has this file")
+
+func (*rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.RemoteCache, r *rule.Rule, imports any, from label.Label) {
+	n := imports.(needs)
+	if n.old != nil && isPinned(n.old, "deps") {
+		(&target{old: n.old, rule: r}).preserve("deps")
+		return
+	}
+	var deps []string
+	for _, i := range n.includes {
+		dep, err := resolveInclude(c, ix, n.kind, i)
+		switch {
+		case err == nil && !dep.IsSelfImport(from):
+			deps = append(deps, dep.Label.Rel(from.Repo, from.Pkg).String())
+		case err == nil:
+		case n.old != nil && keepsAny(n.old, "deps"):
+			// The user has supplied what we cannot find.
+		default:
+			if n.kind == schemaKind || !errors.Is(err, errNoSchema) {
+				report(c, "%s: include %q: %v; add \"# gazelle:resolve %s %s LABEL\"",
+					filepath.Join(c.RepoRoot, i.from), i.written, err, directiveLanguages(n.kind), i.written)
+			}
+			// Any of the old ones may be the one that we cannot find.
+			if n.old != nil {
+				deps = append(deps, n.old.AttrStrings("deps")...)
+			}
+		}
+	}
+	if len(deps) > 0 {
+		slices.Sort(deps)
+		r.SetAttr("deps", slices.Compact(deps))
+	}
+}
+
+func directiveLanguages(k kind) string {
+	if k == schemaKind {
+		return rhoName
+	}
+	return rhoName + " " + k.language
+}
+
+// resolveInclude finds the rule of a kind that provides an included file.
+func resolveInclude(c *config.Config, ix *resolve.RuleIndex, k kind, i include) (resolve.FindResult, error) {
+	for _, file := range i.candidates() {
+		if dep, ok := override(c, k, file); ok {
+			return resolve.FindResult{Label: dep}, nil
+		}
+		schema, ok := override(c, schemaKind, file)
+		if !ok {
+			found := findRules(ix, fileSpec(file), rhoName)
+			if len(found) == 0 {
+				continue
+			}
+			schema = preferred(found, schemaKind).Label
+		}
+		if k == schemaKind {
+			return resolve.FindResult{Label: schema}, nil
+		}
+		return findLibrary(c, ix, k, schema)
+	}
+	return resolve.FindResult{}, errNoSchema
+}
+
+// override returns the label that a resolve directive gives to a file's rule of a kind.
+func override(c *config.Config, k kind, file string) (label.Label, bool) {
+	dep, ok := resolve.FindRuleWithOverride(c, fileSpec(file), k.language)
+	if ok && k != schemaKind {
+		// A resolve_regexp that names no language matches every one, but means the schema.
+		schema, _ := override(c, schemaKind, file)
+		ok = dep != schema
+	}
+	return dep, ok
+}
+
+func findLibrary(c *config.Config, ix *resolve.RuleIndex, k kind, schema label.Label) (resolve.FindResult, error) {
+	spec := librarySpec(k, schema)
+	found := findRules(ix, spec, rhoName)
+	if len(found) == 0 {
+		if schema.Repo == c.RepoName {
+			schema.Repo = ""
+		}
+		return resolve.FindResult{}, fmt.Errorf("found no %s for %s", k.rule, schema)
+	}
+	library := preferred(found, k)
+	// Depending on a library beside its embedder would link two packages with one import path.
+	for _, embedder := range findRules(ix, spec, goName) {
+		if embedder.IsSelfImport(library.Label) {
+			return embedder, nil
+		}
+	}
+	return library, nil
+}
+
+// preferred picks the rule that is named like ours over the variants that a user has added, or else the first.
+func preferred(found []resolve.FindResult, k kind) resolve.FindResult {
+	i := slices.IndexFunc(found, func(r resolve.FindResult) bool { return strings.HasSuffix(r.Label.Name, k.suffix) })
+	return found[max(i, 0)]
+}

@@ -1,0 +1,37 @@
+// Package gazelletest builds a Gazelle for tests and benchmarks that run without Bazel.
+package gazelletest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rules-rho/rules_rho/internal/testenv"
+)
+
+// Extensions is the variable that lists, with commas, what the built program
+// runs: any of visibility, proto, go and rho.
+const Extensions = "GAZELLE_EXTENSIONS"
+
+// Build returns the path of the program.
+func Build(t testing.TB) string {
+	t.Helper()
+	root := filepath.Dir(strings.TrimSpace(testenv.Run(t, ".", "go", "env", "GOMOD")))
+	// Gazelle's driver needs more modules than our go.mod should impose on consumers, so go completes a copy.
+	dir := t.TempDir()
+	for _, name := range []string{"go.mod", "go.sum"} {
+		text, err := os.ReadFile(filepath.Join(root, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		testenv.WriteFiles(t, dir, map[string]string{name: string(text)})
+	}
+	// The cache of test results sees only what this process reads.
+	if _, err := os.ReadDir(filepath.Join(root, "gazelle")); err != nil {
+		t.Fatal(err)
+	}
+	program := filepath.Join(dir, "gazelle.exe")
+	testenv.Run(t, root, "go", "build", "-mod=mod", "-modfile", filepath.Join(dir, "go.mod"), "-o", program, "./internal/gazelletest/testdata")
+	return program
+}
