@@ -11,6 +11,10 @@ linters:
       mode: restricted
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Gazelle's first interface points to its second, which is not released yet.
+      - path: ^gazelle/
+        text: should be inlined|bazel-gazelle/v2
 
 formatters:
   enable: [gofmt]

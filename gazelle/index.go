@@ -77,8 +77,9 @@ func (*rhoLanguage) CrossResolve(_ *config.Config, ix *resolve.RuleIndex, spec r
 	return findRules(ix, spec, rhoName)
 }
 
+// findRules avoids FindRulesByImportWithConfig, which would call CrossResolve again.
 func findRules(ix *resolve.RuleIndex, spec resolve.ImportSpec, owner string) []resolve.FindResult {
-	return ix.FindRulesByImport(spec, owner) //nolint:staticcheck // Its replacement would call CrossResolve again.
+	return ix.FindRulesByImport(spec, owner)
 }
 
 // directoriesToIndex returns where lazy indexing has to look for what provides the includes.
