@@ -1,0 +1,63 @@
+package rhogen
+
+import (
+	"github.com/rules-rho/rules_rho/rho/internal/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// DeclareNames lists the names of protocol.rho, so that those that come out the same are reported.
+func DeclareNames(p *plan.Plan, clashes *naming.Clashes) {
+	m, scope := newModule(p), clashes.Scope("Rho", "")
+	for _, declaration := range m.declarations() {
+		m.listGlobals(declaration, scope.Declare)
+	}
+	for _, t := range m.structs {
+		if user := m.wrappers[t]; user != nil {
+			scope.Declare(naming.Origin{Kind: "the type of", Name: user.Name, Span: user.Span}, m.structNames(t)...)
+		}
+	}
+	for _, message := range m.Messages {
+		fields := scope.Inner()
+		for _, field := range message.Fields {
+			fields.Declare(naming.Origin{Kind: "field", Name: field.Name, Span: field.Span}, fieldName(field))
+		}
+	}
+}
+
+// listGlobals gives declare every top-level name that comes from a declaration.
+func (m *module) listGlobals(declaration schema.Named, declare func(naming.Origin, ...string)) {
+	declared := declaration.Declared()
+	origin := func(kind, name string, span schema.Span) naming.Origin {
+		return naming.Origin{Kind: kind, Name: name, Span: span, Namespace: declared.File.Namespace.Name}
+	}
+	switch d := declaration.(type) {
+	case *schema.Constant:
+		declare(origin("constant", d.Name, d.Span), m.constant(d, d.Name))
+	case *schema.Enum:
+		for _, value := range d.Values {
+			declare(origin("enum value", d.Name+"."+value.Name, value.Span), m.valueNames(d, value)...)
+		}
+	case *schema.Union:
+		declare(origin("union", d.Name, d.Span), m.structNames(d)...)
+		for _, arm := range d.Arms {
+			declare(origin("arm", arm.Name, arm.Span), m.tagName(d, arm), m.makerName(d, arm), m.getterName(d, arm))
+		}
+	case *schema.Message:
+		names := append(m.structNames(d), m.sizeName(d))
+		if d.ID != 0 {
+			names = append(names, m.idName(d))
+		}
+		declare(origin("message", d.Name, d.Span), names...)
+	}
+}
+
+func (m *module) globals(declaration schema.Named) []string {
+	var all []string
+	m.listGlobals(declaration, func(_ naming.Origin, names ...string) { all = append(all, names...) })
+	return all
+}
+
+func (m *module) structNames(t schema.Type) []string {
+	return []string{m.typeName(t), m.function(t, "marshal"), m.function(t, "unmarshal"), m.function(t, "valid")}
+}

@@ -1,0 +1,99 @@
+package rhogen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/naming"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+func moduleName(namespace *schema.Namespace) string {
+	if namespace.Name == "" {
+		return naming.Prefix("")
+	}
+	parts := strings.Split(namespace.Name, ".")
+	for i, part := range parts {
+		parts[i] = naming.RhoKeywords.Escape(part)
+	}
+	return strings.Join(parts, ".")
+}
+
+func versionName(namespace *schema.Namespace) string {
+	return strings.ToUpper(naming.Prefix(namespace.Name)) + "_SCHEMA_VERSION"
+}
+
+func fieldName(field *schema.Field) string { return naming.RhoKeywords.Escape(field.Name) }
+
+// qualifier returns what goes before a declaration's names: nothing, or its prefix and "_".
+func (m *module) qualifier(declaration schema.Named) string {
+	if !m.qualified[declaration] {
+		return ""
+	}
+	return naming.Prefix(declaration.Declared().File.Namespace.Name) + "_"
+}
+
+// constant spells one of a declaration's constants.
+func (m *module) constant(declaration schema.Named, name string) string {
+	return m.reserved.Escape(strings.ToUpper(m.qualifier(declaration)) + name)
+}
+
+func (m *module) suffixed(declaration schema.Named, suffix string) string {
+	return m.constant(declaration, naming.UpperSnake(declaration.Declared().Name)+"_"+suffix)
+}
+
+func (m *module) sizeName(message *schema.Message) string { return m.suffixed(message, "WIRE_SIZE") }
+func (m *module) idName(message *schema.Message) string   { return m.suffixed(message, "EVENT_ID") }
+
+func (m *module) tagName(union *schema.Union, arm *schema.Field) string {
+	return m.suffixed(union, "TAG_"+naming.UpperSnake(arm.Name))
+}
+
+func (m *module) valueNames(enum *schema.Enum, value *schema.EnumValue) []string {
+	names := naming.EnumConstants(enum.Name, value.Name)
+	for i, name := range names {
+		names[i] = m.constant(enum, name)
+	}
+	return names
+}
+
+// typeName spells a type that stands alone, so an array is its wrapper.
+func (m *module) typeName(t schema.Type) string {
+	switch t := plain(t).(type) {
+	case schema.Text:
+		return "string"
+	case schema.Array:
+		return fmt.Sprintf("Array%d_%s", t.Length, m.elementName(t.Elem))
+	case schema.List:
+		return fmt.Sprintf("List%d_%s", t.Bound, m.elementName(t.Elem))
+	case schema.Named:
+		return m.reserved.Escape(naming.Pascal(m.qualifier(t)) + t.Declared().Name)
+	default:
+		return t.String()
+	}
+}
+
+func (m *module) elementName(elem schema.Type) string {
+	if text, isText := elem.(schema.Text); isText {
+		return fmt.Sprintf("string%d", text.Length)
+	}
+	return m.typeName(elem)
+}
+
+// function spells one of a struct's functions.
+func (m *module) function(t schema.Type, verb string) string {
+	if named, ok := t.(schema.Named); ok {
+		return m.reserved.Escape(m.qualifier(named) + naming.Snake(named.Declared().Name) + "_" + verb)
+	}
+	// The element keeps its case, or a message Bool would meet bool.
+	name := m.typeName(t)
+	return strings.ToLower(name[:1]) + name[1:] + "_" + verb
+}
+
+func (m *module) makerName(union *schema.Union, arm *schema.Field) string {
+	return m.function(union, "from_"+naming.Snake(arm.Name))
+}
+
+func (m *module) getterName(union *schema.Union, arm *schema.Field) string {
+	return m.function(union, "as_"+naming.Snake(arm.Name))
+}

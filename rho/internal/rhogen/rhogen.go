@@ -1,0 +1,62 @@
+// Package rhogen writes protocol.rho: a schema's codec and framing in the Rho language.
+//
+// No Rho compiler checks the output, so it keeps to a narrow subset: decimal
+// literals, no "!", "else if" or "break", and parentheses wherever operators mix.
+package rhogen
+
+import (
+	"github.com/rules-rho/rules_rho/rho/internal/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+type generator struct {
+	emit.Printer
+	*module
+	locals
+	traits plan.TraitTable
+}
+
+// locals holds the names of parameters and variables.
+type locals struct{ value, bytes, out, index, count, tag string }
+
+// Generate returns protocol.rho, which holds all that the plan reaches.
+func Generate(p *plan.Plan) ([]plan.Output, error) {
+	m := newModule(p)
+	g := &generator{Printer: emit.Printer{Unit: "    "}, module: m, locals: m.chooseLocals(), traits: plan.TraitTable{}}
+	g.Comment(emit.Banner)
+	g.Blank()
+	g.Linef("module %s", moduleName(m.namespaces[0]))
+	g.writeConstants()
+	g.Blank()
+	g.Raw([]byte(m.helperCode()))
+	for _, t := range m.structs {
+		switch t := t.(type) {
+		case *schema.Message:
+			g.writeMessage(t)
+		case *schema.Union:
+			g.writeUnion(t)
+		case schema.Array:
+			g.writeArray(t)
+		case schema.List:
+			g.writeList(t)
+		}
+	}
+	return []plan.Output{{Path: "protocol.rho", Content: g.Bytes()}}, nil
+}
+
+// chooseLocals steps aside for a struct such as "value", which a local would hide.
+func (m *module) chooseLocals() locals {
+	taken := naming.Words{}
+	for _, t := range m.structs {
+		taken[m.typeName(t)] = true
+	}
+	free := func(name string) string {
+		for taken[name] {
+			name += "_"
+		}
+		return name
+	}
+	return locals{value: free("value"), bytes: free("bytes"), out: free("out"), index: free("i"), count: free("count"), tag: free("tag")}
+}
