@@ -4,6 +4,7 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/diag"
@@ -67,6 +68,9 @@ func (p *Printer) Comment(text string) {
 // Bytes returns what has been printed.
 func (p *Printer) Bytes() []byte { return p.out.Bytes() }
 
+// Trimmed is Bytes without a last empty line.
+func (p *Printer) Trimmed() []byte { return append(bytes.TrimRight(p.Bytes(), "\n"), '\n') }
+
 // CommentLines splits documentation into lines that hold no control character.
 func CommentLines(text string) []string {
 	if text == "" {
@@ -77,4 +81,13 @@ func CommentLines(text string) []string {
 		lines[i] = diag.Printable(line)
 	}
 	return lines
+}
+
+// Float returns the shortest literal that is the same float of that many bits, and that is not an integer's.
+func Float(value float64, bits int) string {
+	text := strconv.FormatFloat(value, 'g', -1, bits)
+	if !strings.ContainsAny(text, ".e") {
+		text += ".0"
+	}
+	return text
 }

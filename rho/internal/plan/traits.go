@@ -13,6 +13,9 @@ const (
 	HasList
 	HasUnion
 	HasMessage
+
+	// Checked kinds have bytes that a reader may refuse: a count, a tag or a version.
+	Checked = HasList | HasUnion | HasMessage
 )
 
 // TraitTable remembers traits, as a type may hold another along very many paths.
@@ -55,4 +58,19 @@ func (table TraitTable) ofMembers(t schema.Type) Traits {
 		table[t] = traits
 	}
 	return traits
+}
+
+// Numbers returns the scalar and the count of a type whose bytes are scalars
+// end to end: a scalar, an enum, or arrays of one. Otherwise the count is 0.
+func Numbers(t schema.Type) (scalar schema.Scalar, count int) {
+	switch t := t.(type) {
+	case schema.Scalar:
+		return t, 1
+	case *schema.Enum:
+		return t.Scalar(), 1
+	case schema.Array:
+		scalar, count = Numbers(t.Elem)
+		return scalar, count * t.Length
+	}
+	return 0, 0
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rules-rho/rules_rho/rho/internal/generate"
 	"github.com/rules-rho/rules_rho/rho/internal/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/plan"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -120,7 +121,7 @@ func generateLibrary(r *request, s *sources) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.label, err)
 	}
-	outputs, err := backEnd(r.library.Target, own, others)
+	outputs, err := generate.Library(r.library.Target, own, others)
 	if err != nil {
 		return err
 	}

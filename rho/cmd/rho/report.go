@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// load loads a schema and prints its warnings.
+func (a *app) load(folders *searchPath, paths []string) (*schema.Schema, error) {
+	s, err := folders.loader().Load(paths...)
+	if err == nil {
+		a.printDiagnostics(s.Warnings)
+	}
+	return s, err
+}
+
+func (a *app) printError(err error) {
+	var list diag.List
+	if !errors.As(err, &list) {
+		list = diag.List{{Message: err.Error()}}
+	}
+	if list[0].Span.Source == nil && a.diagnostics == "text" {
+		fmt.Fprint(os.Stderr, "rho: ")
+	}
+	a.printDiagnostics(list)
+}
+
+func (a *app) printDiagnostics(list diag.List) {
+	if a.diagnostics == "json" {
+		// There is nowhere left to report a failure of standard error.
+		_ = diag.WriteJSON(os.Stderr, list)
+		return
+	}
+	fmt.Fprint(os.Stderr, diag.Render(list, wantsColour(os.Stderr)))
+}
+
+func printUsageError(command *cobra.Command, err error) {
+	fmt.Fprintf(os.Stderr, "rho: %s\nRun \"%s --help\" for usage.\n", diag.Printable(err.Error()), command.CommandPath())
+}
+
+func wantsColour(file *os.File) bool {
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}

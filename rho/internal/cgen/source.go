@@ -1,0 +1,119 @@
+package cgen
+
+import (
+	"strconv"
+
+	"github.com/rules-rho/rules_rho/rho/internal/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// codec prints the functions of protocol.c. A static one is printed when it is
+// first called, ahead of its caller, so none is unused and none needs a prototype.
+type codec struct {
+	*names
+	traits  plan.TraitTable
+	out     *emit.Printer
+	defined map[string]bool
+	called  map[string]bool
+}
+
+func source(n *names) []byte {
+	c := &codec{names: n, traits: plan.TraitTable{}, out: newPrinter(), defined: map[string]bool{}, called: map[string]bool{}}
+	for _, enum := range n.Enums {
+		defineNameFunction(c.out, n.enumOf(enum))
+	}
+	for _, union := range n.Unions {
+		defineNameFunction(c.out, n.tagsOf(union))
+	}
+	for _, message := range n.Messages {
+		c.defineSerialize(message)
+		c.defineDeserialize(message)
+	}
+
+	out := newFile()
+	// The helpers come before the header, whose names could otherwise shadow their locals.
+	out.Linef("#include <stddef.h>\n#include <stdint.h>")
+	out.Blank()
+	for _, helper := range helpers {
+		if c.called[helper] {
+			printSupport(out, helper)
+		}
+	}
+	out.Linef(`#include "protocol.h"`)
+	out.Blank()
+	out.Raw(c.out.Bytes())
+	return out.Trimmed()
+}
+
+// helper returns the name of a function in the support files, and has it printed.
+func (c *codec) helper(name string) string {
+	c.called[name] = true
+	return "rho_" + name
+}
+
+// define prints a function after any that its body defines.
+func (c *codec) define(signature string, body func(out *emit.Printer)) {
+	out := newPrinter()
+	out.Linef("%s", signature)
+	out.Openf("{")
+	body(out)
+	out.Closef("}")
+	out.Blank()
+	c.out.Raw(out.Bytes())
+}
+
+// static returns the name of a static function for a type, and defines it on first use.
+func (c *codec) static(result, verb string, t schema.Named, parameters string, body func(out *emit.Printer)) string {
+	name := "rho_" + verb + "_" + c.typeName(t)
+	if !c.defined[name] {
+		c.defined[name] = true
+		c.define("static "+result+" "+name+"("+parameters+")", body)
+	}
+	return name
+}
+
+func (c *codec) defineSerialize(message *schema.Message) {
+	c.define(c.serializeSignature(message), func(out *emit.Printer) {
+		size, put := c.wireSize(message), c.putFunction(message)
+		out.Linef("if (message == NULL || out == NULL || capacity < %s) return 0;", size)
+		if c.writeCanFail(message) {
+			out.Linef("return %s(message, out) ? %s : 0;", put, size)
+		} else {
+			out.Linef("%s(message, out);", put)
+			out.Linef("return %s;", size)
+		}
+	})
+}
+
+func (c *codec) defineDeserialize(message *schema.Message) {
+	c.define(c.deserializeSignature(message), func(out *emit.Printer) {
+		out.Linef("if (in == NULL || message == NULL || length < %s) return false;", c.wireSize(message))
+		c.check(out, message, emit.Offset{}, 0)
+		out.Linef("%s(in, message);", c.getFunction(message))
+		out.Linef("return true;")
+	})
+}
+
+// index names the counter of a loop within that many others.
+func index(depth int) string {
+	if depth < 3 {
+		return "ijk"[depth : depth+1]
+	}
+	return "rho_i" + strconv.Itoa(depth)
+}
+
+// loop prints a loop over count elements, whose body gets the counter's name.
+func loop(out *emit.Printer, depth int, count any, body func(i string)) {
+	out.Openf("for (size_t %[1]s = 0; %[1]s < %[2]v; %[1]s++) {", index(depth), count)
+	body(index(depth))
+	out.Closef("}")
+}
+
+// wire returns a pointer into the buffer "in" or "out".
+func wire(buffer string, at emit.Offset) string {
+	if at == (emit.Offset{}) {
+		return buffer
+	}
+	return buffer + " + " + at.String()
+}

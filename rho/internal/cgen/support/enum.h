@@ -1,0 +1,8 @@
+/* An enum holds all 32 bits, also where compilers would shrink it. */
+#ifndef RHO_ENUM
+#ifdef __cplusplus
+#define RHO_ENUM(tag, type) enum tag : type
+#else
+#define RHO_ENUM(tag, type) enum __attribute__((mode(SI))) tag
+#endif
+#endif
