@@ -1,5 +1,6 @@
 """Rules that turn .rho schemas into C, Go and Rho. See docs/rules.md."""
 
+load("//rho/private:breaking_test.bzl", _rho_breaking_test = "rho_breaking_test")
 load("//rho/private:c_library.bzl", _rho_c_library = "rho_c_library")
 load("//rho/private:checked_in.bzl", _rho_checked_in = "rho_checked_in")
 load("//rho/private:generate.bzl", _rho_generate = "rho_generate")
@@ -11,4 +12,5 @@ rho_c_library = _rho_c_library
 rho_go_library = _rho_go_library
 rho_generate = _rho_generate
 rho_checked_in = _rho_checked_in
+rho_breaking_test = _rho_breaking_test
 RhoSchemaInfo = _RhoSchemaInfo

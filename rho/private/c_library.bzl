@@ -5,7 +5,7 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":generate.bzl", "C_ATTRS", "generate", "header_path")
 load(":libraries.bzl", "libraries_aspect")
 load(":macros.bzl", "helper_attrs")
-load(":schema.bzl", "schemas_attr")
+load(":schema.bzl", "SCHEMAS_ATTRS")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//rho/...")
@@ -19,11 +19,10 @@ def _rho_c_sources_impl(ctx):
 
 _rho_c_sources = rule(
     implementation = _rho_c_sources_impl,
-    attrs = C_ATTRS | {
+    attrs = SCHEMAS_ATTRS | C_ATTRS | {
         "deps": attr.label_list(providers = [CcInfo], aspects = [libraries_aspect]),
         "hdrs": attr.output_list(),
         "library": attr.string(),
-        "schemas": schemas_attr(""),
         "srcs": attr.output_list(),
     },
     toolchains = [TOOLCHAIN_TYPE],

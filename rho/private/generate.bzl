@@ -2,7 +2,7 @@
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
 load(":libraries.bzl", "GeneratedInfo", "libraries_aspect", "merge_deps")
-load(":schema.bzl", "RhoSchemaInfo", "add_schemas", "schemas_attr")
+load(":schema.bzl", "RhoSchemaInfo", "SCHEMAS_ATTRS", "add_schemas")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE", "display", "generator_args", "run_generator")
 
 visibility("//rho/...")
@@ -48,7 +48,7 @@ def generate(ctx, label, target, outputs, reference, bare = False):
     if bare:
         library["bare"] = True
 
-    args = generator_args(ctx, "generate").add("--library", json.encode(library))
+    args = generator_args(ctx, "generate", label).add("--library", json.encode(library))
     args.add_all(dependencies.libraries, before_each = "--dep")
     args.add_all(outputs, before_each = "--out")
     run_generator(
@@ -71,15 +71,15 @@ rho_generate = rule(
     doc = """Generates the files for one target language, and compiles nothing.
 
 The outputs, each also a label of its own, are `NAME/protocol.h`, `.c`, `NAME/protocol_bus.h` and `.c` for C,
-`NAME/protocol.go`, or `NAME/protocol.rho`. They hold `schemas` and whatever those include that is not in `deps`.
+`NAME/protocol.go`, or `NAME/protocol.rho`. They hold `schemas`, which share one namespace, and whatever those
+include that is not in `deps`.
 """,
     implementation = _rho_generate_impl,
-    attrs = C_ATTRS | GO_ATTRS | {
+    attrs = SCHEMAS_ATTRS | C_ATTRS | GO_ATTRS | {
         "deps": attr.label_list(
             doc = "For C and Go: the `rho_c_library` or `rho_go_library` targets for included files of other namespaces.",
             aspects = [libraries_aspect],
         ),
-        "schemas": schemas_attr("The `rho_schema` targets to generate, which share one namespace."),
         "target": attr.string(doc = "`c`, `go` or `rho`.", mandatory = True, values = FILES.keys()),
     },
     outputs = lambda target: {name: "%{name}/" + name for name in FILES.get(target, [])},

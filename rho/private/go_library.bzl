@@ -4,7 +4,7 @@ load("@rules_go//go:def.bzl", "GoArchive", "GoInfo", "go_context", "go_library",
 load(":generate.bzl", "GO_ATTRS", "generate")
 load(":libraries.bzl", "libraries_aspect")
 load(":macros.bzl", "helper_attrs")
-load(":schema.bzl", "schemas_attr")
+load(":schema.bzl", "SCHEMAS_ATTRS")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//rho/...")
@@ -23,11 +23,10 @@ def _rho_go_sources_impl(ctx):
 
 _rho_go_sources = rule(
     implementation = _rho_go_sources_impl,
-    attrs = GO_ATTRS | {
+    attrs = SCHEMAS_ATTRS | GO_ATTRS | {
         "deps": attr.label_list(providers = [GoArchive], aspects = [libraries_aspect]),
         "importpath": attr.string(mandatory = True),
         "library": attr.string(),
-        "schemas": schemas_attr(""),
         "_go_context_data": attr.label(default = "@rules_go//:go_context_data"),
     },
     provides = [GoInfo],

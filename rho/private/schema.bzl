@@ -53,8 +53,9 @@ def add_schemas(args, schemas, in_runfiles = False):
     )
     return depset(transitive = [schema._files for schema in schemas])
 
-def schemas_attr(doc):
-    return attr.label_list(doc = doc, mandatory = True, allow_empty = False, providers = [RhoSchemaInfo])
+SCHEMAS_ATTRS = {
+    "schemas": attr.label_list(doc = "The `rho_schema` targets.", mandatory = True, allow_empty = False, providers = [RhoSchemaInfo]),
+}
 
 def _rho_schema_impl(ctx):
     if not ctx.files.srcs:
@@ -69,7 +70,7 @@ def _rho_schema_impl(ctx):
 
     # Libraries do not wait for this: generating makes the same checks.
     checked = ctx.actions.declare_file(ctx.label.name + ".checked")
-    args = generator_args(ctx, "check").add("--out", checked)
+    args = generator_args(ctx, "check", ctx.label).add("--out", checked)
     run_generator(
         ctx,
         args,

@@ -16,9 +16,9 @@ def display(label):
     """Returns a label as a user would write it in the main repository."""
     return str(label) if label.repo_name else str(label).lstrip("@")
 
-def generator_args(ctx, command):
-    """Starts a command line. Add paths to it only as Files, or path mapping misses them."""
-    args = ctx.actions.args().add(command).add("--label", display(ctx.label))
+def generator_args(ctx, command, label):
+    """Starts a command line for the target that a user wrote. Add paths only as Files, or path mapping misses them."""
+    args = ctx.actions.args().add(command).add("--label", display(label))
     return args.use_param_file("@%s").set_param_file_format("multiline")
 
 def run_generator(ctx, args, **kwargs):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -116,7 +117,11 @@ func checkSupplied(files []*schema.File, owned owners, target string, s *sources
 	return errors.Join(missing...)
 }
 
-func generateLibrary(r *request, s *sources) error {
+func generateLibrary(r *request, _ io.Writer) error {
+	s, err := loadSources(r)
+	if err != nil {
+		return err
+	}
 	own, others, err := planLibraries(r, s)
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.label, err)

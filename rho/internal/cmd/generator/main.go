@@ -1,4 +1,4 @@
-// Rhogen is the generator that Bazel actions run. Every consumer builds it, so
+// Generator is the program that the Bazel rules run. Every consumer builds it, so
 // it uses the standard library alone. Its command line is private to //rho/private.
 package main
 
@@ -11,7 +11,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/rules-rho/rules_rho/rho/internal/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/generate"
 )
 
 // request is a command line.
@@ -25,6 +27,21 @@ type request struct {
 	// deps holds each library after those that it depends on.
 	deps    []*library
 	outputs []string
+
+	// path is a baseline in the source tree, or the folder there for copies of generated.
+	path        string
+	generated   []string
+	compat      compat.Options
+	acceptBreak bool
+}
+
+var commands = map[string]func(r *request, log io.Writer) error{
+	"check":           check,
+	"generate":        generateLibrary,
+	"test-copy":       testCopy,
+	"update-copy":     updateCopy,
+	"test-baseline":   testBaseline,
+	"update-baseline": updateBaseline,
 }
 
 func main() {
@@ -42,31 +59,32 @@ func run(args []string, log io.Writer) error {
 		}
 		args = append(strings.Split(strings.TrimSuffix(string(lines), "\n"), "\n"), args[1:]...)
 	}
-	if len(args) == 0 {
-		return errors.New("rhogen is run by the rules in @rules_rho//rho:defs.bzl")
+	if len(args) == 0 || commands[args[0]] == nil {
+		return errors.New("this program is run by the rules in @rules_rho//rho:defs.bzl")
 	}
-	r, err := parseRequest(args[1:], log)
+	r, err := parseRequest(args[1:])
 	if err != nil {
 		return err
 	}
-	sources, err := loadSources(r)
-	if err != nil {
-		return err
-	}
-	switch args[0] {
-	case "check":
-		fmt.Fprint(log, diag.Render(sources.ownWarnings(), false))
-		return os.WriteFile(r.outputs[0], nil, 0o666)
-	case "generate":
-		return generateLibrary(r, sources)
-	}
-	return fmt.Errorf("unknown command %q", args[0])
+	return commands[args[0]](r, log)
 }
 
-func parseRequest(args []string, log io.Writer) (*request, error) {
+func check(r *request, log io.Writer) error {
+	s, err := loadSources(r)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(log, diag.Render(s.ownWarnings(), false))
+	if err := generate.Check(s.Schema); err != nil {
+		return err
+	}
+	return os.WriteFile(r.outputs[0], nil, 0o666)
+}
+
+func parseRequest(args []string) (*request, error) {
 	r := &request{}
-	flags := flag.NewFlagSet("rhogen", flag.ContinueOnError)
-	flags.SetOutput(log)
+	flags := flag.NewFlagSet("generator", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
 	flags.StringVar(&r.label, "label", "", "the target's label")
 	flags.Func("own", "the label of a schema to work on", appendText(&r.own))
 	flags.Func("schema", "a rho_schema, as JSON", appendJSON(&r.schemas))
@@ -75,7 +93,17 @@ func parseRequest(args []string, log io.Writer) (*request, error) {
 	})
 	flags.Func("dep", "a library that it depends on, as JSON", appendJSON(&r.deps))
 	flags.Func("out", "a file to write", appendText(&r.outputs))
-	return r, flags.Parse(args)
+	flags.StringVar(&r.path, "path", "", "a baseline, or a folder for copies")
+	flags.Func("generated", "a file to copy", appendText(&r.generated))
+	flags.BoolVar(&r.compat.WireOnly, "wire-only", false, "pass a change that keeps the bytes")
+	flags.BoolVar(&r.acceptBreak, "accept-break", false, "write a baseline that breaks the last")
+	if err := flags.Parse(args); err != nil {
+		return nil, err
+	}
+	if flags.NArg() > 0 {
+		return nil, fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	}
+	return r, nil
 }
 
 func appendText(list *[]string) func(string) error {

@@ -91,3 +91,8 @@ func TestSplitMayNotChangeAFile(t *testing.T) {
 		})
 	}
 }
+
+func TestCheckFindsNamesThatClashInATarget(t *testing.T) {
+	_, err := newBuild(t).schema("//a", "a/a.rho", "message HttpServer {}\nmessage HTTPServer {}\n").check("//a")
+	wantError(t, err, "a/a.rho:2:9: ", "HTTP_SERVER_WIRE_SIZE")
+}
