@@ -71,32 +71,7 @@ func TestCFramer(t *testing.T) {
 			}
 			stream = append(stream, plainframe.Frame(uint16(random.Uint32()), uint16(random.Uint32()), payload)...)
 		}
-		stream = noise{random, 0.01}.damage(stream)
+		stream, _ = noise{random, 0.01}.damage(stream)
 		check(t, framer.Run(t, stream, 32, 7), plainVerdicts(stream, 32))
 	})
-}
-
-// noise drops, flips, repeats and inserts a share of the bytes.
-type noise struct {
-	random *rand.Rand
-	share  float64
-}
-
-func (n noise) damage(data []byte) []byte {
-	out := make([]byte, 0, len(data)+4)
-	for _, b := range data {
-		if n.random.Float64() >= n.share {
-			out = append(out, b)
-			continue
-		}
-		switch n.random.IntN(4) {
-		case 0:
-			out = append(out, b^1<<n.random.IntN(8))
-		case 1:
-			out = append(out, b, b)
-		case 2:
-			out = append(out, byte(n.random.Uint32()), b)
-		}
-	}
-	return out
 }

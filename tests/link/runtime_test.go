@@ -1,10 +1,6 @@
 package link_test
 
 import (
-	"embed"
-	"io/fs"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -13,33 +9,9 @@ import (
 	"github.com/rules-rho/rules_rho/tests/link/harness"
 )
 
-//go:embed testdata
-var testdata embed.FS
-
-var runtimeSources = []string{"src/bus.c", "src/frame.c", "src/link.c"}
-
-// workspace returns a new directory with the runtime and the files of testdata.
-func workspace(t *testing.T) string {
-	t.Helper()
-	dir := harness.Runtime(t)
-	files, err := fs.Sub(testdata, "testdata")
-	if err == nil {
-		err = os.CopyFS(dir, files)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return dir
-}
-
-func run(t *testing.T, program string, args ...string) {
-	t.Helper()
-	testenv.Output(t, exec.CommandContext(t.Context(), program, args...))
-}
-
 func TestCRuntime(t *testing.T) {
 	t.Parallel()
-	dir := workspace(t)
+	dir := newWorkspace(t).dir
 	for name, args := range map[string][]string{
 		"bus":                   {"bus_test.c", "src/bus.c"},
 		"link":                  {"link_test.c", "src/bus.c", "src/frame.c", "src/link.c"},
@@ -54,20 +26,23 @@ func TestCRuntime(t *testing.T) {
 
 func TestThreadsPublishThroughTheLockHooks(t *testing.T) {
 	t.Parallel()
-	program := harness.Build(t, workspace(t), "gcc", append([]string{"-fsanitize=thread", "-pthread", "threads_test.c"}, runtimeSources...)...)
+	program := harness.Build(t, newWorkspace(t).dir, "gcc", append([]string{"-fsanitize=thread", "-pthread", "threads_test.c"}, runtimeSources...)...)
 	run(t, program)
 	run(t, program, "one mutex for the bus and the link")
 }
 
-func TestRuntimeCompilesCleanly(t *testing.T) {
+func TestRuntimeAndBusCodeCompileCleanly(t *testing.T) {
 	t.Parallel()
-	dir := harness.Runtime(t)
-	testenv.WriteFiles(t, dir, map[string]string{"headers.cc": "#include \"rho/bus.h\"\n#include \"rho/link.h\"\n"})
+	w := newWorkspace(t)
+	dir, c := w.dir, append(w.generate("bus", "bus.rho"), runtimeSources...)
+	testenv.WriteFiles(t, dir, map[string]string{
+		"headers.cc": "#include \"bus/protocol_bus.h\"\n#include \"rho/bus.h\"\n#include \"rho/link.h\"\n",
+	})
 	for command, sources := range map[string][]string{
-		"gcc -std=c99 -O2": runtimeSources,
-		"clang -std=c99":   runtimeSources,
-		"arm-none-eabi-gcc -std=c99 -Os -mcpu=cortex-m0 -ffreestanding": runtimeSources,
-		"avr-gcc -std=c99 -Os -mmcu=atmega328p":                         runtimeSources,
+		"gcc -std=c99 -O2": c,
+		"clang -std=c99":   c,
+		"arm-none-eabi-gcc -std=c99 -Os -mcpu=cortex-m0 -ffreestanding": c,
+		"avr-gcc -std=c99 -Os -mmcu=atmega328p":                         c,
 		"g++ -std=c++11":                                                {"headers.cc"},
 		"clang -std=c++11":                                              {"headers.cc"},
 	} {

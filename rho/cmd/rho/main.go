@@ -50,6 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 	protocol := group("protocol", "Generate, check and speak schemas", "  rho protocol generate --target go --out telemetry telemetry.rho")
 	protocol.AddCommand(
 		a.generateCommand(),
+		a.runtimeCommand(),
 		a.checkCommand(),
 	)
 	root := group("rho", "One schema for what crosses the link between a microcontroller and a Go service", "  rho protocol check schemas")

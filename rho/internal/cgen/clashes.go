@@ -21,6 +21,7 @@ func DeclareNames(p *plan.Plan, clashes *naming.Clashes) {
 		}
 		declarations := library.Declarations()
 		d.declare(declarations)
+		d.declareBus(declarations)
 		types = append(types, plan.Types(declarations)...)
 	}
 	for _, t := range types {

@@ -16,6 +16,8 @@ func Generate(p *plan.Plan) ([]plan.Output, error) {
 	return []plan.Output{
 		{Path: "protocol.h", Content: header(n)},
 		{Path: "protocol.c", Content: source(n)},
+		{Path: "protocol_bus.h", Content: busHeader(n)},
+		{Path: "protocol_bus.c", Content: busSource(n)},
 	}, nil
 }
 

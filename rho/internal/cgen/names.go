@@ -10,7 +10,7 @@ import (
 )
 
 // ownWords holds the parameters, locals and helpers of generated code, which a global would shadow or replace.
-var ownWords = naming.NewWords(`message value in out capacity length fields i j k`, supportNames)
+var ownWords = naming.NewWords(`message value in out capacity length fields i j k`, supportNames, busWords)
 
 // names spells the C names of a library, and of those that it depends on.
 type names struct {

@@ -18,8 +18,7 @@ typedef enum { UNLISTED, LISTED, REQUEST } role;
 
 static role role_of(const rho_link_config *config, uint16_t id) {
     role found = UNLISTED;
-    for (size_t i = 0; i < config->id_count; i++) {
-        const rho_link_id *row = &config->ids[i];
+    for (const rho_link_id *row = config->ids; row; row = row->next) {
         if (row->id == id && row->response_id != 0) {
             return REQUEST;
         }
@@ -31,8 +30,8 @@ static role role_of(const rho_link_config *config, uint16_t id) {
 }
 
 static bool is_response(const rho_link_config *config, uint16_t request_id, uint16_t id) {
-    for (size_t i = 0; i < config->id_count; i++) {
-        if (config->ids[i].id == request_id && config->ids[i].response_id == id) {
+    for (const rho_link_id *row = config->ids; row; row = row->next) {
+        if (row->id == request_id && row->response_id == id) {
             return true;
         }
     }
@@ -139,7 +138,7 @@ static void dispatch(rho_link *link, const rho_frame *frame) {
 }
 
 RoboHubError rho_link_init(rho_link *link, const rho_link_config *config) {
-    if (!link || !config || !config->ids || !config->write || !config->queue || !config->rx || !config->tx ||
+    if (!link || !config || !config->write || !config->queue || !config->rx || !config->tx ||
         config->queue_size < 2 || config->queue_size != (rho_link_index)config->queue_size ||
         config->rx_size < RHO_LINK_RX_SIZE(0) || config->tx_size < RHO_LINK_TX_SIZE(0)) {
         return ROBOHUB_ERR_INVALID_ARG;
@@ -154,8 +153,7 @@ RoboHubError rho_link_init(rho_link *link, const rho_link_config *config) {
 
     /* This also makes the id known to the bus, so a failure is never taken for a call. */
     RoboHubError result = robohub_core_event_subscribe(RHO_FAILURE_EVENT_ID, on_event, link);
-    for (size_t i = 0; i < config->id_count && result == ROBOHUB_OK; i++) {
-        const rho_link_id *row = &config->ids[i];
+    for (const rho_link_id *row = config->ids; row && result == ROBOHUB_OK; row = row->next) {
         result = robohub_core_event_subscribe(row->id, on_event, link);
         if (result == ROBOHUB_OK && row->response_id != 0) {
             result = robohub_core_event_subscribe(row->response_id, on_event, link);

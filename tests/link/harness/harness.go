@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,22 +20,28 @@ import (
 // Sanitize is the compiler flags under which a memory fault ends a program.
 var Sanitize = []string{"-fsanitize=address,undefined", "-fno-sanitize-recover=all"}
 
-// Runtime returns a new directory with the runtime's include/ and src/.
-func Runtime(t testing.TB) string {
-	t.Helper()
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, runtime.Sources); err != nil {
-		t.Fatal(err)
-	}
-	return dir
-}
-
-// Build compiles and links C99 in dir, a directory from [Runtime], and returns
-// the program's path.
+// Build compiles and links C99 in dir, which holds the runtime's include/, and
+// returns the program's path.
 func Build(t testing.TB, dir, compiler string, args ...string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program")
 	testenv.Run(t, dir, compiler, slices.Concat([]string{"-std=c99", "-g", "-Iinclude", "-o", program}, testenv.StrictC(), args)...)
+	return program
+}
+
+// Program returns the path of one of this module's commands, such as
+// "rho/cmd/rho". Under Bazel the test's variable PROGRAM_rho names it.
+func Program(t testing.TB, folder string) string {
+	t.Helper()
+	if built := os.Getenv("PROGRAM_" + path.Base(folder)); built != "" {
+		absolute, err := filepath.Abs(built)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return absolute
+	}
+	program := filepath.Join(t.TempDir(), path.Base(folder))
+	testenv.Run(t, "", "go", "build", "-o", program, "github.com/rules-rho/rules_rho/"+folder)
 	return program
 }
 
@@ -47,7 +54,10 @@ type Framer struct{ program string }
 // NewFramer builds a Framer.
 func NewFramer(t testing.TB) Framer {
 	t.Helper()
-	dir := Runtime(t)
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, runtime.Sources); err != nil {
+		t.Fatal(err)
+	}
 	testenv.WriteFiles(t, dir, map[string]string{"framer.c": framerSource})
 	return Framer{Build(t, dir, "gcc", append([]string{"-O1", "framer.c", "src/frame.c"}, Sanitize...)...)}
 }

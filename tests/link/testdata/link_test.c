@@ -21,9 +21,9 @@ static bool log_frame(const uint8_t *bytes, size_t size, void *user) {
     return write_succeeds;
 }
 
-static const rho_link_id ids[] = {{NEWS, 0}, {REQUEST, RESPONSE}};
+static const rho_link_id ids[] = {{NEWS, 0, &ids[1]}, {REQUEST, RESPONSE, NULL}};
 static uint8_t queue[32], rx[RHO_LINK_RX_SIZE(MAX_WIRE_SIZE + 1)], tx[RHO_LINK_TX_SIZE(MAX_WIRE_SIZE)];
-static const rho_link_config config = {ids, 2, log_frame, NULL, queue, sizeof queue, rx, sizeof rx, tx, sizeof tx, NULL};
+static const rho_link_config config = {ids, log_frame, NULL, queue, sizeof queue, rx, sizeof rx, tx, sizeof tx, NULL};
 static rho_link link;
 
 static void feed(uint16_t msg_id, uint16_t tx_id, const char *payload) {

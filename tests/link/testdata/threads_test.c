@@ -34,9 +34,9 @@ static void release(void *mutex) {
 
 static pthread_mutex_t bus_mutex, link_mutex = PTHREAD_MUTEX_INITIALIZER;
 static const rho_lock bus_lock = {acquire, release, &bus_mutex}, link_lock = {acquire, release, &link_mutex};
-static const rho_link_id ids[] = {{FIRST, 0}, {SECOND, 0}, {REQUEST, RESPONSE}};
+static const rho_link_id ids[] = {{FIRST, 0, &ids[1]}, {SECOND, 0, &ids[2]}, {REQUEST, RESPONSE, NULL}};
 static uint8_t queue[4096], rx[RHO_LINK_RX_SIZE(4)], tx[RHO_LINK_TX_SIZE(4)];
-static rho_link_config config = {ids, 3, count_frame, NULL, queue, sizeof queue, rx, sizeof rx, tx, sizeof tx, &link_lock};
+static rho_link_config config = {ids, count_frame, NULL, queue, sizeof queue, rx, sizeof rx, tx, sizeof tx, &link_lock};
 static rho_link link;
 static unsigned served;
 

@@ -20,17 +20,19 @@ extern "C" {
 #define RHO_LINK_RX_SIZE(max_wire_size) RHO_UNFRAMER_SIZE(max_wire_size)
 #define RHO_LINK_TX_SIZE(max_wire_size) (1 + RHO_FRAME_SIZE((max_wire_size) + RHO_FAILURE_HEADER_SIZE))
 
-/* A row of the table of ids. Each protocol_bus.h has a macro with its rows:
- *
- *     static const rho_link_id ids[] = {MOTOR_V1_LINK_IDS, POWER_V1_LINK_IDS}; */
-typedef struct {
+/* A row of the table of ids. Generated code, which needs no link, defines it too. */
+#ifndef RHO_LINK_ID_DEFINED
+#define RHO_LINK_ID_DEFINED
+typedef struct rho_link_id {
     uint16_t id;
     uint16_t response_id; /* 0 unless id is a request */
+    const struct rho_link_id *next;
 } rho_link_id;
+#endif
 
 typedef struct {
+    /* Usually RHO_LINK_IDS, which has the rows of every protocol_bus.h included. */
     const rho_link_id *ids;
-    size_t id_count;
 
     /* Writes one whole frame. The bytes are reused once it returns, so a DMA
      * driver copies them or waits. If it returns false the frame is counted as

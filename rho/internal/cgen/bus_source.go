@@ -1,0 +1,142 @@
+package cgen
+
+import (
+	"github.com/rules-rho/rules_rho/rho/internal/emit"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// bus prints the functions of protocol_bus.c.
+type bus struct {
+	*names
+	out       *emit.Printer
+	sharedIDs map[uint16]bool
+}
+
+func busSource(n *names) []byte {
+	b := bus{names: n, out: newFile(), sharedIDs: n.sharedIDs()}
+	apis := n.busAPIs(n.Declarations)
+	if len(apis) > 0 {
+		// The helpers come before the header, whose names could otherwise shadow their locals.
+		b.out.Linef("#include <stddef.h>\n#include <stdint.h>\n\n#include \"robohub/core/error.h\"\n#include \"robohub/core/event.h\"")
+		b.out.Blank()
+		printSupport(b.out, "bus_constants")
+		printSupport(b.out, "bus_subscribers")
+	}
+	if len(n.RPCs) > 0 {
+		printSupport(b.out, "bus_fail")
+	}
+	b.out.Linef(`#include "protocol_bus.h"`)
+	b.out.Blank()
+	n.claimIDs(b.out)
+
+	for _, message := range n.Messages {
+		if message.ID != 0 {
+			b.defineSend(message)
+		}
+	}
+	for _, api := range apis {
+		b.out.Linef("static rho_subscriber %s[RHPROTO_MAX_SUBSCRIBERS];", busStatic("table", api.of))
+		switch of := api.of.(type) {
+		case *schema.RPC:
+			b.defineServe(of)
+		case *schema.Message:
+			b.defineNotify(of)
+		}
+		for _, function := range api.functions {
+			b.openFunction(n.busSignature(api.of, function, "rho_"))
+			for _, line := range function.body {
+				b.out.Linef("%s", line)
+			}
+			b.closeFunction()
+		}
+	}
+	return b.out.Trimmed()
+}
+
+func (b bus) openFunction(signature string) {
+	b.out.Blank()
+	b.out.Linef("%s", signature)
+	b.out.Openf("{")
+}
+
+func (b bus) closeFunction() {
+	b.out.Closef("}")
+	b.out.Blank()
+}
+
+func (b bus) defineSend(message *schema.Message) {
+	b.openFunction("static RoboHubError " + busStatic("send", message) + "(uint16_t rho_tx_id, const " + b.typeName(message) + " *message)")
+	b.out.Linef("uint8_t out[%s];", b.wireSize(message))
+	b.out.Linef("if (%s(message, out, sizeof out) == 0) return ROBOHUB_ERR_INVALID_ARG;", b.function(message, "serialize"))
+	b.out.Linef("return robohub_core_event_publish_with_tx(%s, rho_tx_id, out, sizeof out);", b.eventID(message))
+	b.closeFunction()
+}
+
+// openReceive starts the function that the bus calls for one subscriber.
+func (b bus) openReceive(of schema.Named) {
+	b.openFunction("static void " + busStatic("receive", of) + "(robohub_event_id rho_id, const void *in, rh_size length, void *rho_user)")
+	b.out.Linef("const rho_subscriber *rho_to = (const rho_subscriber *)rho_user;")
+	b.out.Linef("(void)rho_id;")
+	// Another bus may finish a dispatch with the subscribers that it began with.
+	b.out.Linef("if (rho_to->callback == NULL) return;")
+}
+
+// refused returns the condition under which a payload is not that message. Otherwise it is read into variable.
+func (b bus) refused(message *schema.Message, variable string) string {
+	condition := "!" + b.function(message, "deserialize") + "((const uint8_t *)in, (size_t)length, &" + variable + ")"
+	if b.sharedIDs[message.ID] {
+		return "length != " + b.wireSize(message) + " || " + condition
+	}
+	return condition
+}
+
+func (b bus) defineNotify(message *schema.Message) {
+	b.openReceive(message)
+	b.out.Linef("%s message;", b.typeName(message))
+	b.out.Linef("if (%s) return;", b.refused(message, "message"))
+	b.out.Linef("((%s)rho_to->callback)(&message, rho_to->user);", b.function(message, "listener"))
+	b.closeFunction()
+}
+
+func (b bus) defineServe(rpc *schema.RPC) {
+	out, user := b.out, busStatic("user", rpc)
+	out.Linef("static void *%s;", user)
+	b.openReceive(rpc)
+	out.Linef("const uint16_t rho_tx_id = robohub_core_event_current_tx();")
+	out.Linef("%s rho_request;", b.typeName(rpc.Request))
+	out.Openf("if (%s) {", b.refused(rpc.Request, "rho_request"))
+	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_PROTOCOL);")
+	out.Linef("return;")
+	out.Closef("}")
+	out.Blank()
+
+	b.declareZeroed(rpc.Response, "rho_response")
+	errorArgument := ""
+	if rpc.Error != nil {
+		b.declareZeroed(rpc.Error, "rho_error")
+		errorArgument = ", &rho_error"
+	}
+	out.Linef("void *rho_outer = %s;", user)
+	out.Linef("%s = rho_to->user;", user)
+	out.Linef("const int rho_code = ((%s)rho_to->callback)(&rho_request, &rho_response%s);", b.function(rpc, "handler"), errorArgument)
+	out.Linef("%s = rho_outer;", user)
+	out.Blank()
+
+	out.Openf("if (rho_code == RHO_PENDING) {")
+	out.Linef("rho_promise(rho_tx_id);")
+	out.Middlef("} else if (rho_code != ROBOHUB_OK) {")
+	if rpc.Error != nil {
+		out.Linef("%s(rho_tx_id, rho_code, &rho_error);", b.function(rpc, "fail"))
+	} else {
+		out.Linef("rho_fail(rho_tx_id, rho_code);")
+	}
+	out.Middlef("} else if (%s(rho_tx_id, &rho_response) == ROBOHUB_ERR_INVALID_ARG) {", busStatic("send", rpc.Response))
+	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_FAIL);")
+	out.Closef("}")
+	b.closeFunction()
+}
+
+func (b bus) declareZeroed(message *schema.Message, variable string) {
+	b.out.Linef("%s %s;", b.typeName(message), variable)
+	b.out.Linef("__builtin_memset(&%[1]s, 0, sizeof %[1]s);", variable)
+}
