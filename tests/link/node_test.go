@@ -28,7 +28,7 @@ func buildNode(t *testing.T, versions ...string) string {
 	for _, version := range versions {
 		folder := strings.ToLower(version)
 		args = append(args, "-D"+version)
-		args = append(args, w.generate(folder, "--c-prefix", version, "node"+folder+"/node.rho")...)
+		args = append(args, w.generate(folder, "--c-prefix", version, absolute(t, "node"+folder+"/node.rho"))...)
 	}
 	return harness.Build(t, w.dir, "gcc", append(args, harness.Sanitize...)...)
 }

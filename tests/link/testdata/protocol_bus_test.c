@@ -141,7 +141,13 @@ static void test_the_ids(void) {
     EXPECT_LOG("3,4 5,6 20108,20109 1,0 1,0 2,0 ");
 }
 
-int main(void) {
+/* An argument says that the build was to use the other bus. */
+int main(int argc, char **argv) {
+    (void)argv;
+#ifndef OTHER_BUS
+    assert(argc == 1);
+#endif
+    (void)argc;
     robohub_core_event_subscribe(1, watch, NULL);
     robohub_core_event_subscribe(4, watch, NULL);
     robohub_core_event_subscribe(0xFFF, watch, NULL);
