@@ -31,11 +31,11 @@ func (d *directory) localNames(r *rule.Rule, attr string) []string {
 	return names
 }
 
-// listedFiles returns the names in a rule's srcs. For a glob, they are those of files that match.
-func (d *directory) listedFiles(r *rule.Rule, files []string) []string {
-	glob, ok := rule.ParseGlobExpr(r.Attr("srcs"))
+// listedNames is localNames that also takes a glob, over the given files.
+func (d *directory) listedNames(r *rule.Rule, attr string, files []string) []string {
+	glob, ok := rule.ParseGlobExpr(r.Attr(attr))
 	if !ok {
-		return d.localNames(r, "srcs")
+		return d.localNames(r, attr)
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(name string) bool {
 		matches := func(pattern string) bool {

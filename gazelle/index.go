@@ -58,7 +58,7 @@ func (d *directory) providedFiles(schema *rule.Rule) []string {
 		listing, _ = walk.GetDirInfo(d.rel)
 	}
 	var files []string
-	for _, name := range d.listedFiles(schema, listing.RegularFiles) {
+	for _, name := range d.listedNames(schema, "srcs", listing.RegularFiles) {
 		if isSource(name) {
 			files = append(files, name)
 		} else if generator := d.ruleNamed(name); generator != nil {

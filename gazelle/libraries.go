@@ -9,19 +9,12 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema/header"
 )
 
-func (p *plan) planLibraries() {
-	if p.c {
-		p.planCLibraries()
-	}
-	if p.golang {
-		p.planGoLibraries()
-	}
-}
-
 func (p *plan) planCLibraries() {
 	var libraries []*target
-	for _, schema := range p.schemas {
-		libraries = append(libraries, newLibrary(cKind, schema.stem, schema))
+	if p.c {
+		for _, schema := range p.schemas {
+			libraries = append(libraries, newLibrary(cKind, schema.stem, schema))
+		}
 	}
 	p.addLibraries(cKind, libraries, p.listsSchemaOf)
 	for _, t := range libraries {
@@ -37,8 +30,10 @@ func (p *plan) planCLibraries() {
 // planGoLibraries writes one library a namespace in either mode, as a namespace is a Go package.
 func (p *plan) planGoLibraries() {
 	var libraries []*target
-	for _, schemas := range groupBy(p.schemas, (*target).namespace) {
-		libraries = append(libraries, newLibrary(goKind, header.Prefix(schemas[0].namespace()), schemas...))
+	if p.golang {
+		for _, schemas := range groupBy(p.schemas, (*target).namespace) {
+			libraries = append(libraries, newLibrary(goKind, header.Prefix(schemas[0].namespace()), schemas...))
+		}
 	}
 	own := p.importPath()
 	hasOwnPath := func(r *rule.Rule) bool { return r != nil && r.AttrString("importpath") == own }
@@ -49,7 +44,7 @@ func (p *plan) planGoLibraries() {
 
 	// The namespace of a generated schema shares the directory too, though we cannot read it.
 	shared := len(libraries) > 1 || slices.ContainsFunc(p.existing(goKind), func(r *rule.Rule) bool {
-		return hasOwnPath(r) && !p.adopted[r] && !p.hasOnlyGoneSchemas(r)
+		return hasOwnPath(r) && !p.adopted[r] && !slices.Contains(p.stale, r)
 	})
 	for _, t := range libraries {
 		switch {
@@ -80,6 +75,7 @@ func (p *plan) listsSchemaOf(t *target, r *rule.Rule) bool {
 func (p *plan) addLibraries(k kind, libraries []*target, fits func(*target, *rule.Rule) bool) {
 	p.adopt(k, libraries, fits)
 	p.libraries = append(p.libraries, libraries...)
+	p.findStaleLibraries(k)
 	for _, t := range libraries {
 		if t.old != nil && isPinned(t.old, "schemas") {
 			t.preserve("schemas")

@@ -52,8 +52,8 @@ func (d *directory) makePlan(files, generatedFiles []string) *plan {
 	p.adopted, p.names = map[*rule.Rule]bool{}, map[string]bool{}
 	p.planSchemas(sources)
 	p.findStaleSchemas()
-	p.planLibraries()
-	p.findStaleLibraries()
+	p.planCLibraries()
+	p.planGoLibraries()
 	if p.mistakes != nil {
 		return &plan{directory: d, mistakes: p.mistakes}
 	}

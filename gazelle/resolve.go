@@ -1,8 +1,10 @@
 package gazelle
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -131,8 +133,14 @@ func findLibrary(c *config.Config, ix *resolve.RuleIndex, k kind, schema label.L
 	return library, nil
 }
 
-// preferred picks the rule that is named like ours over the variants that a user has added, or else the first.
+// preferred picks our rule over the variants that a user has added: the shortest
+// name that ends like ours, or else the first.
 func preferred(found []resolve.FindResult, k kind) resolve.FindResult {
-	i := slices.IndexFunc(found, func(r resolve.FindResult) bool { return strings.HasSuffix(r.Label.Name, k.suffix) })
-	return found[max(i, 0)]
+	rank := func(r resolve.FindResult) int {
+		if strings.HasSuffix(r.Label.Name, k.suffix) {
+			return len(r.Label.Name)
+		}
+		return math.MaxInt
+	}
+	return slices.MinFunc(found, func(a, b resolve.FindResult) int { return cmp.Compare(rank(a), rank(b)) })
 }

@@ -48,7 +48,7 @@ func (p *plan) planPinnedSchemas(sources []*source) []*source {
 		if !isPinned(r, "srcs") {
 			continue
 		}
-		listed := p.listedFiles(r, p.files)
+		listed := p.listedNames(r, "srcs", p.files)
 		t := &target{kind: schemaKind, stem: strings.TrimSuffix(r.Name(), schemaKind.suffix), old: r}
 		sources = slices.DeleteFunc(sources, func(s *source) bool {
 			isListed := slices.Contains(listed, s.name)

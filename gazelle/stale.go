@@ -8,34 +8,68 @@ import (
 	bzl "github.com/bazelbuild/buildtools/build"
 )
 
-// findStaleSchemas picks the schemas that no target took. One that the user
-// named stays while it has a file: it is a second view of that file.
+// findStaleSchemas picks the schemas whose files are gone, and our own whose files have moved to another or need none.
 func (p *plan) findStaleSchemas() {
+	moved := map[string]bool{}
+	for _, name := range p.files {
+		moved[name] = true
+	}
+	for _, t := range p.schemas {
+		before := p.listedBefore(t, "srcs")
+		for _, s := range t.sources {
+			moved[s.name] = !before[s.name]
+		}
+	}
 	for _, r := range p.existing(schemaKind) {
 		listed := p.localNames(r, "srcs")
 		if p.adopted[r] || len(listed) == 0 || keepsAny(r, "srcs") || len(p.unreadSources(r)) > 0 {
 			continue
 		}
-		if strings.HasSuffix(r.Name(), schemaKind.suffix) ||
-			!slices.ContainsFunc(listed, func(name string) bool { return slices.Contains(p.files, name) }) {
+		hasFile := slices.ContainsFunc(listed, func(name string) bool { _, ok := moved[name]; return ok })
+		if !hasFile || isLeftOver(schemaKind, r, listed, moved) {
 			p.stale = append(p.stale, r)
 		}
 	}
 }
 
-// findStaleLibraries picks the libraries whose schemas are gone, and our own in a language that is switched off.
-func (p *plan) findStaleLibraries() {
-	for k, wanted := range map[kind]bool{cKind: p.c, goKind: p.golang} {
-		for _, r := range p.existing(k) {
-			if p.adopted[r] || keepsAny(r, "schemas") {
-				continue
-			}
-			ours := strings.HasSuffix(r.Name(), k.suffix) && p.listsSchemaOf(&target{schemas: p.schemas}, r)
-			if p.hasOnlyGoneSchemas(r) || ours && !wanted {
-				p.stale = append(p.stale, r)
+// findStaleLibraries picks the libraries whose schemas are gone, and our own
+// whose schemas have moved to another or need none in that language.
+func (p *plan) findStaleLibraries(k kind) {
+	moved := map[string]bool{}
+	for _, schema := range p.schemas {
+		moved[schema.rule.Name()] = true
+	}
+	for _, t := range p.libraries {
+		if t.kind == k {
+			before := p.listedBefore(t, "schemas")
+			for _, schema := range t.schemas {
+				moved[schema.rule.Name()] = !before[schema.rule.Name()]
 			}
 		}
 	}
+	for _, r := range p.existing(k) {
+		if !p.adopted[r] && !keepsAny(r, "schemas") &&
+			(p.hasOnlyGoneSchemas(r) || isLeftOver(k, r, p.localNames(r, "schemas"), moved)) {
+			p.stale = append(p.stale, r)
+		}
+	}
+}
+
+// isLeftOver tells a rule that we wrote for an earlier grouping from a variant
+// that the user added, which lists only what our rule has listed all along.
+func isLeftOver(k kind, r *rule.Rule, listed []string, moved map[string]bool) bool {
+	return strings.HasSuffix(r.Name(), k.suffix) && slices.ContainsFunc(listed, func(name string) bool { return moved[name] })
+}
+
+// listedBefore returns the names in an attribute of the rule that a target adopted.
+func (p *plan) listedBefore(t *target, attr string) map[string]bool {
+	names := map[string]bool{}
+	if t.old != nil {
+		for _, name := range p.listedNames(t.old, attr, p.files) {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 func (p *plan) hasOnlyGoneSchemas(library *rule.Rule) bool {
