@@ -15,7 +15,7 @@ const busWords = `RoboHubError robohub_event_id robohub_event_handler rh_size RO
 	ROBOHUB_ERR_NOT_FOUND ROBOHUB_ERR_IO ROBOHUB_ERR_PROTOCOL ROBOHUB_ERR_STATE ROBOHUB_ERR_UNKNOWN
 	RHPROTO_MAX_SUBSCRIBERS RHO_PENDING RHO_FAILURE_EVENT_ID RHO_FAILURE_HEADER_SIZE RHO_LINK_IDS RHO_LINK_ID_DEFINED
 	RHO_CLAIM_WRITTEN_ID rho_link_id rho_callback rho_receiver rho_subscriber rho_find rho_subscribe rho_unsubscribe
-	rho_fail rho_fail_with rho_promise rho_tx_id rho_code rho_id rho_to rho_user rho_outer rho_handler rho_listener
+	rho_fail rho_fail_with rho_promise rho_zero rho_tx_id rho_code rho_id rho_to rho_user rho_outer rho_handler rho_listener
 	rho_request rho_response rho_error`
 
 // A busFunction is a public function of protocol_bus.h.

@@ -23,7 +23,7 @@ func busSource(n *names) []byte {
 		printSupport(b.out, "bus_subscribers")
 	}
 	if len(n.RPCs) > 0 {
-		printSupport(b.out, "bus_fail")
+		printSupport(b.out, "bus_serve")
 	}
 	b.out.Linef(`#include "protocol_bus.h"`)
 	b.out.Blank()
@@ -138,5 +138,5 @@ func (b bus) defineServe(rpc *schema.RPC) {
 
 func (b bus) declareZeroed(message *schema.Message, variable string) {
 	b.out.Linef("%s %s;", b.typeName(message), variable)
-	b.out.Linef("__builtin_memset(&%[1]s, 0, sizeof %[1]s);", variable)
+	b.out.Linef("rho_zero(&%[1]s, sizeof %[1]s);", variable)
 }

@@ -12,7 +12,7 @@ typedef struct {
  * finds it to keep its range on the same subscriptions. */
 typedef struct dispatch {
     struct dispatch *outer;
-    size_t next, end;
+    const subscription *next, *end;
     uint16_t tx_id;
 } dispatch;
 
@@ -68,8 +68,8 @@ RoboHubError robohub_core_event_unsubscribe(robohub_event_id id, robohub_event_h
         }
         bus.count--;
         for (dispatch *active = bus.innermost; active; active = active->outer) {
-            active->next -= at < active->next;
-            active->end -= at < active->end;
+            active->next -= &bus.table[at] < active->next;
+            active->end -= &bus.table[at] < active->end;
         }
         result = ROBOHUB_OK;
     }
@@ -86,10 +86,10 @@ RoboHubError robohub_core_event_publish_with_tx(robohub_event_id id, uint16_t tx
         return ROBOHUB_ERR_INVALID_ARG;
     }
     rho_lock_acquire(bus.lock);
-    dispatch active = {bus.innermost, 0, bus.count, tx_id};
+    dispatch active = {bus.innermost, bus.table, bus.table + bus.count, tx_id};
     bus.innermost = &active;
     while (active.next < active.end) {
-        const subscription *next = &bus.table[active.next++];
+        const subscription *next = active.next++;
         if (next->id == id) {
             next->handler(id, payload, size, next->user);
         }

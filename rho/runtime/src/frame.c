@@ -9,8 +9,8 @@ enum {
 
 /* Adds bytes to a Fletcher-16 check. It subtracts for the remainder, since the
  * smallest processors cannot divide. */
-static void add_to_check(uint8_t check[CHECK_SIZE], const uint8_t *bytes, size_t size) {
-    unsigned plain = check[0], running = check[1];
+static unsigned add_to_check(unsigned check, const uint8_t *bytes, size_t size) {
+    unsigned plain = check & 0xFF, running = check >> 8;
     for (size_t i = 0; i < size; i++) {
         plain += bytes[i];
         if (plain >= 255) {
@@ -21,8 +21,7 @@ static void add_to_check(uint8_t check[CHECK_SIZE], const uint8_t *bytes, size_t
             running -= 255;
         }
     }
-    check[0] = (uint8_t)plain;
-    check[1] = (uint8_t)running;
+    return plain | running << 8;
 }
 
 typedef struct {
@@ -58,9 +57,8 @@ size_t rho_frame_encode(const rho_frame *frame, uint8_t *out, size_t capacity) {
         (uint8_t)frame->tx_id,  (uint8_t)(frame->tx_id >> 8),
         (uint8_t)frame->size,   (uint8_t)(frame->size >> 8),
     };
-    uint8_t check[CHECK_SIZE] = {0, 0};
-    add_to_check(check, header, HEADER_SIZE);
-    add_to_check(check, frame->payload, frame->size);
+    const unsigned sums = add_to_check(add_to_check(0, header, HEADER_SIZE), frame->payload, frame->size);
+    const uint8_t check[CHECK_SIZE] = {(uint8_t)sums, (uint8_t)(sums >> 8)};
 
     stuffer stuffed = {out, out + 1, out + capacity};
     if (!stuff(&stuffed, header, HEADER_SIZE) || !stuff(&stuffed, frame->payload, frame->size) ||
@@ -96,17 +94,11 @@ static bool parse(const rho_unframer *unframer, rho_frame *frame) {
     }
     const uint8_t *body = unframer->buffer;
     const size_t end = unframer->length - CHECK_SIZE;
-    const uint16_t msg_id = load_u16(body), size = load_u16(body + 4);
-    uint8_t check[CHECK_SIZE] = {0, 0};
-    add_to_check(check, body, end);
-    if (msg_id == 0 || size != end - HEADER_SIZE || check[0] != body[end] || check[1] != body[end + 1]) {
-        return false;
-    }
-    frame->msg_id = msg_id;
+    frame->msg_id = load_u16(body);
     frame->tx_id = load_u16(body + 2);
-    frame->size = size;
+    frame->size = load_u16(body + 4);
     frame->payload = body + HEADER_SIZE;
-    return true;
+    return frame->msg_id != 0 && frame->size == end - HEADER_SIZE && add_to_check(0, body, end) == load_u16(body + end);
 }
 
 bool rho_unframer_push(rho_unframer *unframer, uint8_t byte, rho_frame *frame) {

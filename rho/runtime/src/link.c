@@ -12,26 +12,11 @@
 #define STORE_INDEX(index, value) ((index) = (value))
 #endif
 
-enum { FAILURE_VERSION = 1 };
+enum { FAILURE_VERSION = 1, ANY_RESPONSE = 0 };
 
-typedef enum { UNLISTED, LISTED, REQUEST } role;
-
-static role role_of(const rho_link_config *config, uint16_t id) {
-    role found = UNLISTED;
-    for (const rho_link_id *row = config->ids; row; row = row->next) {
-        if (row->id == id && row->response_id != 0) {
-            return REQUEST;
-        }
-        if (row->id == id || row->response_id == id) {
-            found = LISTED;
-        }
-    }
-    return found;
-}
-
-static bool is_response(const rho_link_config *config, uint16_t request_id, uint16_t id) {
-    for (const rho_link_id *row = config->ids; row; row = row->next) {
-        if (row->id == request_id && row->response_id == id) {
+static bool lists_rpc(const rho_link *link, uint16_t request_id, uint16_t response_id) {
+    for (const rho_link_id *row = link->config->ids; row; row = row->next) {
+        if (row->id == request_id && row->response_id != 0 && (response_id == ANY_RESPONSE || response_id == row->response_id)) {
             return true;
         }
     }
@@ -75,9 +60,9 @@ static bool is_bare_protocol_failure(const rho_frame *frame) {
 /* Notes what an event means for the frame being dispatched, and returns
  * whether it goes on the wire. */
 static bool admit(rho_link *link, const rho_frame *event) {
-    const rho_frame *incoming = &link->incoming;
+    const rho_frame *incoming = link->incoming;
     const bool failure = event->msg_id == RHO_FAILURE_EVENT_ID;
-    if (incoming->msg_id != 0 && event->tx_id == incoming->tx_id) {
+    if (incoming && event->tx_id == incoming->tx_id) {
         /* The bus hands our own event back once. A handler may repeat it. */
         if (link->echo_due && event->msg_id == incoming->msg_id && event->size == incoming->size &&
             same_bytes(event->payload, incoming->payload, event->size)) {
@@ -89,7 +74,7 @@ static bool admit(rho_link *link, const rho_frame *event) {
             link->owed = ROBOHUB_ERR_PROTOCOL;
             return false;
         }
-        if (failure || is_response(link->config, incoming->msg_id, event->msg_id)) {
+        if (failure || lists_rpc(link, incoming->msg_id, event->msg_id)) {
             link->answered = true;
             if (event->tx_id == 0) {
                 return false;
@@ -108,33 +93,34 @@ static void on_event(robohub_event_id id, const void *payload, rh_size size, voi
         event.payload = NULL;
     }
     rho_lock_acquire(link->config->lock);
-    if (admit(link, &event) && !send_frame(link, &event) && event.tx_id != 0 && role_of(link->config, id) != REQUEST) {
+    if (admit(link, &event) && !send_frame(link, &event) && event.tx_id != 0 && !lists_rpc(link, id, ANY_RESPONSE)) {
         send_failure(link, event.tx_id, ROBOHUB_ERR_NO_MEM);
     }
     rho_lock_release(link->config->lock);
 }
 
 static void dispatch(rho_link *link, const rho_frame *frame) {
-    const rho_link_config *config = link->config;
-    const role known_as = role_of(config, frame->msg_id);
-    const bool is_call =
-        known_as == REQUEST || (known_as == UNLISTED && robohub_core_event_subscribers(frame->msg_id) == 0);
-
-    rho_lock_acquire(config->lock);
-    link->incoming = *frame;
+    /* Other tasks look at none of this until there is an incoming frame. */
     link->echo_due = true;
     link->answered = false;
-    link->owed = is_call ? ROBOHUB_ERR_NOT_FOUND : ROBOHUB_OK;
-    rho_lock_release(config->lock);
+    link->owed = ROBOHUB_OK;
+    /* The bus knows every id of the table, and that of failures, since we subscribe to them. */
+    if (lists_rpc(link, frame->msg_id, ANY_RESPONSE) || robohub_core_event_subscribers(frame->msg_id) == 0) {
+        link->owed = ROBOHUB_ERR_NOT_FOUND;
+    }
+    const rho_lock *lock = link->config->lock;
+    rho_lock_acquire(lock);
+    link->incoming = frame;
+    rho_lock_release(lock);
 
     robohub_core_event_publish_with_tx(frame->msg_id, frame->tx_id, frame->payload, frame->size);
 
-    rho_lock_acquire(config->lock);
-    link->incoming.msg_id = 0;
+    rho_lock_acquire(lock);
+    link->incoming = NULL;
     if (frame->tx_id != 0 && link->owed != ROBOHUB_OK && !link->answered) {
         send_failure(link, frame->tx_id, link->owed);
     }
-    rho_lock_release(config->lock);
+    rho_lock_release(lock);
 }
 
 RoboHubError rho_link_init(rho_link *link, const rho_link_config *config) {
@@ -144,14 +130,13 @@ RoboHubError rho_link_init(rho_link *link, const rho_link_config *config) {
         return ROBOHUB_ERR_INVALID_ARG;
     }
     link->config = config;
-    link->incoming.msg_id = 0;
+    link->incoming = NULL;
     link->head = 0;
     link->tail = 0;
     link->lost = 0;
     link->unsent = 0;
     rho_unframer_init(&link->unframer, config->rx, config->rx_size);
 
-    /* This also makes the id known to the bus, so a failure is never taken for a call. */
     RoboHubError result = robohub_core_event_subscribe(RHO_FAILURE_EVENT_ID, on_event, link);
     for (const rho_link_id *row = config->ids; row && result == ROBOHUB_OK; row = row->next) {
         result = robohub_core_event_subscribe(row->id, on_event, link);
@@ -183,15 +168,13 @@ size_t rho_link_feed(rho_link *link, const uint8_t *bytes, size_t size) {
 
 void rho_link_poll(rho_link *link) {
     /* A handler is still reading the buffer that the next frame would fill. */
-    if (link->incoming.msg_id != 0) {
+    if (link->incoming) {
         return;
     }
-    const rho_link_config *config = link->config;
-    const volatile uint8_t *queue = config->queue;
     const rho_link_index head = LOAD_INDEX(link->head);
     for (rho_link_index tail = link->tail; tail != head;) {
-        const uint8_t byte = queue[tail];
-        tail = after(config, tail);
+        const uint8_t byte = ((const volatile uint8_t *)link->config->queue)[tail];
+        tail = after(link->config, tail);
         STORE_INDEX(link->tail, tail);
         rho_frame frame;
         if (rho_unframer_push(&link->unframer, byte, &frame)) {

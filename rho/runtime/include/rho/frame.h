@@ -40,8 +40,8 @@ typedef struct {
 
 void rho_unframer_init(rho_unframer *unframer, uint8_t *buffer, size_t capacity);
 
-/* Takes one byte. If that completes a good frame, fills in *frame and returns
- * true. The payload lies in the buffer, and is valid until the next byte. */
+/* Takes one byte. If that completes a good frame, returns true with it in
+ * *frame. The payload lies in the buffer, and is valid until the next byte. */
 bool rho_unframer_push(rho_unframer *unframer, uint8_t byte, rho_frame *frame);
 
 /* Takes bytes up to the end of the first good frame, and advances *bytes and

@@ -66,8 +66,7 @@ typedef size_t rho_link_index;
 typedef struct {
     const rho_link_config *config;
 
-    /* The frame being dispatched, whose msg_id is otherwise 0. */
-    rho_frame incoming;
+    const rho_frame *incoming; /* the frame being dispatched, or null */
     bool echo_due;
     bool answered;
     int8_t owed; /* the failure to send if nothing answers, or 0 */

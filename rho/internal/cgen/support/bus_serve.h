@@ -18,3 +18,10 @@ static void rho_promise(uint16_t tx_id)
 {
     robohub_core_event_publish_with_tx(RHO_FAILURE_EVENT_ID, tx_id, NULL, 0);
 }
+
+/* Volatile, or the compiler links the C library's much larger memset. */
+static void rho_zero(void *object, size_t size)
+{
+    volatile uint8_t *bytes = (volatile uint8_t *)object;
+    while (size > 0) bytes[--size] = 0;
+}

@@ -1,0 +1,74 @@
+package link_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rules-rho/rules_rho/internal/testenv"
+)
+
+const smallFirmware = "-std=c99 -Os -ffunction-sections -fdata-sections -Wl,--gc-sections -nostartfiles --specs=nano.specs -Iinclude"
+
+// deepestCalls leads from a poll, through a response that is too large to
+// send, to the failure that goes out in its place.
+var deepestCalls = strings.Fields(`rho_link_poll robohub_core_event_publish_with_tx rho_receive_for_SetLevel
+	rho_send_for_SetLevelResponse robohub_core_event_publish_with_tx on_event send_failure send_frame rho_frame_encode stuff`)
+
+func TestFootprintOnCortexM0(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	build := slices.Concat(strings.Fields(smallFirmware), []string{"-mcpu=cortex-m0", "-Wl,-e,main", "one_rpc.c"},
+		w.generate("one_rpc", "one_rpc.rho"), runtimeSources)
+	hold := func(what string, size, budget int) {
+		t.Logf("%s: %d bytes", what, size)
+		if size > budget {
+			t.Errorf("%s is over its budget of %d", what, budget)
+		}
+	}
+	for _, c := range []struct {
+		flag       string
+		flash, ram int
+	}{{"-fstack-usage", 2400, 1024}, {"-flto", 2048, 1024}, {"-DRHO_BUS_MAX_SUBSCRIPTIONS=4", 2400, 256}} {
+		testenv.Run(t, w.dir, "arm-none-eabi-gcc", append(build, c.flag)...)
+		_, row, _ := strings.Cut(testenv.Run(t, w.dir, "arm-none-eabi-size", "a.out"), "\n")
+		var text, data, bss int
+		if _, err := fmt.Sscan(row, &text, &data, &bss); err != nil {
+			t.Fatal(err)
+		}
+		hold("flash with "+c.flag, text+data, c.flash)
+		hold("RAM with "+c.flag, data+bss, c.ram)
+	}
+
+	frames, stack := stackFrames(t, w.dir), 0
+	for _, function := range deepestCalls {
+		stack += frames[function] // 0 if it was inlined
+	}
+	hold("stack of a poll", stack, 512)
+	hold("stack of a feed", frames["rho_link_feed"], 64)
+}
+
+// stackFrames reads what -fstack-usage wrote.
+func stackFrames(t *testing.T, dir string) map[string]int {
+	t.Helper()
+	frames, entry := map[string]int{}, regexp.MustCompile(`:(\w+)[.\w]*\t(\d+)\tstatic`)
+	files, _ := filepath.Glob(filepath.Join(dir, "*.su"))
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range entry.FindAllStringSubmatch(string(text), -1) {
+			frames[match[1]], _ = strconv.Atoi(match[2])
+		}
+	}
+	if frames["rho_link_poll"] == 0 {
+		t.Fatalf("no stack usage in %v", files)
+	}
+	return frames
+}
