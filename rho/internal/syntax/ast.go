@@ -29,6 +29,8 @@ type Node struct {
 	Name Name
 	// Doc is the text of the comments directly above the node and trailing on its line.
 	Doc string
+	// DocComments holds the comments that Doc comes from, in order.
+	DocComments []diag.Span
 }
 
 // Base returns the node itself.

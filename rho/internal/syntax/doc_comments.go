@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/diag"
@@ -14,7 +15,7 @@ func (p *parser) begin() Node {
 		first--
 		next = above[first].Start
 	}
-	return Node{Span: p.here(), Doc: docText(above[first:])}
+	return Node{Span: p.here(), Doc: docText(above[first:]), DocComments: slices.Clip(above[first:])}
 }
 
 // finish ends a node at the previous token, and takes a separator and trailing comments after it.
@@ -27,7 +28,9 @@ func (p *parser) finish(node *Node) {
 }
 
 func (p *parser) takeTrailingDoc(node *Node) {
-	text := docText(p.gap[:p.trailingCount()])
+	trailing := p.gap[:p.trailingCount()]
+	node.DocComments = append(node.DocComments, trailing...)
+	text := docText(trailing)
 	if node.Doc != "" && text != "" {
 		node.Doc += "\n"
 	}

@@ -1,0 +1,97 @@
+// Package format gives a .rho file its one canonical layout. It changes white
+// space and drops optional separators, and leaves ordinary code as it is.
+package format
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/load"
+	"github.com/rules-rho/rules_rho/rho/internal/syntax"
+)
+
+// Result is a formatted file.
+type Result struct {
+	Path string
+	// Text has no byte order mark, and its lines end in "\n".
+	Text []byte
+	// Changed is set if the file differs from Text in more than those two things.
+	Changed bool
+}
+
+// Source formats the text of a file. If that does not parse, the error is a diag.List.
+func Source(path string, data []byte) (Result, error) {
+	file, mistakes := syntax.Parse(path, data)
+	if len(mistakes) > 0 {
+		return Result{}, mistakes
+	}
+	text := layOut(file)
+	changed := string(text) != file.Source.Text
+	if changed && !parsesAlike(file, text) {
+		return Result{}, diag.List{{Span: diag.WholeFile(path), Message: "this file would read differently once formatted, so it is left alone"}}
+	}
+	return Result{Path: path, Text: text, Changed: changed}, nil
+}
+
+// parsesAlike guards against text whose meaning hangs on a line break or a separator, as a keyword used as a name can.
+func parsesAlike(file *syntax.File, text []byte) bool {
+	again, mistakes := syntax.Parse(file.Source.Path, text)
+	if len(mistakes) > 0 || len(again.Decls) != len(file.Decls) {
+		return false
+	}
+	for i, decl := range file.Decls {
+		if kindOf(decl) != kindOf(again.Decls[i]) || decl.Base().Name.Text != again.Decls[i].Base().Name.Text {
+			return false
+		}
+	}
+	return true
+}
+
+// Paths formats the given files, and the schemas under the given folders. It
+// writes nothing. The error is a diag.List for the files that have no Result.
+func Paths(paths []string) ([]Result, error) {
+	var report diag.Reporter
+	var results []Result
+	add := func(path string) {
+		result, err := readAndFormat(path)
+		var mistakes diag.List
+		switch {
+		case err == nil:
+			results = append(results, result)
+		case errors.As(err, &mistakes):
+			report.Report(mistakes...)
+		default:
+			report.Errorf(diag.WholeFile(path), "%v", cmp.Or(errors.Unwrap(err), err))
+		}
+	}
+	set := load.NewSet(nil, nil, &report)
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			set.Walk(path, func(file *load.File) { add(file.Source.Path) })
+		} else {
+			add(path)
+		}
+	}
+	return results, report.Err()
+}
+
+func readAndFormat(path string) (Result, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Result{}, err
+	}
+	defer file.Close()
+	return Read(path, file)
+}
+
+// Read is Source for a stream.
+func Read(path string, in io.Reader) (Result, error) {
+	data, err := io.ReadAll(io.LimitReader(in, syntax.MaxFileSize+1))
+	if err != nil {
+		return Result{}, err
+	}
+	return Source(path, data)
+}
