@@ -128,12 +128,15 @@ func (s *Set) parse(path string, info fs.FileInfo) *File {
 
 // Neighbours returns the schemas in a file's folder, used or not, for suggesting an include.
 func (s *Set) Neighbours(file *File) []*File {
-	folder := s.files.folders(file.Source.Path)[0]
+	return s.Within(s.files.folders(file.Source.Path)[0])
+}
+
+// Within returns the schemas directly in a folder, and none if it cannot be listed.
+func (s *Set) Within(folder string) []*File {
 	found, cached := s.neighbours[folder]
 	if cached {
 		return found
 	}
-	// A folder that cannot be listed only costs a suggestion.
 	entries, _ := s.files.ReadDir(folder)
 	for _, entry := range entries {
 		path := s.files.join(folder, entry.Name())
