@@ -1,0 +1,93 @@
+package dynamic
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/link"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// FindRPC returns the rpc of that name. Failing one, it makes an rpc of the
+// messages NAMERequest and NAMEResponse, if the schema gives both an id.
+func FindRPC(s *schema.Schema, name string) (*schema.RPC, error) {
+	rpc, noRPC := s.RPC(name)
+	if noRPC == nil {
+		return rpc, nil
+	}
+	request, err := s.Message(name + "Request")
+	if err != nil {
+		return nil, noRPC
+	}
+	declared := request.Declaration
+	declared.Name = strings.TrimSuffix(declared.Name, "Request")
+	response, err := s.Message(declared.FullName() + "Response")
+	if err != nil {
+		return nil, noRPC
+	}
+	if request.ID == 0 || response.ID == 0 || request.ID == response.ID {
+		return nil, fmt.Errorf("%s and %s are not an rpc until enum MessageId gives each an id of its own", request, response)
+	}
+	return &schema.RPC{Declaration: declared, Request: request, Response: response}, nil
+}
+
+// A Failure is a failed call that carries the message of its rpc's error block.
+// It wraps a [*link.CallError], which is what any other failed call is.
+type Failure struct {
+	// Code is the handler's. A handler that leaves it 0 sends [link.CodeFail].
+	Code   link.Code
+	Detail *Message
+}
+
+func (f *Failure) Error() string { return fmt.Sprintf("%v: %v", f.Unwrap(), f.Detail) }
+
+// Unwrap returns the failure as it travels.
+func (f *Failure) Unwrap() error {
+	failure := &link.CallError{Code: cmp.Or(f.Code, link.CodeFail)}
+	if f.Detail != nil {
+		failure.Detail = f.Detail.wire
+	}
+	return failure
+}
+
+// Call sends a request and returns its response. The error is a [*Failure], or one of [link.Conn.Call].
+func Call(ctx context.Context, conn *link.Conn, rpc *schema.RPC, request *Message) (*Message, error) {
+	if request == nil || request.typ != rpc.Request {
+		return nil, mismatch(rpc.Request, request)
+	}
+	payload, err := conn.Call(ctx, rpc.Request.ID, rpc.Response.ID, request.wire)
+	if err == nil {
+		return decode(rpc.Response, payload)
+	}
+	var failure *link.CallError
+	if rpc.Error == nil || !errors.As(err, &failure) || len(failure.Detail) == 0 {
+		return nil, err
+	}
+	detail, unreadable := decode(rpc.Error, failure.Detail)
+	if unreadable != nil {
+		return nil, fmt.Errorf("%w, and its detail does not decode: %w", err, unreadable)
+	}
+	return nil, &Failure{Code: failure.Code, Detail: detail}
+}
+
+// Handle serves an rpc, as a node does. The handler fills in a zeroed response,
+// or returns an error: a [*Failure] or a [*link.CallError] reaches the caller as
+// it is, and any other as [link.CodeFail].
+func Handle(mux *link.Mux, rpc *schema.RPC, handler func(ctx context.Context, request, response *Message) error) {
+	mux.Handle(rpc.Request.ID, rpc.Response.ID, func(ctx context.Context, payload []byte) ([]byte, error) {
+		request, err := decode(rpc.Request, payload)
+		if err != nil {
+			return nil, &link.CallError{Code: link.CodeProtocol}
+		}
+		response := New(rpc.Response)
+		err = handler(ctx, request, response)
+		// A caller would take the bytes of another message for the rpc's error.
+		if failure := (*Failure)(nil); errors.As(err, &failure) && failure.Detail != nil && failure.Detail.typ != rpc.Error {
+			err = &Failure{Code: failure.Code}
+		}
+		return response.wire, err
+	})
+}

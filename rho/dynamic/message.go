@@ -1,0 +1,111 @@
+// Package dynamic speaks a schema that is loaded at run time, with no generated code.
+//
+// A [Message] is a type from package schema with a value. It reads and writes the
+// wire and JSON exactly as generated code does. A [Decoder] picks the message
+// that a frame holds, and [Call] and [Handle] carry rpcs over a link.
+package dynamic
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"weak"
+
+	"github.com/rules-rho/rules_rho/rho/internal/wirejson"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// The causes of failure, for [errors.Is]. They match those of any generated
+// package. An error's text also names the message and field.
+var (
+	ErrShortInput error = wirejson.ErrShortInput
+	ErrVersion    error = wirejson.ErrVersion
+	ErrCount      error = wirejson.ErrCount
+	ErrTag        error = wirejson.ErrTag
+	ErrText       error = wirejson.ErrText
+	ErrJSON       error = wirejson.ErrJSON
+)
+
+// A Message is a value of a message type. It always holds what the wire can
+// carry: a method that fails leaves it as it was. Make one with [New].
+//
+// Several goroutines may read a Message while none changes it.
+type Message struct {
+	typ *schema.Message
+	// wire is the value, as it is sent.
+	wire []byte
+}
+
+// New returns a message whose numbers are zero, and whose text, lists and unions are empty.
+func New(t *schema.Message) *Message {
+	return &Message{typ: t, wire: zero(t)}
+}
+
+// Type returns the message's type, which has its name, id, fields and documentation.
+func (m *Message) Type() *schema.Message { return m.typ }
+
+// MarshalBinary returns the wire bytes. It never fails.
+func (m *Message) MarshalBinary() ([]byte, error) { return slices.Clone(m.wire), nil }
+
+// AppendBinary appends the wire bytes to out. It never fails.
+func (m *Message) AppendBinary(out []byte) ([]byte, error) { return append(out, m.wire...), nil }
+
+// UnmarshalBinary reads wire bytes, and ignores any after the message.
+func (m *Message) UnmarshalBinary(data []byte) error {
+	if m.typ == nil {
+		return errNoType
+	}
+	if err := check(m.typ, data); err != nil {
+		return within(m.typ.Name, err)
+	}
+	clear(m.wire)
+	copyValue(m.typ, m.wire, data)
+	return nil
+}
+
+// MarshalJSON returns the message as a JSON object.
+func (m *Message) MarshalJSON() ([]byte, error) {
+	if m.typ == nil {
+		return nil, errNoType
+	}
+	return mappingOf(m.typ).AppendJSON(nil, m.wire), nil
+}
+
+// UnmarshalJSON reads a JSON object, which must have every field and nothing else.
+func (m *Message) UnmarshalJSON(text []byte) error {
+	if m.typ == nil {
+		return errNoType
+	}
+	wire, err := mappingOf(m.typ).ParseJSON(text)
+	if err == nil {
+		m.wire = wire
+	}
+	return err
+}
+
+// errNoType is for a Message that a package such as encoding/json has allocated.
+var errNoType = errors.New("the message has no type; make it with dynamic.New")
+
+// mappings is keyed weakly, so that a program which loads one schema after another does not keep them all.
+var mappings sync.Map
+
+func mappingOf(t *schema.Message) wirejson.Mapping {
+	key := weak.Make(t)
+	mapping, known := mappings.Load(key)
+	if !known {
+		if mapping, known = mappings.LoadOrStore(key, wirejson.For(t)); !known {
+			runtime.AddCleanup(t, mappings.Delete, any(key))
+		}
+	}
+	return mapping.(wirejson.Mapping)
+}
+
+func decode(t *schema.Message, data []byte) (*Message, error) {
+	if err := check(t, data); err != nil {
+		return nil, within(t.Name, err)
+	}
+	m := &Message{typ: t, wire: make([]byte, t.WireSize())}
+	copyValue(t, m.wire, data)
+	return m, nil
+}

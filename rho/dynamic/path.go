@@ -1,0 +1,103 @@
+package dynamic
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// placedError is a cause and the way to it, such as "Path.points[3].x". The way is built only on failure.
+type placedError struct {
+	place string
+	cause error
+}
+
+func (e placedError) Error() string { return e.place + ": " + e.cause.Error() }
+
+func (e placedError) Unwrap() error { return e.cause }
+
+// within puts a step before an error's place. It returns nil for nil.
+func within(step string, err error) error {
+	switch err := err.(type) { //nolint:errorlint // Only an error that nothing has wrapped yet has a place to extend.
+	case nil:
+		return nil
+	case placedError:
+		return placedError{step + err.place, err.cause}
+	default:
+		return placedError{step, err}
+	}
+}
+
+func index(i int) string { return "[" + strconv.Itoa(i) + "]" }
+
+var pathStep = regexp.MustCompile(`^(?:\.\w+|\[[0-9]+\])`)
+
+// visit calls do with the type and bytes at the end of a path such as ".points[3].x".
+// If choose is set, a union on the way takes the arm named, provided that do succeeds.
+func visit(t schema.Type, wire []byte, path string, choose bool, do func(schema.Type, []byte) error) error {
+	if path == "" {
+		return do(t, wire[:t.WireSize()])
+	}
+	step := pathStep.FindString(path)
+	if step == "" {
+		return fmt.Errorf("cannot follow %q; a path reads like \"points[3].x\"", strings.TrimPrefix(path, "."))
+	}
+	descend := func(t schema.Type, wire []byte) error {
+		return within(step, visit(t, wire, path[len(step):], choose, do))
+	}
+	if s := itemsOf(t, wire); s.elem != nil && step[0] == '[' {
+		i, err := strconv.Atoi(step[1 : len(step)-1])
+		if err != nil || i >= s.count {
+			return fmt.Errorf("there is no item %s among its %d", step, s.count)
+		}
+		return descend(s.elem, s.at(wire, i))
+	}
+	member, err := memberOf(t, strings.TrimPrefix(step, "."))
+	if err != nil {
+		return err
+	}
+	union, isUnion := t.(*schema.Union)
+	if !isUnion || armOf(union, wire) == member {
+		return descend(member.Type, wire[member.Offset:])
+	}
+	if !choose {
+		return fmt.Errorf("the union does not hold the arm %q", member.Name)
+	}
+	value := zero(member.Type)
+	if err := descend(member.Type, value); err != nil {
+		return err
+	}
+	clear(wire[:union.WireSize()])
+	store(wire[:schema.TagSize], uint64(member.Tag))
+	copy(wire[member.Offset:], value)
+	return nil
+}
+
+// memberOf finds a field or an arm by its name in the schema or in JSON.
+func memberOf(t schema.Type, name string) (*schema.Field, error) {
+	var members []*schema.Field
+	switch t := t.(type) {
+	case *schema.Message:
+		members = t.Fields
+	case *schema.Union:
+		members = t.Arms
+	}
+	var names []string
+	for _, member := range members {
+		if member.Name == name || member.JSONName == name {
+			return member, nil
+		}
+	}
+	for _, member := range members {
+		names = append(names, member.Name)
+	}
+	if closest := diag.Closest(name, slices.Values(names)); closest != "" {
+		return nil, fmt.Errorf("%s has no %q; did you mean %q?", t, name, closest)
+	}
+	return nil, fmt.Errorf("%s has no %q", t, name)
+}
