@@ -8,6 +8,7 @@ import (
 
 	"github.com/rules-rho/rules_rho/rho/internal/cgen"
 	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/gogen"
 	"github.com/rules-rho/rules_rho/rho/internal/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/plan"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -22,7 +23,8 @@ type backEnd struct {
 }
 
 var backEnds = map[string]backEnd{
-	"c": {declareNames: cgen.DeclareNames, generate: cgen.Generate},
+	"c":  {declareNames: cgen.DeclareNames, generate: cgen.Generate},
+	"go": {declareNames: gogen.DeclareNames, generate: gogen.Generate},
 }
 
 // Targets returns the names of the back ends.

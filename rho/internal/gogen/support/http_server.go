@@ -1,0 +1,112 @@
+//go:build ignore
+
+package support
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+)
+
+// rhoHandler serves one rpc over HTTP.
+func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
+	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
+) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		if err := rhoReadRequest(w, r, rpc, RequestPointer(&request)); err != nil {
+			rhoWriteError(w, rpc, err)
+			return
+		}
+		response, err := handle(r.Context(), request)
+		if err != nil {
+			rhoWriteError(w, rpc, err)
+			return
+		}
+		contentType, marshal := rhoJSONType, ResponsePointer(&response).MarshalJSON
+		if rhoIsWire(r.Header) {
+			contentType, marshal = rhoWireType, ResponsePointer(&response).MarshalBinary
+		}
+		body, err := marshal()
+		if err != nil {
+			rhoWriteError(w, rpc, err)
+			return
+		}
+		rhoWriteBody(w, http.StatusOK, contentType, body)
+	})
+}
+
+func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
+	// A pattern such as "GET /status" names its method, which the mux has checked.
+	beforePath, _, _ := strings.Cut(r.Pattern, "/")
+	if r.Method != http.MethodPost && !strings.ContainsAny(beforePath, " \t") {
+		w.Header().Set("Allow", http.MethodPost)
+		return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes POST", rpc.name)}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.bodyLimit))
+	switch {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, rpc.bodyLimit)}
+	case err != nil:
+	case rhoIsWire(r.Header):
+		err = request.UnmarshalBinary(body)
+	case len(bytes.TrimSpace(body)) == 0:
+		err = request.UnmarshalJSON([]byte("{}"))
+	default:
+		err = request.UnmarshalJSON(body)
+	}
+	if err != nil {
+		return rhoStatusError{http.StatusBadRequest, err}
+	}
+	return nil
+}
+
+func rhoWriteError(w http.ResponseWriter, rpc rhoRPC, err error) {
+	status, answer := rhoStatus(err), rhoErrorBody{Error: err.Error()}
+	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
+		status = http.StatusUnprocessableEntity
+		if answer.Detail, err = failure.MarshalJSON(); err != nil {
+			status, answer.Error = http.StatusInternalServerError, err.Error()
+		}
+	}
+	// A string and the JSON that was just written cannot fail to encode.
+	body, _ := json.Marshal(answer)
+	rhoWriteBody(w, status, rhoJSONType, body)
+}
+
+func rhoStatus(err error) int {
+	var own interface{ HTTPStatus() int }
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return http.StatusGatewayTimeout
+	case errors.As(err, &own) && own.HTTPStatus() >= 400 && own.HTTPStatus() <= 599:
+		return own.HTTPStatus()
+	case errors.Is(err, errors.ErrUnsupported):
+		return http.StatusNotImplemented
+	}
+	return http.StatusInternalServerError
+}
+
+func rhoWriteBody(w http.ResponseWriter, status int, contentType string, body []byte) {
+	if contentType == rhoJSONType {
+		body = append(body, '\n')
+	}
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	// A client that has gone away cannot be told.
+	_, _ = w.Write(body)
+}
+
+// rhoRoute returns the pattern of an rpc under a prefix such as "", "/motor" or "/motor/".
+func rhoRoute(prefix, rpc string) string {
+	if prefix != "" && !strings.Contains(prefix, "/") {
+		prefix = "/" + prefix
+	}
+	return strings.TrimSuffix(prefix, "/") + "/" + rpc
+}

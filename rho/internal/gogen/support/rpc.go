@@ -1,0 +1,92 @@
+//go:build ignore
+
+package support
+
+import (
+	"context"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+)
+
+// rhoRPC describes an rpc.
+type rhoRPC struct {
+	name                  string
+	requestID, responseID uint16
+	// bodyLimit is far more than any of its messages needs as JSON.
+	bodyLimit int64
+	// failure makes the message of its error block. It is nil if there is none.
+	failure func() rhoFailure
+}
+
+func (rpc rhoRPC) newFailure() rhoFailure {
+	if rpc.failure == nil {
+		return nil
+	}
+	return rpc.failure()
+}
+
+type rhoValue interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+	json.Marshaler
+	json.Unmarshaler
+}
+
+type rhoPointer[T any] interface {
+	*T
+	rhoValue
+}
+
+type rhoFailure interface {
+	rhoValue
+	error
+}
+
+// rhoTransport carries the bytes of a request, and returns those of the response.
+type rhoTransport func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error)
+
+func rhoCall[Response any, ResponsePointer rhoPointer[Response]](
+	ctx context.Context, transport rhoTransport, rpc rhoRPC, request rhoValue,
+) (response Response, err error) {
+	wire, err := request.MarshalBinary()
+	if err == nil {
+		wire, err = transport(ctx, rpc, wire)
+	}
+	if err == nil {
+		err = ResponsePointer(&response).UnmarshalBinary(wire)
+	}
+	return response, err
+}
+
+const (
+	rhoJSONType = "application/json"
+	rhoWireType = "application/octet-stream"
+)
+
+func rhoIsWire(header http.Header) bool {
+	mediaType, _, _ := strings.Cut(header.Get("Content-Type"), ";")
+	return strings.EqualFold(strings.TrimSpace(mediaType), rhoWireType)
+}
+
+type rhoErrorBody struct {
+	Error  string          `json:"error"`
+	Detail json.RawMessage `json:"detail,omitempty"`
+}
+
+// rhoStatusError is an error with the HTTP status that stands for it.
+type rhoStatusError struct {
+	status int
+	error
+}
+
+func (e rhoStatusError) HTTPStatus() int { return e.status }
+
+func (e rhoStatusError) Unwrap() error { return e.error }
+
+func (e rhoStatusError) Is(target error) bool {
+	return target == context.DeadlineExceeded && e.status == http.StatusGatewayTimeout ||
+		target == errors.ErrUnsupported && e.status == http.StatusNotImplemented
+}
