@@ -1,0 +1,151 @@
+package randschema
+
+import (
+	"hash/fnv"
+	"math"
+	"regexp"
+	"slices"
+)
+
+func (g *generator) addConstant() {
+	constant := &Constant{Name: g.fresh(g.names, constantWords), Type: g.scalar()}
+	constant.Value = NewValue(g.Rand, constant.Type)
+	if oneIn(g.Rand, 4) {
+		constant.Type = &Type{Kind: Text, Length: 64}
+		constant.Value = Value{Text: pick(g.Rand, comments...) + pick(g.Rand, "", "\n", "\x7f1", "\u00852")}
+	} else if constant.Type.Kind == Float {
+		constant.Value = floatValue(constant.Type, pick(g.Rand, 0, 1, -2.5, 0.1, 1e-40, math.MaxFloat32))
+	}
+	g.file.Constants = append(g.file.Constants, constant)
+}
+
+func (g *generator) addType(kind Kind) {
+	t := &Type{Kind: kind, File: g.file}
+	taken := names{}
+	if twin := g.twin(kind); twin == nil {
+		t.Name = g.fresh(g.names, typeWords)
+	} else if t.Name = twin.Name; kind == Enum {
+		t.Members = []Member{{Name: twin.Members[0].Name, Number: 7}}
+		taken.add(t.Members[0].Name)
+	}
+	switch kind {
+	case Enum:
+		numbers := pick(g.Rand, []int64{0, 1, 2, 3}, []int64{0, -1, 390, 70000, math.MinInt32, math.MaxInt32}, []int64{0, 1, 1 << 31, math.MaxUint32})
+		for range 1 + g.IntN(4) {
+			t.Members = append(t.Members, Member{Name: g.fresh(taken, valueWords), Number: pick(g.Rand, numbers...)})
+		}
+	case Union:
+		tags := []int64{1, 2, 3, 4, 256, 65536, 1 << 31, math.MaxUint32}
+		g.Shuffle(len(tags), func(i, j int) { tags[i], tags[j] = tags[j], tags[i] })
+		t.Members = g.members(1 + g.IntN(4))
+		for i := range t.Members {
+			t.Members[i].Number = tags[i]
+		}
+	default:
+		t.Members = g.members(g.IntN(9))
+	}
+	g.file.Types = append(g.file.Types, t)
+}
+
+// twin sometimes returns a type of another namespace, whose name can be used again.
+func (g *generator) twin(kind Kind) *Type {
+	candidates := slices.DeleteFunc(g.Types(kind), func(t *Type) bool {
+		return t.File.Namespace == g.file.Namespace || t.File.rpcOf(t) != nil || g.HasTwin(t)
+	})
+	if len(candidates) == 0 || !oneIn(g.Rand, 6) {
+		return nil
+	}
+	return pick(g.Rand, candidates...)
+}
+
+func (g *generator) members(count int) []Member {
+	var members []Member
+	taken := names{}
+	for range count {
+		member := Member{Type: g.anyType(pick(g.Rand, 24, 100, 100, 700))}
+		// In C++ a member hides a type of the same name.
+		if name := member.Type.Name; name != "" && oneIn(g.Rand, 4) && taken.add(name) {
+			member.Name = name
+		} else {
+			member.Name = g.fresh(taken, memberWords)
+		}
+		members = append(members, member)
+	}
+	return members
+}
+
+func (g *generator) scalar() *Type {
+	switch kind := pick(g.Rand, Bool, Unsigned, Unsigned, Signed, Signed, Float); kind {
+	case Bool:
+		return &Type{Kind: Bool, Length: 1}
+	case Float:
+		return &Type{Kind: Float, Length: pick(g.Rand, 4, 8)}
+	default:
+		return &Type{Kind: kind, Length: pick(g.Rand, 1, 2, 4, 8)}
+	}
+}
+
+// anyType returns a type of about room bytes at most.
+func (g *generator) anyType(room int) *Type {
+	length := pick(g.Rand, 1, 1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, 64, 257)
+	switch kind := pick(g.Rand, Unsigned, Unsigned, Unsigned, Text, Array, Array, List, Message, Message, Message); {
+	case kind == Message:
+		fitting := slices.DeleteFunc(g.Types(Enum, Message, Union), func(t *Type) bool { return t.Size() > room })
+		if len(fitting) > 0 {
+			return pick(g.Rand, fitting...)
+		}
+	case length > room:
+	case kind == Text:
+		return &Type{Kind: Text, Length: length}
+	case kind != Unsigned:
+		return &Type{Kind: kind, Length: length, Elem: g.anyType(room / length)}
+	}
+	return g.scalar()
+}
+
+var versionSuffix = regexp.MustCompile(`\.v[0-9]+$`)
+
+func (g *generator) addRPC() {
+	rpc := &RPC{Name: g.fresh(g.names, rpcWords)}
+	hash := fnv.New32a()
+	hash.Write([]byte(versionSuffix.ReplaceAllString(g.file.Namespace.Name, "") + "." + rpc.Name))
+	id := uint16(0x1000 + 2*(hash.Sum32()%0x3800))
+	if g.ids[id] {
+		return
+	}
+	g.ids[id] = true
+	block := func(suffix string, id uint16) *Type {
+		t := &Type{Kind: Message, Name: rpc.Name + suffix, File: g.file, Members: g.members(g.IntN(4)), ID: id}
+		g.file.Types = append(g.file.Types, t)
+		return t
+	}
+	rpc.Request, rpc.Response = block("Request", id), block("Response", id+1)
+	if oneIn(g.Rand, 2) {
+		rpc.Error = block("Error", 0)
+	}
+	if oneIn(g.Rand, 2) {
+		rpc.Service = g.fresh(g.names, serviceWords)
+	}
+	g.file.RPCs = append(g.file.RPCs, rpc)
+}
+
+// numberMessages gives ids to the last file's own messages, outside the range of derived ones.
+func (g *generator) numberMessages() {
+	ids := &Type{Kind: Enum, Name: "MessageId", File: g.file}
+	for _, t := range g.file.Types {
+		if t.Kind == Message && g.file.rpcOf(t) == nil {
+			t.ID = pick[uint16](g.Rand, 1, 513, 0x8000, 0xFFFF)
+			ids.Members = append(ids.Members, Member{Name: UpperSnake(t.Name), Number: int64(t.ID)})
+		}
+	}
+	g.file.Types = append(g.file.Types, ids)
+}
+
+func (f *File) rpcOf(t *Type) *RPC {
+	for _, rpc := range f.RPCs {
+		if t == rpc.Request || t == rpc.Response || t == rpc.Error {
+			return rpc
+		}
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+// Package randschema makes random schemas and values for tests, and knows their
+// bytes and JSON. It is written from the wire table and shares no code with the
+// product, so that it can be the product's judge.
+package randschema
+
+// Kind is what sort of type a Type is.
+type Kind uint8
+
+// The kinds of type.
+const (
+	Bool Kind = iota
+	Unsigned
+	Signed
+	Float
+	Text
+	Array
+	List
+	Enum
+	Message
+	Union
+)
+
+// Schema is a set of files. A test may edit it, and call Sources again.
+type Schema struct {
+	// Files holds each file after those that it includes. The last reaches all the others.
+	Files []*File
+	// Namespaces is in the order of Files.
+	Namespaces []*Namespace
+}
+
+// Namespace has an empty name if the schema declares none.
+type Namespace struct {
+	Name    string
+	Version uint8
+}
+
+// File is one .rho file.
+type File struct {
+	Path      string
+	Namespace *Namespace
+	Includes  []*File
+	Constants []*Constant
+	// Types holds the enums, messages and unions, each after those that it holds. Those of RPCs are among them.
+	Types []*Type
+	RPCs  []*RPC
+	// Style seeds the order of declarations, separators, aliases and comments, none of which changes a byte.
+	Style uint64
+}
+
+// Type is any type of the language, with aliases unwound.
+type Type struct {
+	Kind Kind
+	// Length is the width of a number, the length of text or an array, or the bound of a list.
+	Length int
+	Elem   *Type
+
+	// Name, File and Members are set for an enum, a message or a union.
+	Name    string
+	File    *File
+	Members []Member
+	// ID is the id of a message, or 0.
+	ID uint16
+}
+
+// Member is a field, an arm or an enum value.
+type Member struct {
+	Name string
+	// Type is nil for an enum value.
+	Type *Type
+	// Number is an arm's tag or an enum's value.
+	Number int64
+}
+
+// Constant is a named bool, number or text.
+type Constant struct {
+	Name  string
+	Type  *Type
+	Value Value
+}
+
+// RPC is a call. Error may be nil.
+type RPC struct {
+	Name                     string
+	Request, Response, Error *Type
+	// Service names the service that holds it, or is empty.
+	Service string
+}
+
+// Root returns the file that reaches all the others.
+func (s *Schema) Root() *File { return s.Files[len(s.Files)-1] }
+
+// Types returns the declared types of the given kinds, each after those that it holds.
+func (s *Schema) Types(kinds ...Kind) []*Type {
+	var types []*Type
+	for _, file := range s.Files {
+		for _, t := range file.Types {
+			for _, kind := range kinds {
+				if t.Kind == kind {
+					types = append(types, t)
+				}
+			}
+		}
+	}
+	return types
+}
+
+// HasTwin reports whether another namespace declares a type of the same name.
+func (s *Schema) HasTwin(t *Type) bool {
+	for _, other := range s.Types(t.Kind) {
+		if other != t && other.Name == t.Name {
+			return true
+		}
+	}
+	return false
+}
+
+// FullName returns a declared type's name with its namespace.
+func (t *Type) FullName() string {
+	if t.File.Namespace.Name == "" {
+		return t.Name
+	}
+	return t.File.Namespace.Name + "." + t.Name
+}
+
+// Carrier returns the integer type of an enum, and any other type as it is.
+func (t *Type) Carrier() *Type {
+	if t.Kind != Enum {
+		return t
+	}
+	for _, value := range t.Members {
+		if value.Number >= 1<<31 {
+			return &Type{Kind: Unsigned, Length: 4}
+		}
+	}
+	return &Type{Kind: Signed, Length: 4}
+}
