@@ -11,6 +11,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/gogen"
 	"github.com/rules-rho/rules_rho/rho/internal/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/rhogen"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -23,8 +24,9 @@ type backEnd struct {
 }
 
 var backEnds = map[string]backEnd{
-	"c":  {declareNames: cgen.DeclareNames, generate: cgen.Generate},
-	"go": {declareNames: gogen.DeclareNames, generate: gogen.Generate},
+	"c":   {declareNames: cgen.DeclareNames, generate: cgen.Generate},
+	"go":  {declareNames: gogen.DeclareNames, generate: gogen.Generate},
+	"rho": {declareNames: rhogen.DeclareNames, generate: rhogen.Generate, selfContained: true},
 }
 
 // Targets returns the names of the back ends.
