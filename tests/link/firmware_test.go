@@ -16,7 +16,6 @@ import (
 	"github.com/rules-rho/rules_rho/examples/motor/motorv1"
 	"github.com/rules-rho/rules_rho/internal/testenv"
 	"github.com/rules-rho/rules_rho/rho/link"
-	"github.com/rules-rho/rules_rho/tests/link/harness"
 )
 
 const motorSchema = "../../examples/motor/motorv1/motor.rho"
@@ -33,7 +32,7 @@ var (
 func (c core) firmware(t *testing.T) string {
 	t.Helper()
 	testenv.Tool(t, "qemu-system-arm")
-	if image, ok := harness.Built(t, c.name); ok {
+	if image, ok := testenv.Built(t, c.name); ok {
 		return image
 	}
 	w, root := newWorkspace(t), absolute(t, "../..")

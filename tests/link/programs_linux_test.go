@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/rules-rho/rules_rho/tests/link/harness"
+	"github.com/rules-rho/rules_rho/internal/testenv"
 )
 
 // A process is a running program, with its two outputs on one pipe.
@@ -73,7 +73,7 @@ func (p process) interrupt() {
 
 func TestDemo(t *testing.T) {
 	t.Parallel()
-	program, firmware := harness.Program(t, "examples/motor/demo"), "--firmware="+m0.firmware(t)
+	program, firmware := testenv.Program(t, "examples/motor/demo"), "--firmware="+m0.firmware(t)
 
 	t.Run("tour", func(t *testing.T) {
 		t.Parallel()
@@ -104,7 +104,7 @@ func TestDemo(t *testing.T) {
 
 func TestEdgeProgram(t *testing.T) {
 	t.Parallel()
-	edge := start(t, harness.Program(t, "examples/motor/edge"), "--node", m4.boot(t), "--listen", "127.0.0.1:0")
+	edge := start(t, testenv.Program(t, "examples/motor/edge"), "--node", m4.boot(t), "--listen", "127.0.0.1:0")
 	expectPost(t, edge.expect(`Serving (\S+)`)[1]+"/SetSpeed", `{"rpm": 100}`, nil, "200 ")
 	edge.expect(`100 of +100 rpm  STEADY`)
 	edge.interrupt()

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/rules-rho/rules_rho/internal/testenv"
-	"github.com/rules-rho/rules_rho/tests/link/harness"
 )
 
 //go:embed testdata
@@ -27,7 +26,7 @@ type workspace struct {
 
 func newWorkspace(t *testing.T) workspace {
 	t.Helper()
-	w := workspace{t, t.TempDir(), harness.Program(t, "rho/cmd/rho")}
+	w := workspace{t, t.TempDir(), testenv.Program(t, "rho/cmd/rho")}
 	files, err := fs.Sub(testdata, "testdata")
 	if err := errors.Join(err, os.CopyFS(w.dir, files)); err != nil {
 		t.Fatal(err)

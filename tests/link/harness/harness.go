@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -26,30 +25,6 @@ func Build(t testing.TB, dir, compiler string, args ...string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), "program")
 	testenv.Run(t, dir, compiler, slices.Concat([]string{"-std=c99", "-g", "-Iinclude", "-o", program}, testenv.StrictC(), args)...)
-	return program
-}
-
-// Built returns the path of a file that Bazel built for the test, if the
-// variable BUILT_name holds its $(rlocationpath).
-func Built(t testing.TB, name string) (file string, ok bool) {
-	t.Helper()
-	location, ok := os.LookupEnv("BUILT_" + name)
-	file = filepath.Join(os.Getenv("TEST_SRCDIR"), location)
-	if _, err := os.Stat(file); ok && err != nil {
-		t.Fatal(err)
-	}
-	return file, ok
-}
-
-// Program returns the path of one of this module's commands, such as
-// "rho/cmd/rho". It builds one that Bazel has not.
-func Program(t testing.TB, folder string) string {
-	t.Helper()
-	if built, ok := Built(t, path.Base(folder)); ok {
-		return built
-	}
-	program := filepath.Join(t.TempDir(), path.Base(folder))
-	testenv.Run(t, "", "go", "build", "-o", program, "github.com/rules-rho/rules_rho/"+folder)
 	return program
 }
 
