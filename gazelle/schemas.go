@@ -79,6 +79,9 @@ func (p *plan) schemaFits(t *target, r *rule.Rule) bool {
 	if !t.hasAny(listed) {
 		return false
 	}
+	if p.holdsUserSources(r) {
+		return true
+	}
 	if p.mode == fileMode {
 		return r.Name() != header.Prefix(t.namespace())+schemaKind.suffix || len(listed) <= len(t.sources)
 	}
@@ -90,6 +93,11 @@ func (p *plan) schemaFits(t *target, r *rule.Rule) bool {
 
 func (t *target) hasAny(names []string) bool {
 	return slices.ContainsFunc(t.sources, func(s *source) bool { return slices.Contains(names, s.name) })
+}
+
+// holdsUserSources reports whether a schema lists what we could not write again, so that it must stay.
+func (p *plan) holdsUserSources(r *rule.Rule) bool {
+	return keepsAny(r, "srcs") || len(p.unreadSources(r)) > 0
 }
 
 // unreadSources returns the srcs that are generated or lie in another package, which only the user can know of.

@@ -22,7 +22,7 @@ func (p *plan) findStaleSchemas() {
 	}
 	for _, r := range p.existing(schemaKind) {
 		listed := p.localNames(r, "srcs")
-		if p.adopted[r] || len(listed) == 0 || keepsAny(r, "srcs") || len(p.unreadSources(r)) > 0 {
+		if p.adopted[r] || len(listed) == 0 || p.holdsUserSources(r) {
 			continue
 		}
 		hasFile := slices.ContainsFunc(listed, func(name string) bool { _, ok := moved[name]; return ok })
