@@ -63,15 +63,9 @@ func (n *names) tag(union *schema.Union, arm *schema.Field) string {
 }
 
 func (n *names) declareEnum(out *emit.Printer, e enumeration) {
-	extension := ""
-	for _, value := range e.values {
-		// ISO C wants every enumerator to fit in an int, which may have 16 bits.
-		if value.number < math.MinInt16 || value.number > math.MaxInt16 {
-			extension = "__extension__ "
-		}
-	}
 	printDoc(out, e.doc)
-	out.Openf("%stypedef RHO_ENUM(%s, %s) {", extension, n.symbol(e.from, e.name), scalarTypes[e.scalar])
+	// C99 has no enum of a fixed type, and wants every enumerator to fit in an int, which may have 16 bits.
+	out.Openf("__extension__ typedef RHO_ENUM(%s, %s) {", n.symbol(e.from, e.name), scalarTypes[e.scalar])
 	for _, value := range e.values {
 		printDoc(out, value.doc)
 		number := strconv.FormatInt(value.number, 10)

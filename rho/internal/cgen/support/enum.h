@@ -1,6 +1,6 @@
 /* An enum holds all 32 bits, also where compilers would shrink it. */
 #ifndef RHO_ENUM
-#ifdef __cplusplus
+#if defined(__cplusplus) || defined(__clang__)
 #define RHO_ENUM(tag, type) enum tag : type
 #else
 #define RHO_ENUM(tag, type) enum __attribute__((mode(SI))) tag
