@@ -5,34 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
-
-// FindRPC returns the rpc of that name. Failing one, it makes an rpc of the
-// messages NAMERequest and NAMEResponse, if the schema gives both an id.
-func FindRPC(s *schema.Schema, name string) (*schema.RPC, error) {
-	rpc, noRPC := s.RPC(name)
-	if noRPC == nil {
-		return rpc, nil
-	}
-	request, err := s.Message(name + "Request")
-	if err != nil {
-		return nil, noRPC
-	}
-	declared := request.Declaration
-	declared.Name = strings.TrimSuffix(declared.Name, "Request")
-	response, err := s.Message(declared.FullName() + "Response")
-	if err != nil {
-		return nil, noRPC
-	}
-	if request.ID == 0 || response.ID == 0 || request.ID == response.ID {
-		return nil, fmt.Errorf("%s and %s are not an rpc until enum MessageId gives each an id of its own", request, response)
-	}
-	return &schema.RPC{Declaration: declared, Request: request, Response: response}, nil
-}
 
 // A Failure is a failed call that carries the message of its rpc's error block.
 // It wraps a [*link.CallError], which is what any other failed call is.
@@ -42,7 +18,12 @@ type Failure struct {
 	Detail *Message
 }
 
-func (f *Failure) Error() string { return fmt.Sprintf("%v: %v", f.Unwrap(), f.Detail) }
+func (f *Failure) Error() string {
+	if f.Detail == nil {
+		return f.Unwrap().Error()
+	}
+	return fmt.Sprintf("%v: %v", f.Unwrap(), f.Detail)
+}
 
 // Unwrap returns the failure as it travels.
 func (f *Failure) Unwrap() error {

@@ -14,6 +14,7 @@ import (
 var (
 	ErrUnknownID = errors.New("unknown id")
 	ErrSealed    = errors.New("sealed")
+	ErrLength    = errors.New("wrong length")
 	ErrAmbiguous = errors.New("more than one message fits")
 )
 
@@ -48,7 +49,8 @@ func (d *Decoder) Assign(id uint16, t *schema.Message) {
 	d.assigned[id] = append(d.assigned[id], t)
 }
 
-// Decode returns the message that a frame holds.
+// Decode returns the message that a frame holds, which does not refer to the payload.
+// A failed call is no message: give the payload of a frame with [link.FailureID] to [link.ParseFailure].
 func (d *Decoder) Decode(frame link.Frame) (*Message, error) {
 	t, err := d.pick(frame)
 	if err != nil {
@@ -63,7 +65,7 @@ func (d *Decoder) pick(frame link.Frame) (*schema.Message, error) {
 	case len(candidates) == 1:
 		return candidates[0], nil
 	case len(candidates) == 0 && frame.Sealed():
-		return nil, ErrSealed
+		return nil, sealed(d.byID[frame.MsgID&^link.SealedFlag])
 	case len(candidates) == 0:
 		return nil, ErrUnknownID
 	case len(payload) == 0:
@@ -81,9 +83,18 @@ func (d *Decoder) pick(frame link.Frame) (*schema.Message, error) {
 	case len(ofVersion) == 0:
 		return nil, fmt.Errorf("%w: it is %d, and the id belongs to %s", ErrVersion, payload[0], list(candidates))
 	case len(ofSize) == 0:
-		return nil, fmt.Errorf("wrong length: it has %d bytes, and the id belongs to %s", len(payload), list(ofVersion))
+		return nil, fmt.Errorf("%w: it has %d bytes, and the id belongs to %s", ErrLength, len(payload), list(ofVersion))
 	}
 	return nil, fmt.Errorf("%w: %s", ErrAmbiguous, list(ofSize))
+}
+
+// sealed names what the frame may hold, as its id is in the clear.
+func sealed(candidates []*schema.Message) error {
+	err, separator := ErrSealed, " "
+	for _, t := range candidates {
+		err, separator = fmt.Errorf("%w%s%s", err, separator, t), " or "
+	}
+	return err
 }
 
 func filter(types []*schema.Message, keep func(*schema.Message) bool) []*schema.Message {

@@ -13,6 +13,9 @@ import (
 // CopyFrom takes the value of a generated struct, such as a *telemetry.MotorTelemetry.
 // It fails unless the struct has the message's name, version and size.
 func (m *Message) CopyFrom(generated encoding.BinaryMarshaler) error {
+	if m.typ == nil {
+		return errNoType
+	}
 	return within(m.typ.Name, putGenerated(m.typ, m.wire, generated))
 }
 
@@ -21,6 +24,9 @@ func (m *Message) CopyTo(generated interface {
 	encoding.BinaryMarshaler
 	encoding.BinaryUnmarshaler
 }) error {
+	if m.typ == nil {
+		return errNoType
+	}
 	if err := checkName(m.typ, generated); err != nil {
 		return within(m.typ.Name, err)
 	}

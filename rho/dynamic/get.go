@@ -42,6 +42,9 @@ type Arm struct {
 //	a union                 Arm
 //	T[N] and T[<=N]         []any
 func (m *Message) Get(path string) (value any, err error) {
+	if m.typ == nil {
+		return nil, errNoType
+	}
 	err = visit(m.typ, m.wire, "."+path, false, func(t schema.Type, wire []byte) error {
 		value = valueOf(t, wire)
 		return nil

@@ -41,7 +41,8 @@ func TestDecoderPicksByIDThenVersionThenSize(t *testing.T) {
 	expect(2, "0107", "more than one message fits: t.v1.Left (2 bytes) and t.v1.Right (2 bytes)")
 	expect(2, "", "the input is too short: it has 0 bytes")
 	expect(3, "01", "Alone: the input is too short: it has 1 bytes, and needs 2")
-	expect(0x8003, "0107", "sealed")
+	expect(0x8002, "0107", "sealed t.v1.Left or t.v1.Right")
+	expect(0x8009, "0107", "sealed")
 	expect(9, "01", "unknown id")
 
 	decoder.Assign(9, must(s.Message("Unnumbered")))
@@ -118,12 +119,14 @@ func TestHandleWritesKnownBytes(t *testing.T) {
 }
 
 func TestFindRPCTakesANumberedPair(t *testing.T) {
-	s := parse(calls)
-	if ping := must(dynamic.FindRPC(s, "Ping")); ping.FullName() != "t.v1.Ping" || ping.Request.ID != 3 || ping.Response.ID != 4 {
+	s := parse(calls, "namespace t.v2 message PingRequest {} message PingResponse {}")
+	if ping := must(dynamic.FindRPC(s, "t.v1.Ping")); ping.FullName() != "t.v1.Ping" || ping.Request.ID != 3 || ping.Response.ID != 4 {
 		t.Errorf("got %+v", ping)
 	}
 	for name, want := range map[string]string{
 		"Lost": "t.v1.LostRequest and t.v1.LostResponse are not an rpc until enum MessageId gives each an id of its own",
+		"Ping": `"Ping" may be t.v1.Ping or t.v2.Ping; write it in full`,
+		"Lots": `the schema has no rpc "Lots"; did you mean "Lost"?`,
 		"Mov":  `the schema has no rpc "Mov"; did you mean "t.v1.Move"?`,
 	} {
 		if _, err := dynamic.FindRPC(s, name); fmt.Sprint(err) != want {

@@ -8,7 +8,6 @@ package dynamic
 import (
 	"errors"
 	"runtime"
-	"slices"
 	"sync"
 	"weak"
 
@@ -28,7 +27,8 @@ var (
 )
 
 // A Message is a value of a message type. It always holds what the wire can
-// carry: a method that fails leaves it as it was. Make one with [New].
+// carry: a method that fails leaves it as it was. Make one with [New];
+// the zero Message has no type, and refuses to be read or written.
 //
 // Several goroutines may read a Message while none changes it.
 type Message struct {
@@ -45,11 +45,16 @@ func New(t *schema.Message) *Message {
 // Type returns the message's type, which has its name, id, fields and documentation.
 func (m *Message) Type() *schema.Message { return m.typ }
 
-// MarshalBinary returns the wire bytes. It never fails.
-func (m *Message) MarshalBinary() ([]byte, error) { return slices.Clone(m.wire), nil }
+// MarshalBinary returns the wire bytes.
+func (m *Message) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
 
-// AppendBinary appends the wire bytes to out. It never fails.
-func (m *Message) AppendBinary(out []byte) ([]byte, error) { return append(out, m.wire...), nil }
+// AppendBinary appends the wire bytes to out.
+func (m *Message) AppendBinary(out []byte) ([]byte, error) {
+	if m.typ == nil {
+		return out, errNoType
+	}
+	return append(out, m.wire...), nil
+}
 
 // UnmarshalBinary reads wire bytes, and ignores any after the message.
 func (m *Message) UnmarshalBinary(data []byte) error {

@@ -254,3 +254,16 @@ func TestExponentiallyManyPaths(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheZeroMessageRefusesEverything(t *testing.T) {
+	var m dynamic.Message
+	failure := func(_ any, err error) error { return err }
+	for i, err := range []error{
+		failure(m.Get("a")), failure(m.MarshalBinary()), failure(m.MarshalJSON()), m.Set("a", 1),
+		m.UnmarshalBinary([]byte{1}), m.UnmarshalJSON([]byte("{}")), m.CopyFrom(&Pair{}), m.CopyTo(&Pair{}),
+	} {
+		if fmt.Sprint(err) != "the message has no type; make it with dynamic.New" {
+			t.Errorf("method %d gave %v", i, err)
+		}
+	}
+}

@@ -20,6 +20,9 @@ import (
 //	a union            nil for no arm
 //	T[N] and T[<=N]    any slice or array
 func (m *Message) Set(path string, value any) error {
+	if m.typ == nil {
+		return errNoType
+	}
 	return within(m.typ.Name, visit(m.typ, m.wire, "."+path, true, func(t schema.Type, wire []byte) error {
 		staged := make([]byte, len(wire))
 		if err := put(t, staged, value); err != nil {
