@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -51,13 +52,18 @@ func (s *searchPath) loader() schema.Loader {
 	return schema.Loader{SearchPath: slices.Concat(*s, schema.EnvSearchPath())}
 }
 
-// takesSchemaPaths makes a command's arguments one or more .rho files or folders.
-func takesSchemaPaths(command *cobra.Command) {
-	command.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return errors.New("name at least one .rho file or folder")
+// takes accepts a number of arguments, and otherwise says what is expected.
+func takes(least, most int, expected string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return errors.New(expected)
 		}
 		return nil
 	}
+}
+
+// takesSchemaPaths makes a command's arguments one or more .rho files or folders.
+func takesSchemaPaths(command *cobra.Command) {
+	command.Args = takes(1, math.MaxInt, "name at least one .rho file or folder")
 	command.ValidArgsFunction = cobra.FixedCompletions([]string{"rho"}, cobra.ShellCompDirectiveFilterFileExt)
 }

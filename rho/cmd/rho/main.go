@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -18,6 +19,8 @@ var version string
 const (
 	exitFault = 1
 	exitUsage = 2
+	// exitInterrupted is what a shell reports for Ctrl-C. It tells a script that the output is incomplete.
+	exitInterrupted = 130
 )
 
 // usageError is a mistake in the command line, and not in what it names.
@@ -38,6 +41,9 @@ func main() {
 	if err == nil {
 		return
 	}
+	if errors.Is(err, context.Canceled) {
+		os.Exit(exitInterrupted)
+	}
 	if !a.started || errors.As(err, new(usageError)) {
 		printUsageError(command, err)
 		os.Exit(exitUsage)
@@ -52,6 +58,13 @@ func (a *app) rootCommand() *cobra.Command {
 		a.generateCommand(),
 		a.runtimeCommand(),
 		a.checkCommand(),
+		a.formatCommand(),
+		a.describeCommand(),
+		a.breakingCommand(),
+		a.encodeCommand(),
+		a.decodeCommand(),
+		a.monitorCommand(),
+		a.callCommand(),
 	)
 	root := group("rho", "One schema for what crosses the link between a microcontroller and a Go service", "  rho protocol check schemas")
 	root.SilenceErrors, root.SilenceUsage = true, true
@@ -59,7 +72,31 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetVersionTemplate("rho {{.Version}}\n")
 	root.AddCommand(protocol, a.versionCommand())
 	choiceFlag(root, root.PersistentFlags(), &a.diagnostics, "diagnostics", "how to print mistakes", "text", "json")
+	finishBuiltins(root)
 	return root
+}
+
+// finishBuiltins gives cobra's own commands an example, and an exit status for wrong usage.
+func finishBuiltins(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Example = "  rho help protocol decode"
+			command.Args = func(_ *cobra.Command, args []string) error {
+				if _, rest, _ := root.Find(args); len(rest) > 0 {
+					return fmt.Errorf("unknown command %q", rest[0])
+				}
+				return nil
+			}
+		case "completion":
+			command.Example, command.Args, command.RunE = "  source <(rho completion bash)", root.Args, root.RunE
+			for _, shell := range command.Commands() {
+				shell.Example = fmt.Sprintf("  rho completion %s > rho.%[1]s", shell.Name())
+			}
+		}
+	}
 }
 
 // group is a command that only holds others. Left to cobra, a wrong one under it would exit with 0.

@@ -1,14 +1,19 @@
 package main
 
 import (
+	"encoding/hex"
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 )
 
 func TestMain(m *testing.M) {
@@ -18,12 +23,52 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			schemas, err := filepath.Abs("testdata/schemas")
+			env.Setenv("RHOPATH", schemas)
+			return err
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits,
-			"age":   age,
-			"aged":  aged,
+			"exits":   exits,
+			"age":     age,
+			"aged":    aged,
+			"unhex":   unhex,
+			"windows": windows,
+			"sender":  sender,
+			"node":    node,
 		},
 	})
+}
+
+func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
+	var visit func(command *cobra.Command)
+	visit = func(command *cobra.Command) {
+		if command.Short == "" || !strings.Contains(command.Example, command.CommandPath()) {
+			t.Errorf("%s has the summary %q and the example %q", command.CommandPath(), command.Short, command.Example)
+		}
+		for line := range strings.Lines(command.Example) {
+			_, words, _ := strings.Cut(line, "rho ")
+			found, args, err := new(app).rootCommand().Find(strings.Fields(words))
+			if err := errors.Join(err, found.ParseFlags(args), found.ValidateRequiredFlags()); err != nil {
+				t.Errorf("%s: %v", line, err)
+			}
+		}
+		for _, child := range command.Commands() {
+			visit(child)
+		}
+	}
+	visit(new(app).rootCommand())
+}
+
+// unhex turns a file of hexadecimal into one of bytes.
+func unhex(ts *testscript.TestScript, _ bool, args []string) {
+	data, err := hex.DecodeString(regexp.MustCompile(`0x|[\s:,]`).ReplaceAllString(ts.ReadFile(args[0]), ""))
+	ts.Check(errors.Join(err, os.WriteFile(ts.MkAbs(args[1]), data, 0o666)))
+}
+
+// windows gives a file a byte order mark and CRLF.
+func windows(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
 }
 
 // exits runs a program, and checks its exit status: exits 2 rho protocol.

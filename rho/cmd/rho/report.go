@@ -13,7 +13,11 @@ import (
 
 // load loads a schema and prints its warnings.
 func (a *app) load(folders *searchPath, paths []string) (*schema.Schema, error) {
-	s, err := folders.loader().Load(paths...)
+	return a.warn(folders.loader().Load(paths...))
+}
+
+// warn passes on the result of loading a schema, once it has printed its warnings.
+func (a *app) warn(s *schema.Schema, err error) (*schema.Schema, error) {
 	if err == nil {
 		a.printDiagnostics(s.Warnings)
 	}

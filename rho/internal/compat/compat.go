@@ -5,10 +5,7 @@
 package compat
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"regexp"
 
 	"github.com/rules-rho/rules_rho/rho/internal/descriptor"
@@ -31,28 +28,6 @@ func Check(baseline string, old *descriptor.Descriptor, current *schema.Schema, 
 		c.compareNamespace(&old.Namespaces[i])
 	}
 	return c.report.Err()
-}
-
-// CheckFile is Check against the descriptor in a file.
-func CheckFile(baseline string, current *schema.Schema, options Options) error {
-	old, err := descriptor.ReadFile(baseline)
-	if err != nil {
-		return err
-	}
-	return Check(baseline, old, current, options)
-}
-
-// NextBaseline returns the text that should replace a baseline file. It fails
-// as CheckFile does, unless there is no baseline yet or a break is accepted.
-func NextBaseline(baseline string, current *schema.Schema, options Options, acceptBreak bool) ([]byte, error) {
-	info, err := os.Stat(baseline)
-	isFirst := errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0
-	if !isFirst && !acceptBreak {
-		if err := CheckFile(baseline, current, options); err != nil {
-			return nil, err
-		}
-	}
-	return descriptor.Of(current).JSON(), nil
 }
 
 type checker struct {

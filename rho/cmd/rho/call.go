@@ -1,0 +1,59 @@
+package main
+
+import (
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rules-rho/rules_rho/rho/dynamic"
+	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+)
+
+func (a *app) callCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "call --schema S ADDRESS RPC [JSON]",
+		Short: "Call an rpc on a node",
+		Long: "Call sends the request once, and prints the response as JSON. An empty request needs no JSON, and \"-\" reads it\n" +
+			"from standard input. RPC may also be X, for two messages XRequest and XResponse that have ids.\n" + addressHelp,
+		Example: `  rho protocol call --schema telemetry.v1 /dev/ttyUSB0 SetMotorSpeed '{"motor_id": 1, "target_rpm": 1200}'`,
+		Args:    takes(2, 3, "give an ADDRESS, an RPC and, unless its request is empty, JSON in quotes"),
+	}
+	source := newSchemaFlag(command)
+	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) == 1 {
+			return source.completeRPCs()
+		}
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	timeout := command.Flags().Duration("timeout", 5*time.Second, "how long to wait for the link and the answer")
+	command.RunE = a.run(func(command *cobra.Command, args []string) error {
+		if *timeout <= 0 {
+			return usagef("--timeout must be above zero")
+		}
+		s, err := a.warn(source.open())
+		if err != nil {
+			return err
+		}
+		rpc, err := dynamic.FindRPC(s, args[1])
+		if err != nil {
+			return err
+		}
+		request, err := requestJSON(command, args[2:])
+		if err != nil {
+			return err
+		}
+		return traffic.Call(interruptible(command), command.OutOrStdout(), args[0], rpc, request, *timeout)
+	})
+	return command
+}
+
+func requestJSON(command *cobra.Command, args []string) ([]byte, error) {
+	switch {
+	case len(args) == 0:
+		return []byte("{}"), nil
+	case args[0] == "-":
+		return io.ReadAll(command.InOrStdin())
+	}
+	return []byte(args[0]), nil
+}

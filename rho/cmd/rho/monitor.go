@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+)
+
+const addressHelp = "ADDRESS is a serial device with an optional baud rate (/dev/ttyUSB0@921600, COM3), tcp://host:port or unix://path."
+
+func (a *app) monitorCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "monitor --schema S ADDRESS",
+		Short: "Watch a live link, decoded",
+		Long: "Monitor shows each frame as it arrives, and sends nothing. It ends at Ctrl-C, or when the peer hangs up,\n" +
+			"and then counts what was decoded and dropped.\n" + addressHelp,
+		Example: "  rho protocol monitor --schema telemetry.v1 --id 513=MotorTelemetry --record capture.bin /dev/ttyUSB0@115200",
+		Args:    takes(1, 1, "give one ADDRESS, such as /dev/ttyUSB0@115200 or tcp://host:port"),
+	}
+	source, ids, flags := newSchemaFlag(command), idFlag(command), command.Flags()
+	var monitor traffic.Monitor
+	asJSON := flags.Bool("json", false, "write JSON lines")
+	flags.StringVar(&monitor.Record, "record", "", "keep the raw bytes in a new `FILE`, for \"decode --frame\"")
+	flags.BoolVar(&monitor.Redial, "redial", false, "wait for a peer that is away, such as a board being replugged")
+	command.RunE = a.run(func(command *cobra.Command, args []string) error {
+		s, err := a.warn(source.open())
+		if err != nil {
+			return err
+		}
+		if monitor.Frames, err = ids.frames(s, nil, *asJSON); err != nil {
+			return err
+		}
+		monitor.Address = args[0]
+		monitor.Tell = func(news string) { command.PrintErrln(diag.Printable(monitor.Address + ": " + news)) }
+		// Ctrl-C is the usual way to end.
+		return ignore(context.Canceled, stream(command, func(ctx context.Context) error { return monitor.Run(ctx, command.OutOrStdout()) }))
+	})
+	return command
+}

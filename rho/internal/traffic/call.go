@@ -1,0 +1,44 @@
+package traffic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/rules-rho/rules_rho/rho/dynamic"
+	"github.com/rules-rho/rules_rho/rho/link"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// Call calls an rpc once, and writes its response as a line of JSON. It checks
+// the request before it opens the link, and the timeout covers the opening too.
+func Call(ctx context.Context, out io.Writer, address string, rpc *schema.RPC, requestJSON []byte, timeout time.Duration) error {
+	request := dynamic.New(rpc.Request)
+	if err := request.UnmarshalJSON(requestJSON); err != nil {
+		return withSample(err, rpc.Request)
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	conn, err := dial(ctx, address, link.Options{})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%s: no connection within the timeout of %v", address, timeout)
+	} else if err != nil {
+		return err
+	}
+	defer conn.Close()
+
+	response, err := dynamic.Call(ctx, conn, rpc, request)
+	switch stats := conn.Stats(); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%s: no answer within the timeout of %v (other frames meanwhile: %d good, %d dropped)",
+			rpc, timeout, stats.Received, stats.Dropped)
+	case errors.Is(err, context.Canceled):
+		return fmt.Errorf("%s: interrupted; the node may still carry it out", rpc)
+	case err != nil:
+		return fmt.Errorf("%s: %w", rpc, err)
+	}
+	_, err = out.Write(append(appendMessage(nil, response, true), '\n'))
+	return err
+}

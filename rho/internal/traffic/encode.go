@@ -1,0 +1,67 @@
+package traffic
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/rules-rho/rules_rho/rho/dynamic"
+	"github.com/rules-rho/rules_rho/rho/link"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// Encoding says how Encode writes a message.
+type Encoding struct {
+	// FrameID, unless it is 0, puts each message in a frame with that id.
+	FrameID uint16
+	// Hex gives each a line of hexadecimal.
+	Hex bool
+}
+
+// Encode writes the bytes of each JSON value, and stops at the first that does not fit.
+func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) error {
+	values, message := newJSONValues(in), dynamic.New(t)
+	for {
+		text, err := values.next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := message.UnmarshalJSON(text); err != nil {
+			return fmt.Errorf("line %d: %w", values.line()-bytes.Count(text, []byte("\n")), withSample(err, t))
+		}
+		data, err := encoding.encode(message)
+		if err != nil {
+			return err
+		}
+		if _, err := out.Write(data); err != nil {
+			return err
+		}
+	}
+}
+
+func (e Encoding) encode(message *dynamic.Message) ([]byte, error) {
+	data, err := message.MarshalBinary()
+	if err == nil && e.FrameID != 0 {
+		data, err = link.AppendFrame(nil, link.Frame{MsgID: e.FrameID, Payload: data})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", message.Type(), err)
+	}
+	if e.Hex {
+		data = append(hex.AppendEncode(nil, data), '\n')
+	}
+	return data, nil
+}
+
+// withSample adds to a fault in JSON what the message looks like, if that fits a line.
+func withSample(err error, t *schema.Message) error {
+	const longest = 200
+	if sample := appendMessage(nil, dynamic.New(t), true); len(sample) <= longest {
+		return fmt.Errorf("%w; write it like %s", err, sample)
+	}
+	return err
+}

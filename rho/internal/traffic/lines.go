@@ -1,0 +1,103 @@
+package traffic
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/rules-rho/rules_rho/rho/dynamic"
+)
+
+// shownOfDrop is how many bytes of a drop a line of text shows.
+const shownOfDrop = 256
+
+func (e event) appendText(out []byte) []byte {
+	if !e.at.IsZero() {
+		out = e.at.AppendFormat(out, "15:04:05.000 ")
+	}
+	if e.drop != nil {
+		return appendNoise(append(out, e.drop.Error()...), e.drop.Data)
+	}
+	out = fmt.Appendf(out, "id=%d (0x%04[1]X) tx=%d", e.frame.MsgID, e.frame.TxID)
+	if e.failure != nil {
+		out = fmt.Appendf(out, " call failed with %s", e.failure.Code)
+	}
+	switch {
+	case e.message != nil:
+		out = appendMessage(append(out, ' '), e.message, false)
+	case e.reason != nil:
+		out = fmt.Appendf(out, " %v; payload=%x", e.reason, e.undecoded)
+	case len(e.undecoded) > 0:
+		out = fmt.Appendf(out, " detail=%x", e.undecoded)
+	}
+	if len(e.extra) > 0 {
+		out = fmt.Appendf(out, " extra=%x", e.extra)
+	}
+	return out
+}
+
+// appendNoise quotes what looks like a board's log, and gives the rest in hex.
+func appendNoise(out, data []byte) []byte {
+	shown, printable := data[:min(len(data), shownOfDrop)], 0
+	for _, b := range shown {
+		if ' ' <= b && b <= '~' || b == '\r' || b == '\n' {
+			printable++
+		}
+	}
+	switch {
+	case len(shown) == 0:
+	case 4*printable >= 3*len(shown):
+		out = fmt.Appendf(out, ": %q", shown)
+	default:
+		out = fmt.Appendf(out, ": %x", shown)
+	}
+	if len(shown) < len(data) {
+		out = append(out, "…"...)
+	}
+	return out
+}
+
+func (e event) appendJSON(out []byte) []byte {
+	out = append(out, '{')
+	if !e.at.IsZero() {
+		out = e.at.AppendFormat(out, `"time":"2006-01-02T15:04:05.000000Z07:00",`)
+	}
+	if e.drop != nil {
+		return fmt.Appendf(out, `"dropped":%d,"offset":%d,"error":%s,"data":"%x"}`, e.drop.Size, e.drop.Offset, quote(e.drop.Reason), e.drop.Data)
+	}
+	out = fmt.Appendf(out, `"id":%d,"tx_id":%d`, e.frame.MsgID, e.frame.TxID)
+	if e.failure != nil {
+		out = fmt.Appendf(out, `,"code":%d`, e.failure.Code)
+	}
+	switch {
+	case e.message != nil:
+		out = appendNamedJSON(append(out, ','), e.message)
+	case e.reason != nil:
+		out = fmt.Appendf(out, `,"error":%s,"payload":"%x"`, quote(e.reason), e.undecoded)
+	case len(e.undecoded) > 0:
+		out = fmt.Appendf(out, `,"detail":"%x"`, e.undecoded)
+	}
+	if len(e.extra) > 0 {
+		out = fmt.Appendf(out, `,"extra":"%x"`, e.extra)
+	}
+	return append(out, '}')
+}
+
+func quote(reason error) []byte {
+	// A string always has a JSON form.
+	text, _ := json.Marshal(reason.Error())
+	return text
+}
+
+func appendNamedJSON(out []byte, message *dynamic.Message) []byte {
+	return appendMessage(fmt.Appendf(out, `"message":"%s","value":`, message.Type()), message, true)
+}
+
+// appendMessage gives a message as JSON, or as its name and text.
+func appendMessage(out []byte, message *dynamic.Message, asJSON bool) []byte {
+	if !asJSON {
+		return fmt.Append(out, message.Type(), " ", message)
+	}
+	// Only a message with no type can fail.
+	text, _ := message.MarshalJSON()
+	return append(out, text...)
+}

@@ -1,0 +1,40 @@
+package link_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rules-rho/rules_rho/internal/testenv"
+)
+
+func TestCallAndMonitorReachFirmware(t *testing.T) {
+	t.Parallel()
+	rho, board := testenv.Program(t, "rho/cmd/rho"), m0.boot(t)
+	run := func(args ...string) process {
+		return start(t, rho, append([]string{"protocol", "--schema=" + motorSchema}, args...)...)
+	}
+	call := func(want string, args ...string) {
+		t.Helper()
+		p := run(append([]string{"call", "--timeout=1m", board}, args...)...)
+		p.expect(want)
+		if err := p.wait(); (err != nil) != strings.HasPrefix(want, "^rho:") {
+			t.Errorf("%v ended with %v", args, err)
+		}
+	}
+	call(`^\{"previous_rpm":0\}`, "SetSpeed", `{"rpm": -700}`)
+	call(`^rho: motor.v1.SetSpeed: .*\{max_rpm: 6000\}`, "SetSpeed", `{"rpm": 6001}`)
+	call(`^rho: motor.v1.Calibrate: .*NOT_FOUND`, "Calibrate")
+
+	const steady = `id=512 \(0x0200\) tx=0 motor.v1.Telemetry \{uptime_ms: \d+, target_rpm: -700, rpm: -700, phase: STEADY\}`
+	record := filepath.Join(t.TempDir(), "capture.bin")
+	monitor := run("monitor", "--record", record, board)
+	monitor.expect(`^[0-9:.]{12} ` + steady)
+	monitor.interrupt()
+	replay := run("decode", "--frame", record)
+	replay.expect(`^` + steady)
+	// The record may begin or end within a frame, which decode counts as a fault.
+	_ = replay.wait()
+
+	call(`^\{"took_ms":[1-9]\d+\}`, "Stop")
+}
