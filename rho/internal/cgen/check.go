@@ -13,13 +13,18 @@ import (
 func (c *codec) check(out *emit.Printer, t schema.Type, at emit.Offset, depth int) {
 	switch t := t.(type) {
 	case schema.Array:
-		c.checkElements(out, t.Elem, t.Length, at, depth)
+		if c.traits.Has(t.Elem, plan.Checked) {
+			loop(out, depth, t.Length, func(i string) { c.check(out, t.Elem, at.Element(i, t.Elem.WireSize()), depth+1) })
+		}
 	case schema.List:
 		if t.Bound < math.MaxUint16 {
 			out.Linef("if (%s > %d) return false;", c.count(at), t.Bound)
 		}
 		if c.traits.Has(t.Elem, plan.Checked) {
-			c.checkElements(out, t.Elem, c.count(at), at.Plus(schema.CountSize), depth)
+			// Counting down reads the count once.
+			out.Openf("for (size_t %[1]s = %[2]s; %[1]s-- > 0;) {", index(depth), c.count(at))
+			c.check(out, t.Elem, at.Plus(schema.CountSize).Element(index(depth), t.Elem.WireSize()), depth+1)
+			out.Closef("}")
 		}
 	case *schema.Message:
 		if c.traits.MembersHave(t, plan.Checked) {
@@ -36,12 +41,6 @@ func (c *codec) count(at emit.Offset) string { return c.helper("u16") + "(" + wi
 
 func checkVersion(out *emit.Printer, message *schema.Message, at emit.Offset) {
 	out.Linef("if (in[%s] != %s) return false;", at, namespaceMacro(message.File.Namespace, "_SCHEMA_VERSION"))
-}
-
-func (c *codec) checkElements(out *emit.Printer, element schema.Type, count any, at emit.Offset, depth int) {
-	if c.traits.Has(element, plan.Checked) {
-		loop(out, depth, count, func(i string) { c.check(out, element, at.Element(i, element.WireSize()), depth+1) })
-	}
 }
 
 func (c *codec) validMessage(message *schema.Message) string {

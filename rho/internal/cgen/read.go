@@ -45,7 +45,9 @@ func (c *codec) get(out *emit.Printer, t schema.Type, member string, at emit.Off
 		c.getElements(out, t.Elem, member, t.Length, at, depth)
 	case schema.List:
 		c.get(out, schema.U16, member+".count", at, depth)
-		c.getElements(out, t.Elem, member+".items", member+".count", at.Plus(schema.CountSize), depth)
+		if at = at.Plus(schema.CountSize); !c.moveItems(out, reading, t, member, at) {
+			c.getElements(out, t.Elem, member+".items", member+".count", at, depth)
+		}
 		out.Linef("%s(&%[2]s.items, %[2]s.count, %[3]d, sizeof %[2]s.items[0]);", c.helper("clear_slots"), member, t.Bound)
 	case *schema.Union:
 		out.Linef("%s(%s, &%s);", c.getUnion(t), wire("in", at), member)

@@ -104,8 +104,30 @@ func (c *codec) moveNumbers(out *emit.Printer, d direction, t schema.Type, membe
 	return true
 }
 
-func (c *codec) swap(out *emit.Printer, numbers string, scalar schema.Scalar, count int) {
+// moveItems is moveNumbers for the items in use of a list, whose count is in place.
+func (c *codec) moveItems(out *emit.Printer, d direction, t schema.List, member string, at emit.Offset) bool {
+	scalar, perItem := plan.Numbers(t.Elem)
+	target, source := d.ends("&"+member+".items", at)
+	times := func(factor int) string {
+		if factor == 1 {
+			return member + ".count"
+		}
+		return fmt.Sprintf("(size_t)%s.count * %d", member, factor)
+	}
+	switch {
+	case perItem == 0:
+		return false
+	case scalar == schema.Bool:
+		out.Linef("%s(%s, %s, %s);", c.helper("copy_bools"), target, source, times(perItem))
+	default:
+		out.Linef("%s(%s, %s, %s);", c.helper("copy_items"), target, source, times(t.Elem.WireSize()))
+		c.swap(out, target, scalar, times(perItem))
+	}
+	return true
+}
+
+func (c *codec) swap(out *emit.Printer, numbers string, scalar schema.Scalar, count any) {
 	if scalar.WireSize() > 1 {
-		out.Linef("%s(%s, %d, %d);", c.helper("swap"), numbers, scalar.WireSize(), count)
+		out.Linef("%s(%s, %d, %v);", c.helper("swap"), numbers, scalar.WireSize(), count)
 	}
 }

@@ -68,7 +68,9 @@ func (c *codec) put(out *emit.Printer, t schema.Type, member string, at emit.Off
 		}
 		c.put(out, schema.U16, member+".count", at, depth)
 		at = at.Plus(schema.CountSize)
-		c.putElements(out, t.Elem, member+".items", member+".count", at, depth)
+		if !c.moveItems(out, writing, t, member, at) {
+			c.putElements(out, t.Elem, member+".items", member+".count", at, depth)
+		}
 		out.Linef("%s(%s, %s.count, %d, %d);", c.helper("clear_slots"), wire("out", at), member, t.Bound, t.Elem.WireSize())
 	case *schema.Union:
 		call = c.putUnion(t) + "(&" + member + ", " + wire("out", at) + ")"
