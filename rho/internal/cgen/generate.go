@@ -12,12 +12,16 @@ import (
 
 // Generate returns the C files of a library.
 func Generate(p *plan.Plan) ([]plan.Output, error) {
+	// protocol.c is over half of the work, so it is printed while the rest are.
+	codec := make(chan []byte)
+	go func() { codec <- source(newNames(p)) }()
 	n := newNames(p)
+	codecHeader, busHeader, busSource := header(n), busHeader(n), busSource(n)
 	return []plan.Output{
-		{Path: "protocol.h", Content: header(n)},
-		{Path: "protocol.c", Content: source(n)},
-		{Path: "protocol_bus.h", Content: busHeader(n)},
-		{Path: "protocol_bus.c", Content: busSource(n)},
+		{Path: "protocol.h", Content: codecHeader},
+		{Path: "protocol.c", Content: <-codec},
+		{Path: "protocol_bus.h", Content: busHeader},
+		{Path: "protocol_bus.c", Content: busSource},
 	}, nil
 }
 
@@ -51,8 +55,10 @@ func printDoc(out *emit.Printer, doc string) {
 	}
 }
 
-func fingerprint(text []byte) string {
+func fingerprint(text ...[]byte) string {
 	hash := fnv.New64a()
-	hash.Write(text)
+	for _, part := range text {
+		hash.Write(part)
+	}
 	return fmt.Sprintf("%016X", hash.Sum64())
 }

@@ -1,7 +1,6 @@
 package cgen
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/emit"
@@ -15,10 +14,11 @@ func header(n *names) []byte {
 	sections := n.sections()
 	top := newPrinter()
 	n.printPrelude(top)
-	guard := n.guard(bytes.Join(append(sections, top.Bytes()), nil))
-	if len(sections) == 1 {
-		guard = n.guard(sections[0])
+	guarded := sections
+	if len(sections) != 1 {
+		guarded = append(guarded, top.Bytes())
 	}
+	guard := n.guard(guarded...)
 
 	out := newFile()
 	openGuard(out, guard)
@@ -41,8 +41,8 @@ func header(n *names) []byte {
 }
 
 // guard names an include guard after the text that it guards, since no path may be in the output.
-func (n *names) guard(text []byte) string {
-	return namespaceMacro(n.Library.Namespace(), "_"+fingerprint(text)+"_H")
+func (n *names) guard(text ...[]byte) string {
+	return namespaceMacro(n.Library.Namespace(), "_"+fingerprint(text...)+"_H")
 }
 
 func openGuard(out *emit.Printer, guard string) {

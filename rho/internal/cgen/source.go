@@ -16,6 +16,8 @@ type codec struct {
 	out     *emit.Printer
 	defined map[string]bool
 	called  map[string]bool
+	// spare holds the printers of finished functions, for the next ones to use.
+	spare []*emit.Printer
 }
 
 func source(n *names) []byte {
@@ -54,13 +56,19 @@ func (c *codec) helper(name string) string {
 
 // define prints a function after any that its body defines.
 func (c *codec) define(signature string, body func(out *emit.Printer)) {
-	out := newPrinter()
+	if len(c.spare) == 0 {
+		c.spare = append(c.spare, newPrinter())
+	}
+	out := c.spare[len(c.spare)-1]
+	c.spare = c.spare[:len(c.spare)-1]
 	out.Linef("%s", signature)
 	out.Openf("{")
 	body(out)
 	out.Closef("}")
 	out.Blank()
 	c.out.Raw(out.Bytes())
+	out.Reset()
+	c.spare = append(c.spare, out)
 }
 
 // static returns the name of a static function for a type, and defines it on first use.

@@ -68,6 +68,9 @@ func (p *Printer) Comment(text string) {
 // Bytes returns what has been printed.
 func (p *Printer) Bytes() []byte { return p.out.Bytes() }
 
+// Reset forgets what has been printed, and keeps its memory.
+func (p *Printer) Reset() { p.out.Reset() }
+
 // Trimmed is Bytes without a last empty line.
 func (p *Printer) Trimmed() []byte { return append(bytes.TrimRight(p.Bytes(), "\n"), '\n') }
 
