@@ -1,0 +1,42 @@
+/* Calls each codec function at an even address and then at an odd one, with nothing else
+ * between, so that an instruction trace divides into calls. It exits with 0 if all worked. */
+#include "protocol.h"
+
+static uint8_t wire[BENCH_V1_MAX_WIRE_SIZE + 1] __attribute__((aligned(4)));
+static uint8_t source[sizeof(Large) + 1] __attribute__((aligned(4)));
+static uint8_t target[sizeof(Large) + 1] __attribute__((aligned(4)));
+
+/* Volatile keeps these loops from becoming calls into the C library. */
+#define EACH_BYTE(T) for (volatile size_t i = 0; i < sizeof(T); i++)
+
+#define MEASURE(T, SIZE, prepare)                                         \
+    for (size_t odd = 0; odd < 2; odd++) {                                \
+        T *in = (T *)(source + odd), *out = (T *)(target + odd);          \
+        EACH_BYTE(T) source[odd + i] = (uint8_t)(i % 100 + 1);            \
+        prepare;                                                          \
+        failures += T##_serialize(in, wire + odd, SIZE) != SIZE;          \
+        failures += !T##_deserialize(wire + odd, SIZE, out);              \
+        EACH_BYTE(T) failures += source[odd + i] != target[odd + i];      \
+    }
+
+void measure(void);
+
+void measure(void)
+{
+    uint32_t failures = 0;
+    MEASURE(Small, SMALL_WIRE_SIZE, (void)0)
+    MEASURE(Large, LARGE_WIRE_SIZE, in->label[16] = 0)
+    MEASURE(Mixed, MIXED_WIRE_SIZE, in->enabled = true)
+    MEASURE(Path, PATH_WIRE_SIZE, (in->points.count = 16, in->weights.count = 32))
+
+    /* Semihosting's exit with a status. */
+    volatile uint32_t request[2] = {0x20026, failures != 0};
+    register uint32_t operation __asm__("r0") = 0x20;
+    register volatile uint32_t *argument __asm__("r1") = request;
+    __asm__ volatile("bkpt 0xab" : : "r"(operation), "r"(argument) : "memory");
+}
+
+__attribute__((section(".vectors"), used)) static const struct {
+    uint32_t stack;
+    void (*reset)(void);
+} vectors = {0x20004000, measure};
