@@ -14,6 +14,8 @@ import (
 	"github.com/bazelbuild/bazel-gazelle/pathtools"
 	"github.com/bazelbuild/bazel-gazelle/rule"
 	"golang.org/x/mod/modfile"
+
+	"github.com/rules-rho/rules_rho/rho/schema/header"
 )
 
 // The values of the directive "rho".
@@ -113,7 +115,7 @@ func splitList(list string) []string {
 // "" at the root of a repository that has no prefix.
 func (d *directory) importPath() string {
 	if _, haveGo := d.config.Exts[goName]; haveGo {
-		return golang.InferImportPath(d.config, d.rel)
+		return header.GoImportPath(golang.InferImportPath(d.config, d.rel))
 	}
-	return path.Join(d.prefix, pathtools.TrimPrefix(d.rel, d.prefixRel))
+	return header.GoImportPath(path.Join(d.prefix, pathtools.TrimPrefix(d.rel, d.prefixRel)))
 }

@@ -52,6 +52,10 @@ func (d *directory) embed(generated label.Label, library *rule.Rule, tests []*ru
 	}
 	if library != nil {
 		addTo(library)
+		if library.Attr("importpath") != nil {
+			// It differs where the folder's name cannot be imported.
+			library.SetAttr("importpath", d.importPath())
+		}
 		srcs := slices.DeleteFunc(library.AttrStrings("srcs"), func(name string) bool {
 			declared, isOutput := d.readGoFile(name)
 			if !isOutput {

@@ -1,7 +1,10 @@
 // Package naming spells a schema's names for each target, and finds those that come out the same.
 package naming
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
@@ -78,6 +81,16 @@ func GoExported(name string) string {
 		return "X" + pascal
 	}
 	return pascal
+}
+
+// GoImportPath puts "_" for each character that Go's compiler refuses in an import.
+func GoImportPath(path string) string {
+	return strings.Map(func(c rune) rune {
+		if !unicode.IsGraphic(c) || unicode.IsSpace(c) || strings.ContainsRune("!\"#$%&'()*,:;<=>?[\\]^`{|}\uFFFD", c) {
+			return '_'
+		}
+		return c
+	}, path)
 }
 
 // GoPackage makes an importable package's name from any text, such as an import path's last element.

@@ -46,3 +46,6 @@ func Read(path string) (Header, error) {
 // Prefix returns the name that generated code gives a namespace: "telemetry_v1"
 // for "telemetry.v1", and "protocol" for none.
 func Prefix(namespace string) string { return naming.Prefix(namespace) }
+
+// GoImportPath returns path with "_" for each character that Go refuses in an import, such as a space.
+func GoImportPath(path string) string { return naming.GoImportPath(path) }

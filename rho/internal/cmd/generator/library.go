@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/token"
 	"io"
 	"os"
 	"path"
@@ -41,6 +42,21 @@ func (l *library) planned(files []*schema.File) *plan.Library {
 	return planned
 }
 
+// checkNames refuses attributes that would otherwise fail in the compiler, far from their cause.
+func (l *library) checkNames() error {
+	switch {
+	case !naming.IsIdentifier(l.Prefix + "x"):
+		return fmt.Errorf("prefix %q cannot begin a C name", l.Prefix)
+	case l.Package != "" && (!token.IsIdentifier(l.Package) || l.Package == "_"):
+		return fmt.Errorf("package %q is not a Go package name; try %q", l.Package, naming.GoPackage(l.Package))
+	case l.Target == "go" && l.Reference == "" && !l.Bare:
+		return errors.New("importpath is empty")
+	case l.Target == "go" && l.Reference != naming.GoImportPath(l.Reference):
+		return fmt.Errorf("importpath %q has a character that Go refuses in an import; try %q", l.Reference, naming.GoImportPath(l.Reference))
+	}
+	return nil
+}
+
 // owners says which library generates each file.
 type owners map[*schema.File]*library
 
@@ -67,6 +83,9 @@ func (o owners) claim(l *library, s *sources) ([]*schema.File, error) {
 // planLibraries returns the library to generate, and those that have the other files that it reaches.
 func planLibraries(r *request, s *sources) (*plan.Library, []*plan.Library, error) {
 	own, owned := &r.library, owners{}
+	if err := own.checkNames(); err != nil {
+		return nil, nil, err
+	}
 	var others []*plan.Library
 	byReference := map[string]*library{own.Reference: own}
 	for _, dep := range r.deps {

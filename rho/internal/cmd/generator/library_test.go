@@ -28,3 +28,18 @@ func TestLibraryMistakes(t *testing.T) {
 		})
 	}
 }
+
+func TestAttributesThatAreNoNames(t *testing.T) {
+	for want, own := range map[string]library{
+		`//a/x: prefix "my-" cannot begin a C name`:           {Target: "c", Prefix: "my-"},
+		`prefix "3d" cannot begin`:                            {Target: "c", Prefix: "3d"},
+		`package "my-a" is not a Go package name; try "my_a"`: {Target: "go", Reference: "a", Package: "my-a"},
+		`package "type" is not`:                               {Target: "go", Reference: "a", Package: "type"},
+		`importpath is empty`:                                 {Target: "go"},
+		`Go refuses in an import; try "example.com/my_a"`:     {Target: "go", Reference: "example.com/my a"},
+	} {
+		own.Label, own.Schemas = "//a/x", []string{"//a"}
+		_, err := chain(t).generate("protocol.h", own)
+		wantError(t, err, want)
+	}
+}
