@@ -10,9 +10,9 @@ require (
 	github.com/spf13/cobra v1.8.1
 	github.com/spf13/pflag v1.0.5
 	go.bug.st/serial v1.6.4
-	golang.org/x/mod v0.23.0
-	golang.org/x/sys v0.30.0
-	golang.org/x/tools v0.30.0
+	golang.org/x/mod v0.25.0
+	golang.org/x/sys v0.33.0
+	golang.org/x/tools v0.34.0
 	pgregory.net/rapid v1.2.0
 )
 
@@ -21,7 +21,6 @@ require (
 	github.com/bmatcuk/doublestar/v4 v4.9.1 // indirect
 	github.com/creack/goselect v0.1.2 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-
-	golang.org/x/sync v0.11.0 // indirect
+	golang.org/x/sync v0.15.0 // indirect
 	golang.org/x/tools/go/vcs v0.1.0-deprecated // indirect
 )
