@@ -13,21 +13,18 @@ _to_default_linkmode = transition(
 )
 
 def _default_linkmode_impl(ctx):
-    program = ctx.actions.declare_file(ctx.label.name + "/" + ctx.executable.binary.basename)
-    ctx.actions.symlink(output = program, target_file = ctx.executable.binary, is_executable = True)
-    return [DefaultInfo(executable = program)]
+    return [DefaultInfo(files = depset([ctx.executable.binary]))]
 
 _default_linkmode = rule(
     implementation = _default_linkmode_impl,
     attrs = {"binary": attr.label(mandatory = True, executable = True, cfg = _to_default_linkmode)},
-    executable = True,
 )
 
 def go_tool(name, binary):
     """Wraps a `go_binary`, so that a dependent's `pure` or `race` does not build it again.
 
     Args:
-      name: the target to depend on, with `cfg = "exec"`.
+      name: the target to depend on, with `cfg = "exec"`. Its one file is the program, at the same path for all dependents.
       binary: the `go_binary`.
     """
     go_reset_target(name = name, dep = name + ".auto", tags = ["manual"])

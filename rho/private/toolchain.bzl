@@ -5,11 +5,11 @@ visibility("//rho/...")
 TOOLCHAIN_TYPE = Label(":toolchain_type")
 
 def _rho_toolchain_impl(ctx):
-    return [platform_common.ToolchainInfo(generator = ctx.executable.generator)]
+    return [platform_common.ToolchainInfo(generator = ctx.file.generator)]
 
 rho_toolchain = rule(
     implementation = _rho_toolchain_impl,
-    attrs = {"generator": attr.label(mandatory = True, executable = True, cfg = "exec")},
+    attrs = {"generator": attr.label(mandatory = True, allow_single_file = True, cfg = "exec")},
 )
 
 def display(label):
