@@ -1,0 +1,7 @@
+#include "products/rover/firmware/status.h"
+#include "products/rover/rover_v1_c_rho/protocol.h"
+
+size_t write_status_v1(int16_t mm_per_second, uint8_t *out, size_t capacity) {
+  const Status status = {.motion = {.speed = {mm_per_second}, .heading = 90}};
+  return Status_serialize(&status, out, capacity);
+}
