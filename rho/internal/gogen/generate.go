@@ -26,6 +26,8 @@ type generator struct {
 	out       *emit.Printer
 	formatted []byte
 	err       error
+	// extraPasses is how often out must be formatted again.
+	extraPasses int
 
 	// imports maps a path to its alias, or to "".
 	imports  map[string]string
@@ -72,6 +74,10 @@ func (g *generator) section(print func()) {
 	g.out.Linef(clause)
 	print()
 	text, err := format.Source(g.out.Bytes())
+	// gofmt can change a long comment again that it has just laid out, such as one whose every line is indented.
+	for ; g.extraPasses > 0 && err == nil; g.extraPasses-- {
+		text, err = format.Source(text)
+	}
 	if err != nil {
 		g.err = err
 		return
@@ -135,6 +141,9 @@ func (g *generator) opening() []byte {
 func (g *generator) printDoc(doc, otherwise string, args ...any) {
 	if doc == "" && otherwise != "" {
 		doc = fmt.Sprintf(otherwise, args...)
+	}
+	if strings.Contains(doc, "\n") {
+		g.extraPasses = 2
 	}
 	// Anywhere in a file, gofmt would take this for a build constraint.
 	g.out.Comment(strings.ReplaceAll(doc, "+build", "+ build"))
