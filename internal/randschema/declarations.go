@@ -105,28 +105,55 @@ func (g *generator) anyType(room int) *Type {
 
 var versionSuffix = regexp.MustCompile(`\.v[0-9]+$`)
 
-func (g *generator) addRPC() {
-	rpc := &RPC{Name: g.fresh(g.names, rpcWords)}
+// takeID returns the id of an rpc's request, or 0 if another has it.
+func (g *generator) takeID(rpc string) uint16 {
 	hash := fnv.New32a()
-	hash.Write([]byte(versionSuffix.ReplaceAllString(g.file.Namespace.Name, "") + "." + rpc.Name))
+	hash.Write([]byte(versionSuffix.ReplaceAllString(g.file.Namespace.Name, "") + "." + rpc))
 	id := uint16(0x1000 + 2*(hash.Sum32()%0x3800))
 	if g.ids[id] {
-		return
+		return 0
 	}
 	g.ids[id] = true
-	block := func(suffix string, id uint16) *Type {
-		t := &Type{Kind: Message, Name: rpc.Name + suffix, File: g.file, Members: g.members(g.IntN(4)), ID: id}
-		g.file.Types = append(g.file.Types, t)
-		return t
+	return id
+}
+
+func (g *generator) addBlock(name string, id uint16, members []Member) *Type {
+	t := &Type{Kind: Message, Name: name, File: g.file, Members: members, ID: id}
+	g.file.Types = append(g.file.Types, t)
+	return t
+}
+
+func (g *generator) addRPC() {
+	rpc := &RPC{Name: g.fresh(g.names, rpcWords)}
+	id := g.takeID(rpc.Name)
+	if id == 0 {
+		return
 	}
-	rpc.Request, rpc.Response = block("Request", id), block("Response", id+1)
+	rpc.Request = g.addBlock(rpc.Name+"Request", id, g.members(g.IntN(4)))
+	rpc.Response = g.addBlock(rpc.Name+"Response", id+1, g.members(g.IntN(4)))
 	if oneIn(g.Rand, 2) {
-		rpc.Error = block("Error", 0)
+		rpc.Error = g.addBlock(rpc.Name+"Error", 0, g.members(g.IntN(4)))
 	}
 	if oneIn(g.Rand, 2) {
-		rpc.Service = g.fresh(g.names, serviceWords)
+		rpc.Service, rpc.Inherits = g.fresh(g.names, serviceWords), pick(g.Rand, "", g.lastService)
+		g.lastService = rpc.Service
 	}
 	g.file.RPCs = append(g.file.RPCs, rpc)
+}
+
+// addAttribute adds a Get rpc, and a Set rpc unless the attribute is read-only.
+func (g *generator) addAttribute() {
+	name, value := g.fresh(g.names, attributeWords), []Member{{Name: "value", Type: g.anyType(100)}}
+	for _, verb := range pick(g.Rand, []string{"Get"}, []string{"Get", "Set"}) {
+		rpc := &RPC{Name: verb + Pascal(name), Attribute: name}
+		id := g.takeID(rpc.Name)
+		if id == 0 {
+			return
+		}
+		rpc.Request = g.addBlock(rpc.Name+"Request", id, map[string][]Member{"Set": value}[verb])
+		rpc.Response = g.addBlock(rpc.Name+"Response", id+1, value)
+		g.file.RPCs = append(g.file.RPCs, rpc)
+	}
 }
 
 // numberMessages gives ids to the last file's own messages, outside the range of derived ones.

@@ -13,6 +13,8 @@ type generator struct {
 	// names holds the names taken in the whole schema, and ids the ids.
 	names names
 	ids   map[uint16]bool
+	// lastService may be in any namespace so far.
+	lastService string
 }
 
 // names is a set of names that differ in more than case and underscores.
@@ -95,5 +97,8 @@ func (g *generator) fillFile() {
 	}
 	for range pick(g.Rand, 0, 0, 1, 2) {
 		g.addRPC()
+	}
+	if oneIn(g.Rand, 6) {
+		g.addAttribute()
 	}
 }

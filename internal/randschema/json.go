@@ -126,7 +126,7 @@ func JSON(r *rand.Rand, t *Type, v Value) (good, bad []byte) {
 // ForJSON removes what JSON cannot carry: the payload of a NaN, and bytes that are not UTF-8.
 func ForJSON(t *Type, v Value) Value {
 	if t.Kind == Float && v.Scalar(t) != v.Scalar(t) { //nolint:staticcheck // Only a NaN differs from itself.
-		return floatValue(t, math.NaN())
+		return Value{Bits: map[int]uint64{4: 0x7FC00000, 8: 0x7FF8 << 48}[t.Length]}
 	}
 	carried := Value{Bits: v.Bits, Text: strings.ToValidUTF8(v.Text, "?")}
 	for i, item := range v.Items {

@@ -84,6 +84,10 @@ type RPC struct {
 	Request, Response, Error *Type
 	// Service names the service that holds it, or is empty.
 	Service string
+	// Inherits names a service that Service inherits from, or is empty.
+	Inherits string
+	// Attribute names the attribute that implies it, or is empty. Such an rpc's name begins with Get or Set.
+	Attribute string
 }
 
 // Root returns the file that reaches all the others.
@@ -133,4 +137,13 @@ func (t *Type) Carrier() *Type {
 		}
 	}
 	return &Type{Kind: Signed, Length: 4}
+}
+
+// IsError reports whether a type is an rpc's error block.
+func (t *Type) IsError() bool {
+	if t.Kind != Message {
+		return false
+	}
+	rpc := t.File.rpcOf(t)
+	return rpc != nil && rpc.Error == t
 }

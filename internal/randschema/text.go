@@ -36,7 +36,11 @@ func (w *writer) text() string {
 		}
 	}
 	for _, rpc := range w.file.RPCs {
-		w.declareRPC(rpc)
+		if rpc.Attribute == "" {
+			w.declareRPC(rpc)
+		} else if strings.HasPrefix(rpc.Name, "Get") {
+			w.declareAttribute(rpc)
+		}
 	}
 	if oneIn(w.Rand, 4) {
 		w.declare("fn helper%d(a: u8) string {\n  return \"}\" // {\n}", w.index)
@@ -87,9 +91,27 @@ func (w *writer) declareRPC(rpc *RPC) {
 	}
 	text := fmt.Sprintf("rpc %s {\n%s\n}", rpc.Name, strings.Join(blocks, "\n"))
 	if rpc.Service != "" {
-		text = fmt.Sprintf("service %s {\n%s\n}", rpc.Service, w.commented(text, ""))
+		text = fmt.Sprintf("service %s {\n%s\n}", strings.TrimSuffix(rpc.Service+" : "+rpc.Inherits, " : "), w.commented(text, ""))
 	}
 	w.declare("%s", text)
+}
+
+func (w *writer) declareAttribute(get *RPC) {
+	keywords := "readonly attribute"
+	if slices.ContainsFunc(w.file.RPCs, func(rpc *RPC) bool { return rpc != get && rpc.Attribute == get.Attribute }) {
+		keywords = "attribute"
+	}
+	w.declare("%s %s: %s", keywords, get.Attribute, w.reference(get.Response.Members[0].Type))
+}
+
+// length writes a number, now and then through a constant.
+func (w *writer) length(number int) string {
+	if !oneIn(w.Rand, 10) {
+		return strconv.Itoa(number)
+	}
+	name := fmt.Sprintf("LENGTH%d_OF%d", len(w.declarations), w.index)
+	w.declare("const %s: u16 = %d", name, number)
+	return name
 }
 
 func (w *writer) block(t *Type) string {
@@ -114,7 +136,7 @@ func (w *writer) reference(t *Type) string {
 	}
 	switch t.Kind {
 	case Array, List:
-		bound := map[Kind]string{Array: "[", List: "[<="}[t.Kind] + strconv.Itoa(t.Length) + "]"
+		bound := map[Kind]string{Array: "[", List: "[<="}[t.Kind] + w.length(t.Length) + "]"
 		if kind := t.Elem.Kind; kind == Text || kind == Array || kind == List {
 			return w.alias(t.Elem) + bound
 		}

@@ -28,8 +28,9 @@ var (
 
 	constantWords = strings.Fields(`MAX_POINTS LIMIT RATE_HZ GREETING TAU defaultGain BUFSIZ INT_MAX`)
 
-	rpcWords     = strings.Fields(`Home SetMotorSpeed Import Ping2 delete Close Do read_all`)
-	serviceWords = strings.Fields(`Motor Board switch`)
+	rpcWords       = strings.Fields(`Home SetMotorSpeed Import Ping2 delete Close Do read_all`)
+	attributeWords = strings.Fields(`rate_hz serial readonly`)
+	serviceWords   = strings.Fields(`Motor Board switch`)
 
 	namespaceWords = strings.Fields(`telemetry map match class internal main RoboHub go_2`)
 	fileWords      = []string{"3axis", "hal_arm", "self_test", "two words", "protocol_bus", "café", "types"}
@@ -65,6 +66,14 @@ var (
 // Snake returns a name in snake case, which is a field's key in JSON.
 func Snake(name string) string {
 	return strings.ToLower(beforeAWord.ReplaceAllString(afterLowerCase.ReplaceAllString(name, "${1}_$2"), "${1}_$2"))
+}
+
+// Pascal returns "MotorId" for "motor_id".
+func Pascal(name string) (joined string) {
+	for word := range strings.FieldsFuncSeq(name, func(c rune) bool { return c == '_' }) {
+		joined += strings.ToUpper(word[:1]) + word[1:]
+	}
+	return joined
 }
 
 // UpperSnake is Snake in capitals.
