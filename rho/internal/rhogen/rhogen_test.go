@@ -13,7 +13,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// These tests read the output. Those of tests/rholang and tests/crosslang run it.
+// These tests read the output. Those of tests/crosslang run it.
 
 // generate takes the text of 0.rho, which is generated, and of 1.rho and so on, which it may include.
 func generate(t *testing.T, texts ...string) (string, error) {

@@ -1,0 +1,121 @@
+// Package crosslang_test holds the C, Go and Rho outputs and package dynamic to
+// the encoder of package randschema, on random schemas.
+//
+//	go test ./tests/crosslang -schemas 200 -seed 1000
+package crosslang_test
+
+import (
+	"embed"
+	"flag"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rules-rho/rules_rho/internal/testenv"
+)
+
+var (
+	schemaCount = flag.Uint64("schemas", 12, "how many random schemas to try")
+	firstSeed   = flag.Uint64("seed", 0, "the seed of the first schema")
+	keep        = flag.String("keep", "", "leave the schemas and their code in this folder, given by its absolute path")
+)
+
+//go:embed testdata
+var testdata embed.FS
+
+// batchSize is how many schemas share a program.
+const batchSize = 25
+
+// A batch is some samples, generated under one folder, and the trials of all their messages.
+type batch struct {
+	dir, rho string
+	samples  []*sample
+	trials   []trial
+}
+
+func TestRandomSchemas(t *testing.T) {
+	rho := testenv.Program(t, "rho/cmd/rho")
+	for start, end := *firstSeed, *firstSeed+*schemaCount; start < end; start += batchSize {
+		last := min(start+batchSize, end) - 1
+		t.Run(fmt.Sprintf("%d-%d", start, last), func(t *testing.T) {
+			t.Parallel()
+			b := newBatch(t, rho, start, last)
+			t.Run("C", b.testC)
+			t.Run("C++", b.testHeaders)
+			t.Run("Go", b.testGo)
+			t.Run("GoLint", b.testGoLint)
+			t.Run("Rho", b.testRho)
+			t.Run("dynamic", func(t *testing.T) { check(t, b.trials, b.dynamicAnswers(t)) })
+		})
+	}
+}
+
+func newBatch(t *testing.T, rho string, first, last uint64) *batch {
+	b := &batch{dir: t.TempDir(), rho: rho}
+	if *keep != "" {
+		b.dir = filepath.Join(*keep, fmt.Sprint(first))
+	}
+	testenv.WriteFiles(t, b.dir, map[string]string{"go.mod": "module " + goModule + "\n\ngo 1.24\n"})
+	messages := 0
+	for seed := first; seed <= last; seed++ {
+		s := newSample(seed)
+		s.generate(t, rho, b.dir)
+		b.samples = append(b.samples, s)
+		for _, message := range s.messages() {
+			b.trials = append(b.trials, s.trials(messages, message)...)
+			messages++
+		}
+	}
+	refused := 0
+	for _, trial := range b.trials {
+		if !trial.accepted {
+			refused++
+		}
+	}
+	t.Logf("%d messages, %d trials, %d of them to be refused", messages, len(b.trials), refused)
+	return b
+}
+
+// copyDriver copies files of testdata into a folder of the batch. Go files end in .txt there, to keep Gazelle away.
+func (b *batch) copyDriver(t *testing.T, folder string, names ...string) {
+	for _, name := range names {
+		text, err := testdata.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		testenv.WriteFiles(t, b.dir, map[string]string{folder + "/" + strings.TrimSuffix(filepath.Base(name), ".txt"): string(text)})
+	}
+}
+
+// ask gives a driver the request of each trial, and returns its answers.
+func (b *batch) ask(t *testing.T, program string, trials []trial) []string {
+	var requests strings.Builder
+	for _, trial := range trials {
+		requests.WriteString(trial.request() + "\n")
+	}
+	var complaints strings.Builder
+	cmd := exec.CommandContext(t.Context(), filepath.Join(b.dir, program))
+	cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Dir(cmd.Path), strings.NewReader(requests.String()), &complaints
+	output, err := cmd.Output()
+	answers := strings.Split(string(output), "\n")
+	answers = answers[:len(answers)-1]
+	if len(answers) < len(trials) {
+		t.Fatalf("%s: the driver ended with %v\n%s", trials[len(answers)], err, &complaints)
+	} else if err != nil {
+		t.Fatalf("%v\n%s", err, &complaints)
+	}
+	return answers
+}
+
+// check reports the first wrong answer for each sample.
+func check(t *testing.T, trials []trial, answers []string) {
+	var reported *sample
+	for i, trial := range trials {
+		if mistake := trial.judge(answers[i]); mistake != "" && trial.sample != reported {
+			reported = trial.sample
+			t.Errorf("%s: %s", trial, mistake)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package crosslang_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	rs "github.com/rules-rho/rules_rho/internal/randschema"
+	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/tests/internal/rhotogo"
+)
+
+const rhoKeywords = "const enum struct if for while return true type fn let var match step reverse route module import include"
+
+func (b *batch) testRho(t *testing.T) {
+	var p goProgram
+	for _, s := range b.samples {
+		path := s.folder("rho") + "/protocol.rho"
+		text, err := os.ReadFile(filepath.Join(b.dir, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		code, err := rhotogo.Translate(map[string]string{path: string(text)}, path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		testenv.WriteFiles(t, b.dir, map[string]string{path + ".go": strings.Replace(code, "package main", "package translated", 1)})
+		rhoWriter{&p, s}.addSample()
+	}
+	trials := b.wireTrials()
+	check(t, trials, b.ask(t, p.build(t, b, "rho"), trials))
+}
+
+type rhoWriter struct {
+	*goProgram
+	*sample
+}
+
+func (w rhoWriter) global(name string) string { return fmt.Sprintf("s%d.R_%s", w.seed, name) }
+
+// stem begins the names of a type's functions and constants. An included type that clashes takes its prefix.
+func (w rhoWriter) stem(t *rs.Type) string {
+	if w.HasTwin(t) && t.File.Namespace != w.Root().Namespace {
+		return prefix(t.File.Namespace) + "_" + rs.Snake(t.Name) + "_"
+	}
+	return rs.Snake(t.Name) + "_"
+}
+
+func (w rhoWriter) function(t *rs.Type, verb string) string { return w.global(w.stem(t) + verb) }
+
+func (w rhoWriter) constant(t *rs.Type, suffix string) string {
+	return w.global(strings.ToUpper(w.stem(t) + suffix))
+}
+
+func (w rhoWriter) addSample() {
+	w.addImport(fmt.Sprint("s", w.seed), w.folder("rho"))
+	for _, namespace := range w.Namespaces {
+		w.expect(w.global(strings.ToUpper(prefix(namespace))+"_SCHEMA_VERSION"), namespace.Version)
+	}
+	for _, t := range w.Types(rs.Message) {
+		message := w.shape(t)
+		message.Symbol = w.addSymbols(w.function(t, "marshal"), w.function(t, "unmarshal"), w.function(t, "valid"))
+		w.goProgram.messages = append(w.goProgram.messages, message)
+		w.expect(w.constant(t, "WIRE_SIZE"), t.Size())
+		if t.ID != 0 {
+			w.expect(w.constant(t, "EVENT_ID"), t.ID)
+		}
+	}
+	for _, t := range w.Types(rs.Enum, rs.Union) {
+		for _, member := range t.Members {
+			w.expect(w.constant(t, map[rs.Kind]string{rs.Union: "TAG_"}[t.Kind]+rs.Snake(member.Name)), uint32(member.Number))
+		}
+	}
+	for _, file := range w.Files {
+		for _, constant := range file.Constants {
+			w.expect(w.global(constant.Name), constantValue(constant))
+		}
+	}
+}
+
+func (w rhoWriter) shape(t *rs.Type) *shape {
+	switch t.Kind {
+	case rs.Enum:
+		return &shape{Kind: "uint32", Length: 4}
+	case rs.Text:
+		return &shape{Kind: "string"}
+	}
+	s := newShape(t, w.shape)
+	for _, member := range t.Members {
+		inner := w.shape(member.Type)
+		inner.Name, inner.Tag = "R_"+escape(member.Name, rhoKeywords), member.Number
+		if t.Kind == rs.Union {
+			inner.Symbol = w.addSymbols(w.function(t, "from_"+rs.Snake(member.Name)), w.function(t, "as_"+rs.Snake(member.Name)))
+		}
+		s.Members = append(s.Members, inner)
+	}
+	return s
+}
