@@ -1,0 +1,39 @@
+package processors_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/rules-rho/rules_rho/internal/testenv"
+)
+
+func TestGo(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	answers := "package main\n\nvar answers = map[string]string{\n"
+	for name, bytes := range knownAnswers(t) {
+		answers += fmt.Sprintf("%q: %q,\n", name, bytes)
+	}
+	testenv.WriteFiles(t, w.dir, map[string]string{"go/go.mod": "module known.test\n\ngo 1.24\n", "go/answers.go": answers + "}\n"})
+	if err := os.Rename(filepath.Join(w.dir, "go/main.go.txt"), filepath.Join(w.dir, "go/main.go")); err != nil {
+		t.Fatal(err)
+	}
+	w.generate(t, "--target=go", "--out=go", "schema/known.rho", "schema/wide.rho")
+
+	// The program describes its processor, and then prints only what is wrong.
+	for arch, want := range map[string]string{"s390x": "64 bits, first byte 0\n", "arm": "32 bits, first byte 1\n"} {
+		t.Run(arch, func(t *testing.T) {
+			t.Parallel()
+			emulator := testenv.Tool(t, "qemu-"+arch)
+			build := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "build", "-o", arch)
+			build.Dir, build.Env = filepath.Join(w.dir, "go"), append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "CGO_ENABLED=0")
+			testenv.Output(t, build)
+			if got := w.run(t, emulator, "go/"+arch); got != want {
+				t.Errorf("got\n%swant\n%s", got, want)
+			}
+		})
+	}
+}
