@@ -34,6 +34,7 @@ func TestScripts(t *testing.T) {
 			"aged":    aged,
 			"unhex":   unhex,
 			"windows": windows,
+			"chomp":   chomp,
 			"sender":  sender,
 			"node":    node,
 		},
@@ -69,6 +70,11 @@ func unhex(ts *testscript.TestScript, _ bool, args []string) {
 // windows gives a file a byte order mark and CRLF.
 func windows(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
+}
+
+// chomp takes a file's last line end away.
+func chomp(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.TrimRight(ts.ReadFile(args[0]), "\r\n")), 0o666))
 }
 
 // exits runs a program, and checks its exit status: exits 2 rho protocol.
