@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/rules-rho/rules_rho/internal/plainframe"
+	"github.com/rules-rho/rules_rho/internal/testenv"
 	"github.com/rules-rho/rules_rho/tests/link/harness"
 )
 
@@ -74,4 +76,16 @@ func TestCFramer(t *testing.T) {
 		stream, _ = noise{random, 0.01}.damage(stream)
 		check(t, framer.Run(t, stream, 32, 7), plainVerdicts(stream, 32))
 	})
+}
+
+func TestCUnframerFuzzTarget(t *testing.T) {
+	t.Parallel()
+	var seeds [][]byte
+	for _, size := range []int{0, 1, 245, 246, 247, 600, 601, 1200} {
+		run := bytes.Repeat([]byte{0xFF}, size)
+		seeds = append(seeds, run, plainframe.Frame(0x0101, 0x0101, run), plainframe.Frame(1, 0, make([]byte, size)))
+	}
+	dir := newWorkspace(t).dir
+	in := func(name string) string { return filepath.Join(dir, name) }
+	testenv.FuzzC(t, seeds, "-I"+in("include"), in("fuzz_unframer.c"), in("src/frame.c"))
 }

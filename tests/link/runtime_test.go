@@ -16,7 +16,6 @@ func TestCRuntime(t *testing.T) {
 		"bus":                   {"bus_test.c", "src/bus.c"},
 		"link":                  {"link_test.c", "src/bus.c", "src/frame.c", "src/link.c"},
 		"link over another bus": {"link_test.c", "otherbus/bus.c", "src/frame.c", "src/link.c", "-iquote", "otherbus"},
-		"unframer fuzz seeds":   {"fuzz_unframer.c", "src/frame.c", "-DREPLAY_SEEDS"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(t, harness.Build(t, dir, "gcc", append(args, harness.Sanitize...)...))

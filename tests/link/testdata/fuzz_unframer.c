@@ -1,10 +1,5 @@
-/* A libFuzzer target for the unframer:
- *
- *     clang -fsanitize=fuzzer,address,undefined -Irho/runtime/include \
- *         rho/runtime/src/frame.c tests/link/testdata/fuzz_unframer.c
- *
- * An accepted frame has an id, lies inside the buffer, and encodes to the bytes
- * that it came from. No input costs the frame after the next delimiter. */
+/* A libFuzzer target for the unframer. An accepted frame has an id, lies inside the buffer, and
+ * encodes to the bytes that it came from. No input costs the frame after the next delimiter. */
 #include <assert.h>
 #include <string.h>
 
@@ -39,17 +34,3 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     assert(memcmp(frame.payload, data, sent.size) == 0);
     return 0;
 }
-
-#ifdef REPLAY_SEEDS
-int main(void) {
-    static const uint8_t good[] = {4, 2, 1, 5, 2, 2, 2, 10, 3, 0x14, 0x51, 0};
-    uint8_t seed[2 * MAX_PAYLOAD];
-    for (size_t size = 0; size <= sizeof seed; size++) {
-        memset(seed, size % 2 ? 0xFF : 1, size);
-        LLVMFuzzerTestOneInput(seed, size);
-        memcpy(seed, good, sizeof good);
-        LLVMFuzzerTestOneInput(seed, size);
-    }
-    return 0;
-}
-#endif
