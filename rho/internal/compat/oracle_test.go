@@ -28,8 +28,10 @@ type decl struct {
 	serial        int
 	keyword, name string
 	parts         []part
-	// id is written in MessageId, unless it is 0. An rpc's parts are its request's fields.
+	// id is written in MessageId, unless it is 0.
 	id int
+	// block is where an rpc has its parts: request, response or error.
+	block string
 }
 
 type model struct {
@@ -72,7 +74,7 @@ func (m model) String() string {
 			ids += fmt.Sprintf(" %s = %d", upper, d.id)
 		}
 		if d.keyword == "rpc" {
-			body = " request {" + body + " }"
+			body = " " + d.block + " {" + body + " }"
 		}
 		text += fmt.Sprintf("%s %s {%s }\n", d.keyword, d.name, body)
 	}
@@ -176,7 +178,7 @@ func (m model) readPart(p part, in []byte) string {
 		if p.held != 0 {
 			meaning += m.read(m.find(p.held), in[i*size:])
 		} else {
-			meaning += fmt.Sprint(in[i*size : (i+1)*size])
+			meaning += fmt.Sprintf("%x ", in[i*size:(i+1)*size])
 		}
 	}
 	return meaning + ")"
@@ -187,7 +189,7 @@ func misreads(r *rand.Rand, old, current model) bool {
 	for i := range old.decls {
 		was := &old.decls[i]
 		now := current.find(was.serial)
-		if now == nil || was.frameID() != 0 && was.frameID() != now.frameID() {
+		if now == nil || was.block != now.block || was.frameID() != 0 && was.frameID() != now.frameID() {
 			return true
 		}
 		for range 8 {

@@ -58,8 +58,13 @@ func (e *editor) addDecl(m *model) {
 	if (d.keyword == "message" || d.keyword == "rpc") && e.IntN(2) == 0 {
 		d.id = 2 * e.next()
 	}
+	if d.keyword == "rpc" {
+		d.block = pick(e.Rand, blocks)
+	}
 	m.decls = append(m.decls, d)
 }
+
+var blocks = []string{"request", "response", "error"}
 
 func (e *editor) newModel() model {
 	m := model{version: 1 + e.IntN(2)}
@@ -113,6 +118,8 @@ func (e *editor) change(m *model) string {
 		p.length, p.bound = 0, p.length
 	case edit == "change an id" && (d.keyword == "message" || d.keyword == "rpc"):
 		d.id = e.IntN(2) * 2 * e.next()
+	case edit == "move to another block" && d.keyword == "rpc":
+		d.block = pick(e.Rand, blocks)
 	case edit == "rename":
 		d.name = e.name("C")
 	case edit == "remove a declaration" && len(m.decls) > 1:
@@ -125,7 +132,7 @@ func (e *editor) change(m *model) string {
 
 var edits = []string{
 	"add a part", "remove a part", "swap two parts", "swap two numbers", "renumber", "retype",
-	"change a bound", "change an id", "rename", "remove a declaration", "replace the version",
+	"change a bound", "change an id", "move to another block", "rename", "remove a declaration", "replace the version",
 }
 
 func forSeeds(count int, run func(e *editor)) {
