@@ -146,7 +146,7 @@ func TestSetRefusesAndChangesNothing(t *testing.T) {
 		{"bool", "v", 1, "expected bool, found int"},
 		{"f32", "v", 1e39, "out of range for f32"},
 		{"Mode", "v", "RUN", `"RUN" is not a value of t.v2.Mode`},
-		{"Mode", "v", must(holding("Mask").Get("v")), "found a value of t.v2.Mask"},
+		{"Mode", "v", must(holding("Mask").Get("v")), "found t.v2.Mask"},
 		{"Mask", "v", -1, "out of range"},
 		{"string[3]", "v", "éé", "it has 4 bytes"},
 		{"string[3]", "v", "a\x00", "zero byte"},
@@ -264,6 +264,16 @@ func TestTheZeroMessageRefusesEverything(t *testing.T) {
 	} {
 		if fmt.Sprint(err) != "the message has no type; make it with dynamic.New" {
 			t.Errorf("method %d gave %v", i, err)
+		}
+	}
+}
+
+func TestValuesOfAnotherLoadAreRefused(t *testing.T) {
+	const text = "namespace t.v1 enum E { A = 0 } message In {} message Out { e: E  in: In }"
+	m, other := dynamic.New(must(parse(text).Message("Out"))), dynamic.New(must(parse(text).Message("Out")))
+	for field, want := range map[string]string{"e": "Out.e: expected t.v1.E", "in": "Out.in: expected t.v1.In"} {
+		if err := m.Set(field, must(other.Get(field))); fmt.Sprint(err) != want+", found that of another load of the schema" {
+			t.Error(err)
 		}
 	}
 }

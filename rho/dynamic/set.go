@@ -57,10 +57,21 @@ func put(t schema.Type, wire []byte, value any) error {
 }
 
 func mismatch(t schema.Type, value any) error {
-	if m, ok := value.(*Message); ok && m != nil {
-		return fmt.Errorf("expected %s, found %s", t, m.typ)
+	found := fmt.Sprintf("%T", value)
+	switch value := value.(type) {
+	case *Message:
+		if value != nil && value.typ != nil {
+			found = value.typ.String()
+		}
+	case Enum:
+		if value.Type != nil {
+			found = value.Type.String()
+		}
 	}
-	return fmt.Errorf("expected %s, found %T", t, value)
+	if _, isNamed := t.(schema.Named); isNamed && found == t.String() {
+		found = "that of another load of the schema"
+	}
+	return fmt.Errorf("expected %s, found %s", t, found)
 }
 
 func putMessage(t *schema.Message, wire []byte, value any) error {

@@ -71,7 +71,7 @@ func putEnum(t *schema.Enum, wire []byte, value any) error {
 	switch given := value.(type) {
 	case Enum:
 		if given.Type != t {
-			return fmt.Errorf("expected %s, found a value of %v", t, given.Type)
+			return mismatch(t, value)
 		}
 		value = given.Number
 	case string:

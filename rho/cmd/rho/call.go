@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/dynamic"
 	"github.com/rules-rho/rules_rho/rho/internal/traffic"
 )
 
@@ -22,11 +21,11 @@ func (a *app) callCommand() *cobra.Command {
 	source := newSchemaFlag(command)
 	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if len(args) == 1 {
-			return source.completeRPCs()
+			return source.complete(rpcNames)
 		}
 		return nil, cobra.ShellCompDirectiveDefault
 	}
-	timeout := command.Flags().Duration("timeout", 5*time.Second, "how long to wait for the link and the answer")
+	timeout := command.Flags().Duration("timeout", 5*time.Second, "how long to wait for the link and the answer, as in 500ms")
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
 		if *timeout <= 0 {
 			return usagef("--timeout must be above zero")
@@ -35,7 +34,7 @@ func (a *app) callCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		rpc, err := dynamic.FindRPC(s, args[1])
+		rpc, err := findRPC(s, args[1])
 		if err != nil {
 			return err
 		}

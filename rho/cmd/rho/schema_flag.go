@@ -30,37 +30,54 @@ func (f *schemaFlag) open() (*schema.Schema, error) { return f.folders.loader().
 func (f *schemaFlag) messageFlag(command *cobra.Command) *string {
 	name := command.Flags().StringP("message", "m", "", "the message `M`, by its bare or full name")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("message", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return f.complete(func(_ *schema.Schema, message string) (string, bool) { return message, true })
+		return f.complete(messageNames)
 	}))
 	return name
 }
 
-func (f *schemaFlag) completeRPCs() ([]string, cobra.ShellCompDirective) {
-	return f.complete(func(s *schema.Schema, message string) (string, bool) {
-		name, isRequest := strings.CutSuffix(message, "Request")
-		_, err := dynamic.FindRPC(s, name)
-		return name, isRequest && err == nil
-	})
-}
-
-// complete offers the words that offer makes of each message's shortest name.
-func (f *schemaFlag) complete(offer func(s *schema.Schema, message string) (string, bool)) (words []string, _ cobra.ShellCompDirective) {
+func (f *schemaFlag) complete(names func(*schema.Schema) []string) ([]string, cobra.ShellCompDirective) {
 	s, err := f.open()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
+	return names(s), cobra.ShellCompDirectiveNoFileComp
+}
+
+// messageNames gives a name in full only where the bare one is ambiguous.
+func messageNames(s *schema.Schema) (names []string) {
 	for _, namespace := range s.Namespaces {
 		for _, message := range namespace.Messages {
 			name := message.Name
 			if _, ambiguous := s.Message(name); ambiguous != nil {
 				name = message.FullName()
 			}
-			if word, ok := offer(s, name); ok {
-				words = append(words, word)
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func rpcNames(s *schema.Schema) (names []string) {
+	for _, message := range messageNames(s) {
+		if name, isRequest := strings.CutSuffix(message, "Request"); isRequest {
+			if _, err := dynamic.FindRPC(s, name); err == nil {
+				names = append(names, name)
 			}
 		}
 	}
-	return words, cobra.ShellCompDirectiveNoFileComp
+	return names
+}
+
+// findRPC lists the choices, if they are few and the error suggests none.
+func findRPC(s *schema.Schema, name string) (*schema.RPC, error) {
+	const mostListed = 20
+	rpc, err := dynamic.FindRPC(s, name)
+	if err != nil && !strings.Contains(err.Error(), ";") {
+		if names := rpcNames(s); 0 < len(names) && len(names) <= mostListed {
+			return nil, fmt.Errorf("%w; you can call %s", err, strings.Join(names, ", "))
+		}
+	}
+	return rpc, err
 }
 
 func findMessage(s *schema.Schema, name string) (*schema.Message, error) {

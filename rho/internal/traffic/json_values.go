@@ -37,14 +37,34 @@ func (v *jsonValues) next() (text json.RawMessage, err error) {
 			return nil, err
 		}
 	}
+	// An export may be one huge array, which is refused before it is read whole.
+	var first [1]byte
+	if v.decoder.More() {
+		_, _ = v.decoder.Buffered().Read(first[:])
+	}
+	if first[0] == '[' {
+		return nil, fmt.Errorf("line %d: expected an object, found an array; give its items one after another, as jq -c '.[]' does", v.line())
+	}
 	err = v.decoder.Decode(&text)
 	if errors.As(err, new(*json.SyntaxError)) || errors.Is(err, io.ErrUnexpectedEOF) {
-		// The decoder is left before the white space that leads to the broken value.
-		rest, _ := io.ReadAll(v.decoder.Buffered())
-		skipped := rest[:len(rest)-len(bytes.TrimLeft(rest, " \t\r\n"))]
-		err = fmt.Errorf("line %d: bad JSON: %w", v.line()+bytes.Count(skipped, []byte("\n")), err)
+		err = v.explain(err)
 	}
 	return text, err
+}
+
+// explain places a fault. The decoder is left before the broken value, so that is read once more.
+func (v *jsonValues) explain(err error) error {
+	rest, _ := io.ReadAll(v.decoder.Buffered())
+	at, hint := len(rest)-len(bytes.TrimLeft(rest, " \t\r\n")), ""
+	var again *json.SyntaxError
+	if !errors.Is(err, io.ErrUnexpectedEOF) && errors.As(json.Unmarshal(rest, new(any)), &again) {
+		at = max(0, int(again.Offset)-1)
+	}
+	// Python writes these bare.
+	if bytes.HasPrefix(rest[at:], []byte("NaN")) || bytes.HasPrefix(rest[at:], []byte("Infinity")) {
+		hint = `; write "NaN", "Infinity" and "-Infinity" in quotes`
+	}
+	return fmt.Errorf("line %d: bad JSON: %w%s", v.line()+bytes.Count(rest[:at], []byte("\n")), err, hint)
 }
 
 func (v *jsonValues) skipByteOrderMark() error {

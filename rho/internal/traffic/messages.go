@@ -23,7 +23,9 @@ func DecodeMessages(out io.Writer, in io.Reader, t *schema.Message, asJSON bool)
 		} else if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
 		}
-		if err := message.UnmarshalBinary(data[:n]); err != nil {
+		if err := message.UnmarshalBinary(data[:n]); errors.Is(err, dynamic.ErrVersion) && offset == 0 && data[0] == 0 {
+			return fmt.Errorf("%w; the input begins as a capture does, which needs --frame", err)
+		} else if err != nil {
 			return fmt.Errorf("at offset %d: %w", offset, err)
 		}
 		line = append(appendMessage(line[:0], message, asJSON), '\n')
