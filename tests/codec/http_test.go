@@ -99,3 +99,30 @@ func TestHTTPClient(t *testing.T) {
 		}
 	}
 }
+
+// failingNode answers every call with one failure.
+type failingNode link.CallError
+
+func (n failingNode) Call(context.Context, uint16, uint16, []byte) ([]byte, error) {
+	return nil, (*link.CallError)(&n)
+}
+
+func TestAGatewayTellsABusyNodeFromATypedError(t *testing.T) {
+	blank, filled := []byte{3, 0, 0}, []byte{3, 7, 0}
+	for _, c := range []struct {
+		node   failingNode
+		status int
+	}{
+		{failingNode{Code: link.CodeBusy, Detail: blank}, 503},
+		{failingNode{Code: link.CodeBusy, Detail: filled}, 422},
+		{failingNode{Code: link.CodeFail, Detail: blank}, 422},
+		{failingNode{Code: link.CodeProtocol}, 500},
+	} {
+		mux, answer := http.NewServeMux(), httptest.NewRecorder()
+		RegisterMotorService(mux, "", NewMotorLinkClient(c.node))
+		mux.ServeHTTP(answer, httptest.NewRequest("POST", "/Move", strings.NewReader(`{"motor_id":1,"label":""}`)))
+		if answer.Code != c.status {
+			t.Errorf("%v gave %d %s", c.node, answer.Code, answer.Body)
+		}
+	}
+}

@@ -1907,12 +1907,24 @@ func rhoOverLink(link LinkCaller) rhoTransport {
 		if err == nil {
 			return response, nil
 		}
-		var failed interface{ FailureDetail() []byte }
-		if failure := rpc.newFailure(); failure != nil && errors.As(err, &failed) && failure.UnmarshalBinary(failed.FailureDetail()) == nil {
+		if failure := rpc.newFailure(); failure != nil && rhoReadFailure(err, failure) {
 			return nil, fmt.Errorf("%w: %w", failure, err)
 		}
 		return nil, fmt.Errorf("%s: %w", rpc.name, err)
 	}
+}
+
+// rhoReadFailure reports whether a link's error holds the rpc's. A node sends that with
+// every failure of its handler, so a blank one from a busy node says nothing.
+func rhoReadFailure(err error, failure rhoFailure) bool {
+	var failed interface{ FailureDetail() []byte }
+	if !errors.As(err, &failed) {
+		return false
+	}
+	if blank, _ := failure.MarshalBinary(); rhoStatus(err) == http.StatusServiceUnavailable && bytes.Equal(failed.FailureDetail(), blank) {
+		return false
+	}
+	return failure.UnmarshalBinary(failed.FailureDetail()) == nil
 }
 
 // rhoOverHTTP sends wire bytes, which keep what JSON cannot: NaN payloads, and text that is not UTF-8.
