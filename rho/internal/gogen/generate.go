@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/format"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -137,6 +138,8 @@ func (g *generator) opening() []byte {
 	return out.Bytes()
 }
 
+var likeADirective = regexp.MustCompile(`(?m)^([ \t]*go:)([a-z])`)
+
 // printDoc prints a user's documentation, or else the given sentence.
 func (g *generator) printDoc(doc, otherwise string, args ...any) {
 	if doc == "" && otherwise != "" {
@@ -144,6 +147,10 @@ func (g *generator) printDoc(doc, otherwise string, args ...any) {
 	}
 	if strings.Contains(doc, "\n") {
 		g.extraPasses = 2
+	}
+	// staticcheck would take a line that begins so for a misspelt directive.
+	if strings.Contains(doc, "go:") {
+		doc = likeADirective.ReplaceAllString(doc, "$1 $2")
 	}
 	// Anywhere in a file, gofmt would take this for a build constraint.
 	g.out.Comment(strings.ReplaceAll(doc, "+build", "+ build"))
