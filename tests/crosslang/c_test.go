@@ -1,8 +1,8 @@
 package crosslang_test
 
 import (
+	"flag"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,33 +17,43 @@ const (
 	cGlobalWords = `FILE time main std strlen value out i in length fields BUFSIZ INT_MAX INT8_MAX INT8_MIN SEEK_SET EXIT_SUCCESS`
 )
 
-// testC builds a program for each compiler, from every other sample.
+var cross = flag.Bool("cross", false, "also run the C, optimised, on big-endian PowerPC and on ARM, which has copy routines of its own")
+
+// testC gives every other sample to GCC, and the rest to Clang.
 func (b *batch) testC(t *testing.T) {
+	const sanitize = " -fsanitize=address,undefined -fno-sanitize-recover=all"
 	b.copyDriver(t, "c", "c/driver.c", "c/driver.h")
-	testenv.Run(t, b.dir, b.rho, "protocol", "runtime", "--out", "runtime")
-	for parity, compiler := range []string{"gcc", "clang"} {
-		t.Run(compiler, func(t *testing.T) {
-			flags := slices.Concat(testenv.StrictC(), []string{"-Ic", "-Iruntime/include", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"})
-			files, buses, index := []string{"c/driver.c"}, []string{"c/driver.c"}, 0
-			for _, s := range b.samples {
-				if int(s.seed%2) == parity {
-					files = append(files, s.folder("c")+"/visit.c")
-					testenv.WriteFiles(t, b.dir, map[string]string{files[len(files)-1]: s.cVisitors(index)})
-					files, buses = append(files, s.cFiles("protocol.c")...), append(buses, s.cFiles("protocol_bus.c")...)
-				}
-				index += len(s.messages())
-			}
-			program := filepath.Join("c", compiler)
-			testenv.Run(t, b.dir, compiler, slices.Concat(flags, []string{"-std=gnu99", "-o", program}, files)...)
-			testenv.Run(t, b.dir, compiler, slices.Concat(flags, []string{"-std=c99", "-fsyntax-only"}, buses)...)
-			trials := slices.DeleteFunc(b.wireTrials(), func(t trial) bool { return int(t.sample.seed%2) != parity })
-			check(t, trials, b.ask(t, program, trials))
+	t.Run("gcc", func(t *testing.T) { b.runC(t, "gcc"+sanitize, "", func(s *sample) bool { return s.seed%2 == 0 }) })
+	t.Run("clang", func(t *testing.T) { b.runC(t, "clang"+sanitize, "", func(s *sample) bool { return s.seed%2 == 1 }) })
+	if *cross {
+		all := func(*sample) bool { return true }
+		t.Run("powerpc", func(t *testing.T) { b.runC(t, "powerpc-linux-gnu-gcc -O2 -static", "qemu-ppc", all) })
+		t.Run("arm", func(t *testing.T) {
+			b.runC(t, "arm-none-eabi-gcc -Os -march=armv7-a -mthumb --specs=rdimon.specs", "qemu-arm", all)
 		})
 	}
 }
 
+// runC builds the chosen samples into one program. The emulator may be empty.
+func (b *batch) runC(t *testing.T, compiler, emulator string, chosen func(*sample) bool) {
+	files, buses, index := []string{"c/driver.c"}, []string{"c/driver.c"}, 0
+	for _, s := range b.samples {
+		if chosen(s) {
+			visitors := s.folder("c") + "/visit.c"
+			testenv.WriteFiles(t, b.dir, map[string]string{visitors: s.cVisitors(index)})
+			files, buses = slices.Concat(files, []string{visitors}, s.cFiles("protocol.c")), append(buses, s.cFiles("protocol_bus.c")...)
+		}
+		index += len(s.messages())
+	}
+	command := slices.Concat(strings.Fields(compiler), testenv.StrictC(), []string{"-Ic", "-Iruntime/include"})
+	// GNU C has more to avoid, such as the macro linux.
+	testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-std=gnu99", "-o", "c/driver"}, files)...)
+	testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-std=c99", "-fsyntax-only"}, buses)...)
+	trials := slices.DeleteFunc(b.wireTrials(), func(t trial) bool { return !chosen(t.sample) })
+	check(t, trials, b.ask(t, emulator, "c/driver", trials))
+}
+
 func (b *batch) testHeaders(t *testing.T) {
-	testenv.Run(t, b.dir, b.rho, "protocol", "runtime", "--out", "runtime")
 	var files []string
 	for _, s := range b.samples {
 		files = append(files, s.folder("c")+"/headers.cc")

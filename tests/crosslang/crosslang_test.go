@@ -30,9 +30,9 @@ const batchSize = 25
 
 // A batch is some samples, generated under one folder, and the trials of all their messages.
 type batch struct {
-	dir, rho string
-	samples  []*sample
-	trials   []trial
+	dir     string
+	samples []*sample
+	trials  []trial
 }
 
 func TestRandomSchemas(t *testing.T) {
@@ -53,11 +53,12 @@ func TestRandomSchemas(t *testing.T) {
 }
 
 func newBatch(t *testing.T, rho string, first, last uint64) *batch {
-	b := &batch{dir: t.TempDir(), rho: rho}
+	b := &batch{dir: t.TempDir()}
 	if *keep != "" {
 		b.dir = filepath.Join(*keep, fmt.Sprint(first))
 	}
 	testenv.WriteFiles(t, b.dir, map[string]string{"go.mod": "module " + goModule + "\n\ngo 1.24\n"})
+	testenv.Run(t, b.dir, rho, "protocol", "runtime", "--out", "runtime")
 	messages := 0
 	for seed := first; seed <= last; seed++ {
 		s := newSample(seed)
@@ -90,14 +91,17 @@ func (b *batch) copyDriver(t *testing.T, folder string, names ...string) {
 }
 
 // ask gives a driver the request of each trial, and returns its answers.
-func (b *batch) ask(t *testing.T, program string, trials []trial) []string {
+func (b *batch) ask(t *testing.T, emulator, program string, trials []trial) []string {
 	var requests strings.Builder
 	for _, trial := range trials {
 		requests.WriteString(trial.request() + "\n")
 	}
 	var complaints strings.Builder
 	cmd := exec.CommandContext(t.Context(), filepath.Join(b.dir, program))
-	cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Dir(cmd.Path), strings.NewReader(requests.String()), &complaints
+	if emulator != "" {
+		cmd = exec.CommandContext(t.Context(), testenv.Tool(t, emulator), cmd.Path)
+	}
+	cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Join(b.dir, filepath.Dir(program)), strings.NewReader(requests.String()), &complaints
 	output, err := cmd.Output()
 	answers := strings.Split(string(output), "\n")
 	answers = answers[:len(answers)-1]

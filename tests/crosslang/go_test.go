@@ -15,7 +15,7 @@ func (b *batch) testGo(t *testing.T) {
 	for _, s := range b.samples {
 		goWriter{&p, s}.addSample()
 	}
-	answers := b.ask(t, p.build(t, b, "go"), b.trials)
+	answers := b.ask(t, "", p.build(t, b, "go"), b.trials)
 	check(t, b.trials, answers)
 	for i, answer := range b.dynamicAnswers(t) {
 		if answer != answers[i] && !t.Failed() {
@@ -71,7 +71,11 @@ func (w goWriter) addSample() {
 	}
 	for _, file := range w.Files {
 		for _, constant := range file.Constants {
-			w.expect(w.alias(file.Namespace)+"."+rs.Pascal(rs.Snake(constant.Name)), constantValue(constant))
+			name := constant.Name
+			if name == strings.ToUpper(name) {
+				name = strings.ToLower(name)
+			}
+			w.expect(w.alias(file.Namespace)+"."+rs.Pascal(name), constantValue(constant))
 		}
 	}
 }

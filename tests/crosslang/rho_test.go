@@ -30,7 +30,7 @@ func (b *batch) testRho(t *testing.T) {
 		rhoWriter{&p, s}.addSample()
 	}
 	trials := b.wireTrials()
-	check(t, trials, b.ask(t, p.build(t, b, "rho"), trials))
+	check(t, trials, b.ask(t, "", p.build(t, b, "rho"), trials))
 }
 
 type rhoWriter struct {

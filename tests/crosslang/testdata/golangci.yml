@@ -1,4 +1,4 @@
-# What the staticcheck command reports by default, but in generated files too.
+# What the staticcheck command reports by default. golangci-lint alone would pass over generated files.
 version: "2"
 
 linters:
@@ -7,8 +7,6 @@ linters:
   settings:
     staticcheck:
       checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
-    unused:
-      generated-is-used: false
   exclusions:
     generated: disable
 

@@ -2,7 +2,6 @@
  * size, so that AddressSanitizer sees a step past the end, and odd addresses. */
 #include "driver.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +26,7 @@ uint64_t xl_take(void)
     return number;
 }
 
-void xl_print(uint64_t number) { printf(" %" PRIx64, number); }
+void xl_print(uint64_t number) { printf(" %llx", (unsigned long long)number); }
 
 /* Decodes the bytes where their digits were. */
 static const char *take_bytes(size_t *size)
@@ -89,7 +88,7 @@ static void read_message(const xl_message *type, void *message)
 
 int main(void)
 {
-    static char request[1 << 20];
+    static char request[1 << 18];
     while ((rest_of_request = fgets(request, sizeof request, stdin)) != NULL) {
         XL_CHECK(xl_take() == 0);
         const xl_message *type = &xl_messages[xl_take()];

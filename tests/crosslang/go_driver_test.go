@@ -89,6 +89,7 @@ func (p *goProgram) build(t *testing.T, b *batch, language string) string {
 		folder + "/tables.go": fmt.Sprintf("package main\nimport (\n%s)\nvar symbols = []any{\n%s}\nvar facts = []fact{\n%s}\n",
 			&p.imports, &p.symbols, &p.facts),
 	})
-	testenv.Run(t, b.dir, "go", "build", "-gcflags="+goModule+"/...=-dwarf=false", "-ldflags=-s -w", "-o", folder+"/driver", "./"+folder)
+	// Without optimisation, the compiler takes half the time.
+	testenv.Run(t, b.dir, "go", "build", "-gcflags="+goModule+"/...=-N -l -dwarf=false", "-ldflags=-s -w", "-o", folder+"/driver", "./"+folder)
 	return folder + "/driver"
 }
