@@ -88,8 +88,11 @@ func (r *resolver) declareOne(file *fileScope, decl syntax.Decl, within *Service
 func (r *resolver) enter(s *symbol) bool {
 	scope := r.scopes[s.file.Namespace]
 	if first := scope.symbols[s.name.Text]; first != nil {
-		r.report.Conflictf(s.name.Span, diag.Note{Span: first.name.Span, Message: "the first is here"},
-			"%q is declared twice: as %s, and as %s", s.name.Text, first.what, s.what)
+		how := ""
+		if first.what != s.what {
+			how = ": as " + first.what + ", and as " + s.what
+		}
+		r.report.Conflictf(s.name.Span, diag.Note{Span: first.name.Span, Message: "the first is here"}, "%q is declared twice%s", s.name.Text, how)
 		return false
 	}
 	if syntax.IsBuiltinType(s.name.Text) {

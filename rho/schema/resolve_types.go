@@ -24,6 +24,12 @@ func (r *resolver) resolveType(file *fileScope, t *syntax.Type) Type {
 	}
 	bound, isString := t.Bounds[0], t.Name.Text == "string"
 	switch {
+	case r.namesType(file, bound.Length):
+		// As in Option[T], whose own name has been reported.
+		if element != nil {
+			r.report.Errorf(bound.Length.Span, "%q is a type, but brackets hold a length; no type takes parameters", bound.Length.Text)
+		}
+		return nil
 	case len(t.Bounds) > 1:
 		r.report.Errorf(t.Bounds[1].Span, "readers disagree on the order of two lengths; name the element with an alias, "+
 			"as in \"type Row = %s%s\", and write Row%s", t.Name.Text, bound.Span.Text(), t.Bounds[1].Span.Text())
@@ -43,6 +49,13 @@ func (r *resolver) resolveType(file *fileScope, t *syntax.Type) Type {
 		return List{Elem: element, Bound: length}
 	}
 	return Array{Elem: element, Length: length}
+}
+
+func (r *resolver) namesType(file *fileScope, literal syntax.Literal) bool {
+	isType := func(s *symbol) bool { _, ok := s.model.(Type); return ok }
+	found := r.candidates(file, literal.Text)
+	return literal.Kind == syntax.NameLiteral &&
+		(syntax.IsBuiltinType(literal.Text) || len(found) == 1 && isType(found[0]))
 }
 
 func (r *resolver) namedType(file *fileScope, name syntax.Name) Type {
