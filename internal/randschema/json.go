@@ -125,7 +125,7 @@ func JSON(r *rand.Rand, t *Type, v Value) (good, bad []byte) {
 
 // ForJSON removes what JSON cannot carry: the payload of a NaN, and bytes that are not UTF-8.
 func ForJSON(t *Type, v Value) Value {
-	if t.Kind == Float && v.Scalar(t) != v.Scalar(t) { //nolint:staticcheck // Only a NaN differs from itself.
+	if t.Kind == Float && math.IsNaN(reflect.ValueOf(v.Scalar(t)).Float()) {
 		return Value{Bits: map[int]uint64{4: 0x7FC00000, 8: 0x7FF8 << 48}[t.Length]}
 	}
 	carried := Value{Bits: v.Bits, Text: strings.ToValidUTF8(v.Text, "?")}
@@ -143,8 +143,7 @@ func IsJSONOf(t *Type, v Value, text []byte) bool {
 	return json.Valid(text) && decoder.Decode(&got) == nil && sameTree((&jsonWriter{}).tree(t, v), got)
 }
 
-func sameTree(want, got any) bool {
-	same := true
+func sameTree(want, got any) (same bool) {
 	switch want := want.(type) {
 	case []any:
 		items, ok := got.([]any)
