@@ -21,7 +21,7 @@ func librarySpec(k kind, schema label.Label) resolve.ImportSpec {
 }
 
 // Imports is given rules under their unmapped kind.
-func (*rhoLanguage) Imports(c *config.Config, r *rule.Rule, f *rule.File) []resolve.ImportSpec {
+func (l *rhoLanguage) Imports(c *config.Config, r *rule.Rule, f *rule.File) []resolve.ImportSpec {
 	var specs []resolve.ImportSpec
 	switch r.Kind() {
 	case schemaKind.rule:
@@ -31,6 +31,7 @@ func (*rhoLanguage) Imports(c *config.Config, r *rule.Rule, f *rule.File) []reso
 	case cKind.rule:
 		specs = librarySpecs(c, cKind, r, f)
 	case goKind.rule:
+		l.importPaths[label.New(c.RepoName, f.Pkg, r.Name())] = r.AttrString("importpath")
 		specs = append(librarySpecs(c, goKind, r, f), resolve.ImportSpec{Lang: goName, Imp: r.AttrString("importpath")})
 	}
 	return specs

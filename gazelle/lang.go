@@ -7,6 +7,7 @@ import (
 	"log"
 
 	"github.com/bazelbuild/bazel-gazelle/config"
+	"github.com/bazelbuild/bazel-gazelle/label"
 	"github.com/bazelbuild/bazel-gazelle/language"
 	"github.com/bazelbuild/bazel-gazelle/resolve"
 )
@@ -17,7 +18,11 @@ const (
 	goName  = "go"
 )
 
-type rhoLanguage struct{ language.BaseLang }
+type rhoLanguage struct {
+	language.BaseLang
+	// importPaths holds that of each indexed rho_go_library.
+	importPaths map[label.Label]string
+}
 
 var (
 	_ language.ModuleAwareLanguage = (*rhoLanguage)(nil)
@@ -25,7 +30,7 @@ var (
 )
 
 // NewLanguage returns the extension. gazelle_binary calls it.
-func NewLanguage() language.Language { return &rhoLanguage{} }
+func NewLanguage() language.Language { return &rhoLanguage{importPaths: map[label.Label]string{}} }
 
 func (*rhoLanguage) Name() string { return rhoName }
 

@@ -42,7 +42,7 @@ func (t *target) needs() needs {
 // errNoSchema is the same for all three rules, so only the schema's reports it.
 var errNoSchema = errors.New("no rho_schema has this file")
 
-func (*rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.RemoteCache, r *rule.Rule, imports any, from label.Label) {
+func (l *rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.RemoteCache, r *rule.Rule, imports any, from label.Label) {
 	n := imports.(needs)
 	if n.old != nil && isPinned(n.old, "deps") {
 		(&target{old: n.old, rule: r}).preserve("deps")
@@ -50,7 +50,7 @@ func (*rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.Rem
 	}
 	var deps []string
 	for _, i := range n.includes {
-		dep, err := resolveInclude(c, ix, n.kind, i)
+		dep, err := l.resolveInclude(c, ix, n.kind, i)
 		switch {
 		case err == nil && !dep.IsSelfImport(from):
 			deps = append(deps, dep.Label.Rel(from.Repo, from.Pkg).String())
@@ -82,7 +82,7 @@ func directiveLanguages(k kind) string {
 }
 
 // resolveInclude finds the rule of a kind that provides an included file.
-func resolveInclude(c *config.Config, ix *resolve.RuleIndex, k kind, i include) (resolve.FindResult, error) {
+func (l *rhoLanguage) resolveInclude(c *config.Config, ix *resolve.RuleIndex, k kind, i include) (resolve.FindResult, error) {
 	for _, file := range i.candidates() {
 		if dep, ok := override(c, k, file); ok {
 			return resolve.FindResult{Label: dep}, nil
@@ -98,7 +98,7 @@ func resolveInclude(c *config.Config, ix *resolve.RuleIndex, k kind, i include) 
 		if k == schemaKind {
 			return resolve.FindResult{Label: schema}, nil
 		}
-		return findLibrary(c, ix, k, schema)
+		return l.findLibrary(c, ix, k, schema)
 	}
 	return resolve.FindResult{}, errNoSchema
 }
@@ -114,7 +114,7 @@ func override(c *config.Config, k kind, file string) (label.Label, bool) {
 	return dep, ok
 }
 
-func findLibrary(c *config.Config, ix *resolve.RuleIndex, k kind, schema label.Label) (resolve.FindResult, error) {
+func (l *rhoLanguage) findLibrary(c *config.Config, ix *resolve.RuleIndex, k kind, schema label.Label) (resolve.FindResult, error) {
 	spec := librarySpec(k, schema)
 	found := findRules(ix, spec, rhoName)
 	if len(found) == 0 {
@@ -125,8 +125,10 @@ func findLibrary(c *config.Config, ix *resolve.RuleIndex, k kind, schema label.L
 	}
 	library := preferred(found, k)
 	// Depending on a library beside its embedder would link two packages with one import path.
-	for _, embedder := range findRules(ix, spec, goName) {
-		if embedder.IsSelfImport(library.Label) {
+	// The index misses an embed from another package, as its label lacks the module's name.
+	byImportPath := resolve.ImportSpec{Lang: goName, Imp: l.importPaths[library.Label]}
+	for _, embedder := range append(findRules(ix, spec, goName), findRules(ix, byImportPath, goName)...) {
+		if embedder.IsSelfImport(library.Label) || embedder.IsSelfImport(label.New("", library.Label.Pkg, library.Label.Name)) {
 			return embedder, nil
 		}
 	}
