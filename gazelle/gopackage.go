@@ -132,27 +132,3 @@ func (p *plan) goLibraryAt(importPath string) string {
 	}
 	return ""
 }
-
-// passOverIfOnlyOutput keeps the other extensions out of a folder that holds
-// nothing but the checked-in Go of a library of its parent. A BUILD file there
-// would put the folder beyond the reach of the parent's rho_checked_in.
-func (d *directory) passOverIfOnlyOutput() {
-	onlyRho := []string{rhoName}
-	if d.parent == nil {
-		return
-	}
-	if d.parent.onlyOutput && slices.Equal(d.config.Langs, onlyRho) {
-		d.config.Langs = d.parent.languages
-	}
-	if d.file != nil || d.parent.existing(goKind) == nil {
-		return
-	}
-	listing, _ := walk.GetDirInfo(d.rel)
-	isOther := func(name string) bool { _, isOutput := d.readGoFile(name); return !isOutput }
-	if len(listing.RegularFiles) == 0 || slices.ContainsFunc(listing.RegularFiles, isOther) {
-		return
-	}
-	if owner, _ := d.findGoLibraryInParent(); owner != nil {
-		d.onlyOutput, d.languages, d.config.Langs = true, d.config.Langs, onlyRho
-	}
-}

@@ -71,8 +71,8 @@ rho_generate = rule(
     doc = """Generates the files for one target language, and compiles nothing.
 
 The outputs, each also a label of its own, are `NAME/protocol.h`, `.c`, `NAME/protocol_bus.h` and `.c` for C,
-`NAME/protocol.go`, or `NAME/protocol.rho`. They hold `schemas`, which share one namespace, and whatever those
-include that is not in `deps`.
+`NAME/protocol.go`, or `NAME/protocol.rho`. They hold `schemas`, which share one namespace, and the files of that
+namespace that those include and `deps` do not hold. Rho needs no `deps`, as its module holds other namespaces too.
 """,
     implementation = _rho_generate_impl,
     attrs = SCHEMAS_ATTRS | C_ATTRS | GO_ATTRS | {

@@ -1,0 +1,62 @@
+package gazelle
+
+import (
+	"path"
+	"slices"
+
+	"github.com/bazelbuild/bazel-gazelle/walk"
+)
+
+// checkedInKind is only ever read.
+var checkedInKind = kind{rule: "rho_checked_in"}
+
+// outputsBesideGo are the generator's files for the other targets.
+var outputsBesideGo = []string{"protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c", "protocol.rho"}
+
+// passOverIfOnlyOutput keeps the other extensions out of a folder that holds
+// nothing but checked-in output of a package above. A BUILD file there would
+// put the folder beyond the reach of that package's rho_checked_in.
+func (d *directory) passOverIfOnlyOutput() {
+	onlyRho := []string{rhoName}
+	if d.parent == nil {
+		return
+	}
+	if d.parent.onlyOutput && slices.Equal(d.config.Langs, onlyRho) {
+		d.config.Langs = d.parent.languages
+	}
+	if d.file == nil && (d.isNamedForCopies() && d.holdsOnlyOutput() || d.isNamespaceFolderOfOutput()) {
+		d.onlyOutput, d.languages, d.config.Langs = true, d.config.Langs, onlyRho
+	}
+}
+
+// isNamedForCopies reports whether a rho_checked_in of the enclosing package has this directory.
+func (d *directory) isNamedForCopies() bool {
+	owner := d.parent
+	for owner.file == nil && owner.parent != nil {
+		owner = owner.parent
+	}
+	for _, r := range owner.existing(checkedInKind) {
+		if path.Join(owner.rel, r.AttrString("directory")) == d.rel {
+			return true
+		}
+	}
+	return false
+}
+
+// isNamespaceFolderOfOutput needs no rho_checked_in, which a macro may hide.
+func (d *directory) isNamespaceFolderOfOutput() bool {
+	if d.parent.existing(goKind) == nil || !d.holdsOnlyOutput() {
+		return false
+	}
+	owner, _ := d.findGoLibraryInParent()
+	return owner != nil
+}
+
+func (d *directory) holdsOnlyOutput() bool {
+	// The walk has reported a directory that it cannot read.
+	listing, _ := walk.GetDirInfo(d.rel)
+	return len(listing.RegularFiles) > 0 && !slices.ContainsFunc(listing.RegularFiles, func(name string) bool {
+		_, isOutput := d.readGoFile(name)
+		return !isOutput && !slices.Contains(outputsBesideGo, name)
+	})
+}
