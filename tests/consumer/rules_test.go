@@ -47,7 +47,8 @@ func wantText(t *testing.T, got, want string) {
 }
 
 func testOtherModule(t *testing.T, w *workspace.Workspace) {
-	w.Bazel(t, "test", "//node:all", "@lib//b:c")
+	// Only an output that is asked for is copied out of a cache.
+	w.Bazel(t, "test", "//node:all", "@lib//b:c", "//node:c/protocol.h", "@lib//b:c/protocol.h")
 	wantText(t, w.Bazel(t, "run", "//node:edge"), "030201000001ffff <nil>\n")
 	external, err := filepath.Glob(filepath.Join(w.Dir, "bazel-bin/external/lib*/b/c/protocol.h"))
 	if err != nil || len(external) != 1 {
