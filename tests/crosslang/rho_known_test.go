@@ -3,9 +3,7 @@ package crosslang_test
 import (
 	"bytes"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"testing"
 
@@ -78,13 +76,12 @@ func TestRhoWritesWithoutErrors(t *testing.T) {
 
 func TestTheProgramInTheManual(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/rho.md")
-	blocks := regexp.MustCompile("(?s)```rho\n(.*?)```").FindAllSubmatch(page, -1)
+	blocks := testenv.CodeBlocks(t, "../../docs/rho.md", "rho")
 	if len(blocks) != 2 {
-		t.Fatalf("docs/rho.md should show a schema and a program: %v", err)
+		t.Fatal("docs/rho.md should show a schema and a program")
 	}
-	sources := generateRho(t, string(blocks[0][1]))
-	sources["main.rho"] = string(blocks[1][1])
+	sources := generateRho(t, blocks[0])
+	sources["main.rho"] = blocks[1]
 	// Version 1, the tag 2, and 1.5.
 	request := []byte{1, 2, 0, 0, 0, 0, 0, 0xC0, 0x3F}
 	var claims rhotogo.Claims
