@@ -56,7 +56,9 @@ func layers(depth, width int) files {
 
 func TestLimits(t *testing.T) {
 	messages := func(n int) files { return single(chain("message M0 { a: u8 }", "message M%d { a: M%d }", n)) }
-	doubling := func(n int) files { return single(chain("message M0 { a: u8 }", "message M%d { a: M%d  b: M%[2]d }", n)) }
+	doubling := func(n int) files {
+		return single(chain("message M0 { a: u8 }", "message M%d { a: M%d  b: M%[2]d }", n))
+	}
 	aliases := func(n int) files { return single(chain("type T0 = u8", "type T%d = T%d", n) + "message M { a: T0 }") }
 	services := func(n int) files { return single(chain("service S0 { rpc R {} }", "service S%d : S%d {}", n)) }
 	field := func(kind string) files { return single("message M { a: " + kind + " }") }

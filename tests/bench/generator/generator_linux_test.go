@@ -53,7 +53,7 @@ type contender struct {
 	command []string
 	times   []time.Duration
 	// peakKiB cannot fall below the size of this process, from which Linux starts the count.
-	peakKiB int64
+	peakKiB float64
 }
 
 func (c *contender) run(b *testing.B, dir string) {
@@ -66,7 +66,7 @@ func (c *contender) run(b *testing.B, dir string) {
 	start := time.Now()
 	testenv.Output(b, cmd)
 	c.times = append(c.times, time.Since(start))
-	c.peakKiB = max(c.peakKiB, int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
+	c.peakKiB = max(c.peakKiB, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
 	if written, _ := os.ReadDir(out); len(written) == 0 {
 		b.Fatalf("%s wrote nothing", c.name)
 	}
@@ -79,7 +79,7 @@ func (c *contender) report(b *testing.B) (milliseconds float64) {
 	slices.Sort(c.times)
 	milliseconds = c.times[len(c.times)/2].Seconds() * 1000
 	b.ReportMetric(milliseconds, c.name+"-ms")
-	b.ReportMetric(float64(c.peakKiB)/1024, c.name+"-MiB")
+	b.ReportMetric(c.peakKiB/1024, c.name+"-MiB")
 	return milliseconds
 }
 
