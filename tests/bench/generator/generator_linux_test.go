@@ -100,7 +100,10 @@ func BenchmarkGenerate(b *testing.B) {
 				theirs := contender{name: race.peer[0], command: race.peer}
 				for b.Loop() {
 					ours.run(b, dir)
-					theirs.run(b, dir)
+					// protoc-gen-go takes minutes over 10,000 messages, so once will do.
+					if len(theirs.times) == 0 || theirs.times[0] < 30*time.Second {
+						theirs.run(b, dir)
+					}
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(theirs.report(b)/ours.report(b), "speed-up")

@@ -671,7 +671,21 @@ func rhoPutText(wire []byte, place, text string) error {
 }
 
 // rhoGetText reads text up to its first zero, and leaves nothing after it.
-func rhoGetText(text, wire []byte) { clear(text[copy(text, rhoTrim(wire)):]) }
+func rhoGetText(text, wire []byte) {
+	// Short text goes a word at a time, as the calls below would cost more than the work.
+	for 8 <= len(wire) && len(wire) <= 64 {
+		word := binary.LittleEndian.Uint64(wire)
+		// The lowest bit set here is the top bit of the first zero byte.
+		if zeros := (word - 0x0101010101010101) &^ word & 0x8080808080808080; zeros != 0 {
+			binary.LittleEndian.PutUint64(text, word&(zeros^(zeros-1)))
+			clear(text[8:])
+			return
+		}
+		binary.LittleEndian.PutUint64(text, word)
+		text, wire = text[8:], wire[8:]
+	}
+	clear(text[copy(text, rhoTrim(wire)):])
+}
 
 // rhoGetString allocates only if the text has changed.
 func rhoGetString(text *string, wire []byte) {
