@@ -13,7 +13,6 @@ require (
 	golang.org/x/mod v0.25.0
 	golang.org/x/sys v0.33.0
 	golang.org/x/tools v0.34.0
-	pgregory.net/rapid v1.2.0
 )
 
 require (

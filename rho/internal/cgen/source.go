@@ -1,6 +1,7 @@
 package cgen
 
 import (
+	"bytes"
 	"strconv"
 
 	"github.com/rules-rho/rules_rho/rho/internal/emit"
@@ -12,8 +13,9 @@ import (
 // first called, ahead of its caller, so none is unused and none needs a prototype.
 type codec struct {
 	*names
-	traits  plan.TraitTable
-	out     *emit.Printer
+	traits plan.TraitTable
+	// printed holds each finished function. Joining them only once saves memory.
+	printed [][]byte
 	defined map[string]bool
 	called  map[string]bool
 	// spare holds the printers of finished functions, for the next ones to use.
@@ -21,13 +23,7 @@ type codec struct {
 }
 
 func source(n *names) []byte {
-	c := &codec{names: n, traits: plan.TraitTable{}, out: newPrinter(), defined: map[string]bool{}, called: map[string]bool{}}
-	for _, enum := range n.Enums {
-		defineNameFunction(c.out, n.enumOf(enum))
-	}
-	for _, union := range n.Unions {
-		defineNameFunction(c.out, n.tagsOf(union))
-	}
+	c := &codec{names: n, traits: plan.TraitTable{}, defined: map[string]bool{}, called: map[string]bool{}}
 	for _, message := range n.Messages {
 		c.defineSerialize(message)
 		c.defineDeserialize(message)
@@ -44,8 +40,13 @@ func source(n *names) []byte {
 	}
 	out.Linef(`#include "protocol.h"`)
 	out.Blank()
-	out.Raw(c.out.Bytes())
-	return out.Trimmed()
+	for _, enum := range n.Enums {
+		defineNameFunction(out, n.enumOf(enum))
+	}
+	for _, union := range n.Unions {
+		defineNameFunction(out, n.tagsOf(union))
+	}
+	return bytes.Join(append([][]byte{out.Trimmed()}, c.printed...), []byte("\n"))
 }
 
 // helper returns the name of a function in the support files, and has it printed.
@@ -65,8 +66,7 @@ func (c *codec) define(signature string, body func(out *emit.Printer)) {
 	out.Openf("{")
 	body(out)
 	out.Closef("}")
-	out.Blank()
-	c.out.Raw(out.Bytes())
+	c.printed = append(c.printed, bytes.Clone(out.Bytes()))
 	out.Reset()
 	c.spare = append(c.spare, out)
 }

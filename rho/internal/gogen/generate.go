@@ -2,6 +2,7 @@
 package gogen
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"go/format"
@@ -23,9 +24,9 @@ type generator struct {
 	canFail   map[schema.Type]bool
 	jsonSizes map[schema.Type]int64
 
-	// out holds the declarations since the last flush, and formatted those before.
+	// out holds the section being printed, and formatted those before. Joining them only once saves memory.
 	out       *emit.Printer
-	formatted []byte
+	formatted [][]byte
 	err       error
 	// extraPasses is how often out must be formatted again.
 	extraPasses int
@@ -56,7 +57,8 @@ func Generate(p *plan.Plan) ([]plan.Output, error) {
 	if err = cmp.Or(g.err, err); err != nil {
 		return nil, fmt.Errorf("the Go back end has a fault: %w", err)
 	}
-	return []plan.Output{{Path: "protocol.go", Content: slices.Concat(g.opening(), g.formatted, support)}}, nil
+	parts := slices.Concat([][]byte{g.opening()}, g.formatted, [][]byte{support})
+	return []plan.Output{{Path: "protocol.go", Content: bytes.Join(parts, nil)}}, nil
 }
 
 func newPrinter() *emit.Printer { return &emit.Printer{Unit: "\t"} }
@@ -83,7 +85,7 @@ func (g *generator) section(print func()) {
 		g.err = err
 		return
 	}
-	g.formatted = append(g.formatted, text[len(clause):]...)
+	g.formatted = append(g.formatted, bytes.Clone(text[len(clause):]))
 }
 
 // once returns name, and has define print it later if this is its first use.
