@@ -6,6 +6,7 @@ import (
 	"go/format"
 	"io/fs"
 	"os"
+	"os/exec"
 	"testing"
 
 	"github.com/rules-rho/rules_rho/internal/testenv"
@@ -42,6 +43,11 @@ func (b *batch) testGoLint(t *testing.T) {
 	}
 	if *lint {
 		b.copyDriver(t, ".", "golangci.yml")
-		testenv.Run(t, b.dir, "golangci-lint", "run", "--allow-parallel-runners", "--config", "golangci.yml", "./go/...")
+		cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "golangci-lint"),
+			"run", "--allow-parallel-runners", "--config", "golangci.yml", "./go/...")
+		cmd.Dir = b.dir
+		// A shared cache would give findings under an earlier run's paths.
+		cmd.Env = append(cmd.Environ(), "GOLANGCI_LINT_CACHE="+t.TempDir())
+		testenv.Output(t, cmd)
 	}
 }
