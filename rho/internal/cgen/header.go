@@ -84,6 +84,7 @@ func (n *names) printPrelude(out *emit.Printer) {
 	out.Linef("/* The largest message of this namespace in all the headers included. */")
 	out.Linef("#if !defined(%[1]s) || %[1]s < %[2]d\n#undef %[1]s\n#define %[1]s %[2]d\n#endif", namespaceMacro(namespace, "_MAX_WIRE_SIZE"), largest)
 	out.Blank()
+	n.printLinkSize(out)
 	if len(n.Messages) > 0 {
 		printSupport(out, "contract")
 	}
