@@ -11,10 +11,11 @@ import (
 
 // FindRPC returns the rpc of that name. Failing one, it makes an rpc of the
 // messages NAMERequest and NAMEResponse, if the schema gives both an id.
+// A bare name that several rpcs have, or several such pairs, is an error.
 func FindRPC(s *schema.Schema, name string) (*schema.RPC, error) {
 	rpc, noRPC := s.RPC(name)
-	if noRPC == nil {
-		return rpc, nil
+	if noRPC == nil || hasRPC(s, name) {
+		return rpc, noRPC
 	}
 	var found []*schema.RPC
 	var names []string
@@ -32,12 +33,22 @@ func FindRPC(s *schema.Schema, name string) (*schema.RPC, error) {
 	case 1:
 		rpc = found[0]
 	default:
-		return nil, fmt.Errorf("%q may be %s or %s; write it in full", name, found[0], found[1])
+		var fullNames []string
+		for _, pair := range found {
+			fullNames = append(fullNames, pair.FullName())
+		}
+		return nil, fmt.Errorf("%q may be %s; write it in full", name, strings.Join(fullNames, " or "))
 	}
 	if rpc.Request.ID == 0 || rpc.Response.ID == 0 || rpc.Request.ID == rpc.Response.ID {
 		return nil, fmt.Errorf("%s and %s are not an rpc until enum MessageId gives each an id of its own", rpc.Request, rpc.Response)
 	}
 	return rpc, nil
+}
+
+func hasRPC(s *schema.Schema, bareName string) bool {
+	return slices.ContainsFunc(s.Namespaces, func(namespace *schema.Namespace) bool {
+		return slices.ContainsFunc(namespace.RPCs, func(rpc *schema.RPC) bool { return rpc.Name == bareName })
+	})
 }
 
 // pairs makes an rpc of each XRequest and XResponse that no rpc declares.

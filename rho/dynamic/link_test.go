@@ -134,3 +134,21 @@ func TestFindRPCTakesANumberedPair(t *testing.T) {
 		}
 	}
 }
+
+func TestFindRPCRefusesANameThatSeveralHave(t *testing.T) {
+	const pair = ` enum MessageId { MOVE_REQUEST = 1  MOVE_RESPONSE = 2 } message MoveRequest {} message MoveResponse {}`
+	const twoRPCs = `"Move" could be a.v1.Move or b.v1.Move; write it in full`
+	for _, c := range []struct{ a, b, c, want string }{
+		{" rpc Move {}", " rpc Move {}", pair, twoRPCs},
+		{" rpc Move {}", " rpc Move {}", " message ModeRequest {} message ModeResponse {}", twoRPCs},
+		{pair, pair, pair, `"Move" may be a.v1.Move or b.v1.Move or c.v1.Move; write it in full`},
+	} {
+		s := parse("namespace a.v1"+c.a, "namespace b.v1"+c.b, "namespace c.v1"+c.c)
+		if rpc, err := dynamic.FindRPC(s, "Move"); rpc != nil || fmt.Sprint(err) != c.want {
+			t.Errorf("got %v, %v; want %s", rpc, err, c.want)
+		}
+		if rpc, err := dynamic.FindRPC(s, "b.v1.Move"); err != nil || rpc.FullName() != "b.v1.Move" {
+			t.Errorf("the full name gave %v, %v", rpc, err)
+		}
+	}
+}

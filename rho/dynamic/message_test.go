@@ -277,3 +277,21 @@ func TestValuesOfAnotherLoadAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortInputOfAnotherVersionHasBothCauses(t *testing.T) {
+	m := dynamic.New(must(parse("namespace t.v2 message M { a: u32 }").Message("M")))
+	for wire, wrongVersion := range map[string]bool{"\x01\x07": true, "\x02\x07": false, "": false} {
+		if err := m.UnmarshalBinary([]byte(wire)); !errors.Is(err, dynamic.ErrShortInput) || errors.Is(err, dynamic.ErrVersion) != wrongVersion {
+			t.Errorf("%x gave %v", wire, err)
+		}
+	}
+}
+
+func TestSetSuggestsANearName(t *testing.T) {
+	m := dynamic.New(must(parse("enum Mode { RUN = 1 } message In { speed: u8 } message M { mode: Mode  in: In }").Message("M")))
+	for want, err := range map[string]error{"RUN": m.Set("mode", "run"), "speed": m.Set("in", map[string]any{"sped": 1})} {
+		if err == nil || !strings.HasSuffix(err.Error(), `; did you mean "`+want+`"?`) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

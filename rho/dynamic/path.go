@@ -87,17 +87,25 @@ func memberOf(t schema.Type, name string) (*schema.Field, error) {
 	case *schema.Union:
 		members = t.Arms
 	}
-	var names []string
 	for _, member := range members {
 		if member.Name == name || member.JSONName == name {
 			return member, nil
 		}
 	}
+	return nil, fmt.Errorf("%s has no %q%s", t, name, didYouMean(name, namesOf(members)))
+}
+
+func namesOf(members []*schema.Field) (names []string) {
 	for _, member := range members {
 		names = append(names, member.Name)
 	}
-	if closest := diag.Closest(name, slices.Values(names)); closest != "" {
-		return nil, fmt.Errorf("%s has no %q; did you mean %q?", t, name, closest)
+	return names
+}
+
+// didYouMean returns a question that offers the nearest of the known names, or "".
+func didYouMean(name string, known []string) string {
+	if closest := diag.Closest(name, slices.Values(known)); closest != "" {
+		return fmt.Sprintf("; did you mean %q?", closest)
 	}
-	return nil, fmt.Errorf("%s has no %q", t, name)
+	return ""
 }

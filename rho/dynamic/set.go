@@ -114,7 +114,8 @@ func putFields(t *schema.Message, wire []byte, values map[string]any) error {
 		delete(unused, key)
 	}
 	if len(unused) > 0 {
-		return fmt.Errorf("unknown key %q", slices.Min(slices.Collect(maps.Keys(unused))))
+		key := slices.Min(slices.Collect(maps.Keys(unused)))
+		return fmt.Errorf("unknown key %q%s", key, didYouMean(key, namesOf(t.Fields)))
 	}
 	return missing
 }

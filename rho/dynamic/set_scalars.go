@@ -80,7 +80,11 @@ func putEnum(t *schema.Enum, wire []byte, value any) error {
 				return putScalar(t.Scalar(), wire, named.Number)
 			}
 		}
-		return fmt.Errorf("%q is not a value of %s", given, t)
+		var names []string
+		for _, named := range t.Values {
+			names = append(names, named.Name)
+		}
+		return fmt.Errorf("%q is not a value of %s%s", given, t, didYouMean(given, names))
 	}
 	return putScalar(t.Scalar(), wire, value)
 }

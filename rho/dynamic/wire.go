@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/rules-rho/rules_rho/rho/internal/wirejson"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -81,6 +82,10 @@ func storeVersions(t schema.Type, wire []byte) {
 // check returns why bytes cannot be read as a type, or nil.
 func check(t schema.Type, wire []byte) error {
 	if len(wire) < t.WireSize() {
+		if message, ok := t.(*schema.Message); ok && len(wire) > 0 && wire[0] != message.Version() {
+			return fmt.Errorf("%w: it has %d bytes of version %d, and needs %d of version %d",
+				wirejson.ErrShortAndWrongVersion, len(wire), wire[0], t.WireSize(), message.Version())
+		}
 		return fmt.Errorf("%w: it has %d bytes, and needs %d", ErrShortInput, len(wire), t.WireSize())
 	}
 	switch t := t.(type) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/rules-rho/rules_rho/rho/dynamic"
 )
 
 var sample = Every{
@@ -125,5 +127,24 @@ func TestAccessorsKeepValuesValid(t *testing.T) {
 	}
 	if names := ModeRUN.String() + " " + Mode(390).String(); names != "RUN Mode(390)" {
 		t.Error(names)
+	}
+}
+
+func TestAShortInputOfAnotherVersionHasBothCauses(t *testing.T) {
+	var read Every
+	for _, c := range []struct {
+		wire         []byte
+		wrongVersion bool
+	}{{[]byte{2}, true}, {patched(0, 2)[:EveryWireSize-1], true}, {[]byte{3}, false}, {nil, false}} {
+		err := read.UnmarshalBinary(c.wire)
+		if !errors.Is(err, ErrShortInput) || !errors.Is(err, dynamic.ErrShortInput) || errors.Is(err, ErrVersion) != c.wrongVersion || errors.Is(err, ErrTag) {
+			t.Errorf("%x gave %v", c.wire, err)
+		}
+		if testing.AllocsPerRun(20, func() { _ = read.UnmarshalBinary(c.wire) }) > 0 {
+			t.Errorf("%x allocates", c.wire)
+		}
+	}
+	if err := read.UnmarshalBinary(patched(0, 2)); errors.Is(err, ErrShortInput) {
+		t.Errorf("a whole message gave %v", err)
 	}
 }

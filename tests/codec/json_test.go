@@ -17,7 +17,8 @@ func TestKnownJSON(t *testing.T) {
 	if text, err := json.Marshal(sample); err != nil || string(text) != sampleJSON {
 		t.Errorf("wrote %s, %v", text, err)
 	}
-	for _, text := range [][]byte{[]byte(sampleJSON), edited(`:-1`, `:"FAULT"`), edited(`9007199254740993`, `"9007199254740993"`)} {
+	for _, text := range [][]byte{[]byte(sampleJSON), edited(`:-1`, `:"FAULT"`), edited(`9007199254740993`, `"9007199254740993"`),
+		edited(`9007199254740993`, `9.007199254740993e15`)} {
 		var read Every
 		if err := json.Unmarshal(text, &read); err != nil || read != sample {
 			t.Errorf("%s gave %v, %v", text, read, err)
@@ -49,6 +50,17 @@ func TestBadJSONNamesTheFieldAndChangesNothing(t *testing.T) {
 		err := json.Unmarshal(edited(c.from, c.to), &read)
 		if !errors.Is(err, ErrJSON) || !strings.Contains(err.Error(), c.field) || read != (Every{}) {
 			t.Errorf("%s gave %v and %v", c.to, err, read)
+		}
+	}
+}
+
+func TestBadJSONSaysWhatToWrite(t *testing.T) {
+	for _, c := range []struct{ from, to, want string }{
+		{`[65535]`, `[65535,]`, "a trailing comma; remove it"},
+		{`:-1`, `:"run"`, `Every.mode: "run" is not a value of Mode; did you mean "RUN"?`},
+	} {
+		if err := new(Every).UnmarshalJSON(edited(c.from, c.to)); err == nil || !strings.HasSuffix(err.Error(), c.want) {
+			t.Errorf("%s gave %v", c.to, err)
 		}
 	}
 }

@@ -19,6 +19,17 @@ func (g *generator) checkVersion(message *schema.Message, at emit.Offset, place 
 	g.returnIf(fmt.Sprintf("wire[%s] != %d", at, message.Version()), failure("ErrVersion", "%s (expected %d)", place, message.Version()))
 }
 
+// checkLength prints what refuses a short input. The likeliest reason for one is another version, so it looks for that too.
+func (g *generator) checkLength(t codecType) {
+	g.out.Openf("if len(wire) < %s {", wireSize(t))
+	if message, ok := t.(*schema.Message); ok && message.WireSize() > 1 {
+		g.returnIf(fmt.Sprintf("len(wire) > 0 && wire[0] != %d", message.Version()),
+			failure("rhoShortAndWrongVersion", "%s (wire size %d, version %d)", message.Name, message.WireSize(), message.Version()))
+	}
+	g.out.Linef("return %s", failure("ErrShortInput", "%s (wire size %d)", t.Declared().Name, t.WireSize()))
+	g.out.Closef("}")
+}
+
 // check prints what returns an error unless the bytes of a value are valid. All
 // of a message is checked before any of it is read, so a failure changes nothing.
 func (g *generator) check(t schema.Type, v value) {
@@ -42,7 +53,7 @@ func (g *generator) check(t schema.Type, v value) {
 			g.returnIf(fmt.Sprintf("err := %s(%s); err != nil", g.checkFunction(t), v.span(t)), "err")
 		}
 	case *schema.Union:
-		// Only here is it known which field holds the union.
+		// The union's function cannot name the field that holds it, so its error is replaced with one that does.
 		g.out.Openf("switch err := %s(%s); err {", g.checkFunction(t), v.span(t))
 		g.out.Middlef("case nil:")
 		g.out.Middlef("case %s:", unknownTag(t))

@@ -20,7 +20,7 @@ import (
 type generator struct {
 	*names
 	traits plan.TraitTable
-	// canFail and jsonSizes remember what depends on every type below.
+	// canFail and jsonSizes cache answers that take a walk through nested types.
 	canFail   map[schema.Type]bool
 	jsonSizes map[schema.Type]int64
 

@@ -21,11 +21,7 @@ func (g *generator) printMessage(message *schema.Message) {
 		for _, field := range message.Fields {
 			g.put(field.Type, fieldValue(message, field), "b, ")
 		}
-	}, func() {
-		for _, field := range message.Fields {
-			g.get(field.Type, fieldValue(message, field))
-		}
-	})
+	}, func() { g.getFields(message) })
 	if isError(message) {
 		g.printErrorMethods(message)
 	}
@@ -79,7 +75,7 @@ func (g *generator) printCodec(t codecType, receiver string, put, get func()) {
 
 	g.out.Comment("UnmarshalBinary reads from the start of wire. After an error " + receiver + " is as it was.")
 	g.function(func() {
-		g.returnIf("len(wire) < "+size, failure("ErrShortInput", "%s (wire size %d)", t.Declared().Name, t.WireSize()))
+		g.checkLength(t)
 		if message, ok := t.(*schema.Message); ok {
 			g.checkVersion(message, emit.Offset{}, message.Name)
 		}

@@ -39,6 +39,7 @@ func (g *generator) rpcVariable(rpc *schema.RPC) string {
 		g.out.Linef("name: %q,", rpc.Name)
 		g.out.Linef("requestID: %s,", g.qualify(rpc, eventID(rpc.Request)))
 		g.out.Linef("responseID: %s,", g.qualify(rpc, eventID(rpc.Response)))
+		g.out.Linef("responseSize: %d,", rpc.Response.WireSize())
 		g.out.Linef("bodyLimit: %d,", g.bodyLimit(rpc))
 		if rpc.Error != nil {
 			g.out.Linef("failure: func() rhoFailure { return new(%s) },", g.goType(rpc.Error))

@@ -7,7 +7,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// untidy kinds can be the same value in different bytes.
+// untidy is the kinds of type that can hold one value in different bytes, such as text with anything after its zero.
 const untidy = plan.HasBool | plan.HasText | plan.HasList | plan.HasUnion
 
 // tidyFunction returns a function that turns valid bytes into those that a writer

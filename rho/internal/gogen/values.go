@@ -171,7 +171,29 @@ func (g *generator) get(t schema.Type, v value) {
 		g.getElements(schema.Array{Elem: t.Elem, Length: t.Bound}, v.slots(), "int("+v.code+".count)")
 		g.out.Linef("clear(%[1]s.items[%[1]s.count:])", v.code)
 	default:
-		g.out.Linef("_ = %s.UnmarshalBinary(%s)", v.code, v.span(t))
+		if message, ok := t.(*schema.Message); ok && g.Owns(message) && len(message.Fields) > 0 {
+			g.out.Linef("%s(&%s, %s)", g.decodeFunction(message), v.code, v.span(t))
+		} else {
+			g.out.Linef("_ = %s.UnmarshalBinary(%s)", v.code, v.span(t))
+		}
+	}
+}
+
+// decodeFunction returns a function that reads a nested message. UnmarshalBinary would
+// check it a second time, and its checks can make it too large to inline.
+func (g *generator) decodeFunction(message *schema.Message) string {
+	name := g.private("Decode", message)
+	return g.once(name, func() {
+		g.function(func() {
+			g.out.Linef("_ = wire[%d]", message.WireSize()-1)
+			g.getFields(message)
+		}, "func %s(m *%s, wire []byte)", name, typeName(message))
+	})
+}
+
+func (g *generator) getFields(message *schema.Message) {
+	for _, field := range message.Fields {
+		g.get(field.Type, fieldValue(message, field))
 	}
 }
 

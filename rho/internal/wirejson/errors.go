@@ -15,6 +15,9 @@ const (
 	ErrJSON       rhoError = "the JSON does not fit the schema"
 )
 
+// rhoShortAndWrongVersion is both causes, as when a smaller message of another version is read.
+const rhoShortAndWrongVersion = ErrShortInput + ", with the " + ErrVersion
+
 // rhoError is a place and then a cause. As a constant it takes no allocation.
 type rhoError string
 
@@ -25,7 +28,11 @@ func (rhoError) RhoError() {}
 
 func (e rhoError) Is(target error) bool {
 	_, generated := target.(interface{ RhoError() })
-	return generated && strings.HasSuffix(string(e), target.Error())
+	if !generated {
+		return false
+	}
+	cause := target.Error()
+	return strings.HasSuffix(string(e), cause) || cause == string(ErrShortInput) && strings.HasSuffix(string(e), string(rhoShortAndWrongVersion))
 }
 
 // rhoTextError returns why text cannot go in a string of that length, or nil.

@@ -3,9 +3,7 @@ package wirejson
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,7 +11,7 @@ import (
 
 // rhoReader turns JSON into wire bytes.
 type rhoReader struct {
-	tokens *json.Decoder
+	tokens rhoScanner
 	// path leads to the value being read, as in: Path .points [3].
 	path []string
 }
@@ -25,8 +23,7 @@ func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
 
 // parseJSON returns the wire bytes of one JSON value.
 func (s *rhoShape) parseJSON(text []byte) ([]byte, error) {
-	r := rhoReader{tokens: json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF")))), path: []string{s.name}}
-	r.tokens.UseNumber()
+	r := rhoReader{tokens: rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, path: []string{s.name}}
 	if s.name == "" {
 		r.path[0] = "value"
 	}
@@ -34,13 +31,16 @@ func (s *rhoShape) parseJSON(text []byte) ([]byte, error) {
 		return nil, rhoJSONError{r.errorf("the JSON is not UTF-8")}
 	}
 	wire := make([]byte, s.size)
-	if err := r.value(s, wire); err != nil {
+	if err := r.nextValue("", s, wire); err != nil {
 		return nil, rhoJSONError{err}
 	}
-	if _, err := r.tokens.Token(); !errors.Is(err, io.EOF) {
-		return nil, rhoJSONError{r.errorf("there is more after the value")}
+	switch {
+	case r.tokens.peek() < 0:
+		return wire, nil
+	case r.tokens.atComment():
+		return nil, rhoJSONError{r.errorf("%w", r.tokens.unexpected("the end"))}
 	}
-	return wire, nil
+	return nil, rhoJSONError{r.errorf("there is more after the value")}
 }
 
 func (r *rhoReader) place() string { return strings.Join(r.path, "") }
@@ -50,12 +50,9 @@ func (r *rhoReader) errorf(format string, args ...any) error {
 }
 
 func (r *rhoReader) next() (json.Token, error) {
-	token, err := r.tokens.Token()
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
+	token, err := r.tokens.token()
 	if err != nil {
-		return nil, r.errorf("bad JSON: %w", err)
+		return nil, r.errorf("%w", err)
 	}
 	return token, nil
 }
@@ -79,12 +76,9 @@ func rhoDescribe(token json.Token) string {
 	return fmt.Sprintf("%.80s", fmt.Sprint(token))
 }
 
-// value reads one value into zeroed bytes.
-func (r *rhoReader) value(s *rhoShape, wire []byte) error {
-	token, err := r.next()
+// value reads the value that begins with token into zeroed bytes.
+func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
 	switch {
-	case err != nil:
-		return err
 	case s.kind < rhoArray:
 		return r.scalar(s, token, wire[:s.size])
 	case s.kind == rhoUnion && token == nil:
@@ -101,15 +95,13 @@ func (r *rhoReader) value(s *rhoShape, wire []byte) error {
 	return r.elements(s, wire)
 }
 
-// end takes a closing bracket. It comes before any complaint of what is missing, as the text may just be cut short.
-func (r *rhoReader) end() error {
-	_, err := r.next()
-	return err
-}
-
-func (r *rhoReader) inner(step string, s *rhoShape, wire []byte) error {
+// nextValue reads a value under one more step of the path.
+func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
 	r.path = append(r.path, step)
-	err := r.value(s, wire)
+	token, err := r.next()
+	if err == nil {
+		err = r.value(s, token, wire)
+	}
 	r.path = r.path[:len(r.path)-1]
 	return err
 }
@@ -120,16 +112,20 @@ func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
 		slots = slots[rhoCountSize:]
 	}
 	count, room := 0, len(slots)/s.element.size
-	for ; r.tokens.More(); count++ {
-		if count == room {
+	for ; ; count++ {
+		token, err := r.next()
+		if err != nil {
+			return err
+		} else if token == json.Delim(']') {
+			break
+		} else if count == room {
 			return r.errorf("%w: there is room for %d", ErrCount, room)
 		}
-		if err := r.inner("["+strconv.Itoa(count)+"]", s.element, slots[count*s.element.size:]); err != nil {
+		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
+		if err := r.value(s.element, token, slots[count*s.element.size:]); err != nil {
 			return err
 		}
-	}
-	if err := r.end(); err != nil {
-		return err
+		r.path = r.path[:len(r.path)-1]
 	}
 	if s.kind == rhoList {
 		rhoStore(wire[:rhoCountSize], uint64(count))
@@ -139,39 +135,39 @@ func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
 	return nil
 }
 
-// key reads a key and returns its member's index. The search begins at likely, as keys mostly come in order.
+// key reads a key and returns its member's index, or -1 at the end of the object.
+// The search begins at likely, as keys mostly come in order.
 func (r *rhoReader) key(s *rhoShape, likely int) (int, error) {
 	token, err := r.next()
-	if err != nil {
-		return 0, err
+	name, isKey := token.(string)
+	if err != nil || !isKey {
+		return -1, err
 	}
 	for step := 0; step < len(s.members); step++ {
 		for _, i := range [...]int{likely + step, likely - 1 - step + len(s.members)} {
-			if i %= len(s.members); token == s.members[i].name {
+			if i %= len(s.members); name == s.members[i].name {
 				return i, nil
 			}
 		}
 	}
-	return 0, r.errorf("unknown key %s", rhoDescribe(token))
+	return -1, r.errorf("unknown key %s%s", rhoDescribe(token), s.didYouMean(name))
 }
 
-func (r *rhoReader) fields(s *rhoShape, wire []byte) (err error) {
+func (r *rhoReader) fields(s *rhoShape, wire []byte) error {
 	wire[0] = s.version
 	seen := make([]bool, len(s.members))
-	for i := -1; r.tokens.More(); {
-		if i, err = r.key(s, i+1); err != nil {
-			return err
-		}
+	i, err := r.key(s, 0)
+	for ; i >= 0; i, err = r.key(s, i+1) {
 		field := s.members[i]
 		if seen[i] {
 			return r.errorf("the key %q is given twice", field.name)
 		}
 		seen[i] = true
-		if err := r.inner("."+field.name, field.shape, wire[field.number:]); err != nil {
+		if err := r.nextValue("."+field.name, field.shape, wire[field.number:]); err != nil {
 			return err
 		}
 	}
-	if err := r.end(); err != nil {
+	if err != nil {
 		return err
 	}
 	for i, field := range s.members {
@@ -183,20 +179,20 @@ func (r *rhoReader) fields(s *rhoShape, wire []byte) (err error) {
 }
 
 func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
-	if !r.tokens.More() {
-		return r.errorf("a union is an object with one key, or null")
-	}
 	i, err := r.key(s, 0)
 	if err != nil {
 		return err
+	} else if i < 0 {
+		return r.errorf("a union is an object with one key, or null")
 	}
 	arm := s.members[i]
 	rhoStore(wire[:rhoTagSize], uint64(arm.number))
-	if err := r.inner("."+arm.name, arm.shape, wire[rhoTagSize:]); err != nil {
+	if err := r.nextValue("."+arm.name, arm.shape, wire[rhoTagSize:]); err != nil {
 		return err
 	}
-	if r.tokens.More() {
+	token, err := r.next()
+	if err == nil && token != json.Delim('}') {
 		return r.errorf("a union has one key, and this has more after %q", arm.name)
 	}
-	return r.end()
+	return err
 }

@@ -41,13 +41,9 @@ func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 				return nil
 			}
 		}
-		return r.errorf("%s is not a value of %s", rhoDescribe(token), s.name)
+		return r.errorf("%s is not a value of %s%s", rhoDescribe(token), s.name, s.didYouMean(digits))
 	case unquoted:
-		digits = string(number)
-		// Some languages write every number with a fraction.
-		if whole, fraction, _ := strings.Cut(digits, "."); strings.Trim(fraction, "0") == "" {
-			digits = whole
-		}
+		digits = rhoWholeDigits(string(number))
 	case !quoted || s.size < 8:
 		return r.mismatch("an integer", token)
 	}
@@ -63,6 +59,29 @@ func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	}
 	rhoStore(wire, bits)
 	return nil
+}
+
+// rhoWholeDigits writes a whole JSON number such as 1.5e3 in digits alone, and returns "" for any other.
+// It works on the text, as a float would round above 2^53.
+func rhoWholeDigits(number string) string {
+	if !strings.ContainsAny(number, ".eE") {
+		return number
+	}
+	mantissa, exponentText, _ := strings.Cut(strings.ToLower(number), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	significant := strings.TrimRight(whole+fraction, "0")
+	if significant == "" || significant == "-" {
+		return "0"
+	}
+	// A missing exponent gives 0, and a huge one the nearest that fits.
+	exponent, _ := strconv.ParseInt(exponentText, 10, 48)
+	zeros := exponent + int64(len(whole)-len(significant))
+	if zeros < 0 {
+		return ""
+	}
+	// With this many zeros, a number is already out of every range.
+	const mostZeros = 20
+	return significant + strings.Repeat("0", int(min(zeros, mostZeros)))
 }
 
 func (r *rhoReader) float(s *rhoShape, token json.Token, wire []byte) (err error) {

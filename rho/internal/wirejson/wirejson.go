@@ -7,13 +7,14 @@ package wirejson
 
 import (
 	"embed"
+	"errors"
 
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
 // Sources holds the files that generated Go carries.
 //
-//go:embed errors.go shape.go write.go read.go read_scalars.go
+//go:embed errors.go shape.go write.go scan.go advice.go read.go read_scalars.go
 var Sources embed.FS
 
 // Mapping converts the values of one type. It is safe for concurrent use.
@@ -30,6 +31,23 @@ func (m Mapping) ParseJSON(text []byte) ([]byte, error) { return m.shape.parseJS
 
 // TextError returns why text cannot go in a string of that length, or nil. The error begins with place.
 func TextError(place, text string, length int) error { return rhoTextError(place, text, length) }
+
+// ErrShortAndWrongVersion matches both ErrShortInput and ErrVersion.
+const ErrShortAndWrongVersion = rhoShortAndWrongVersion
+
+// FirstMistake returns the offset of what keeps the first value in text from being JSON, and words
+// that give the cause and the cure. It finds none in a value that is right or only cut short.
+func FirstMistake(text []byte) (offset int, explanation string, found bool) {
+	scanner := rhoScanner{text: text}
+	_, err := scanner.token()
+	for err == nil && len(scanner.closers) > 0 {
+		_, err = scanner.token()
+	}
+	if mistake := (*rhoSyntaxError)(nil); errors.As(err, &mistake) {
+		return mistake.at, mistake.cause, true
+	}
+	return 0, "", false
+}
 
 type shapes map[schema.Type]*rhoShape
 

@@ -12,6 +12,7 @@ import (
 )
 
 const declarations = `namespace t.v2
+type Word = string[9]
 enum Mode { IDLE = 0  FAULT = -1 }
 enum Mask { ALL = 0xFFFFFFFF }
 union Pick { small: u8 = 1  wide: u16 = 0x80000000 }
@@ -19,7 +20,7 @@ message Pair { motorId: u8  on: bool }
 `
 
 // mappingOf maps a message with one field, v, of the given type.
-func mappingOf(t *testing.T, fieldType string) wirejson.Mapping {
+func mappingOf(t testing.TB, fieldType string) wirejson.Mapping {
 	t.Helper()
 	files := fstest.MapFS{"t.rho": {Data: []byte(declarations + "message M { v: " + fieldType + " }")}}
 	s, err := schema.Loader{FS: files}.Load(".")

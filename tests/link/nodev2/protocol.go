@@ -13,6 +13,7 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -50,6 +51,9 @@ func (m *ScaleRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary(n
 // UnmarshalBinary reads from the start of wire. After an error m is as it was.
 func (m *ScaleRequest) UnmarshalBinary(wire []byte) error {
 	if len(wire) < ScaleRequestWireSize {
+		if len(wire) > 0 && wire[0] != 2 {
+			return "ScaleRequest (wire size 7, version 2): " + rhoShortAndWrongVersion
+		}
 		return "ScaleRequest (wire size 7): " + ErrShortInput
 	}
 	if wire[0] != 2 {
@@ -95,6 +99,9 @@ func (m *ScaleResponse) MarshalBinary() ([]byte, error) { return m.AppendBinary(
 // UnmarshalBinary reads from the start of wire. After an error m is as it was.
 func (m *ScaleResponse) UnmarshalBinary(wire []byte) error {
 	if len(wire) < ScaleResponseWireSize {
+		if len(wire) > 0 && wire[0] != 2 {
+			return "ScaleResponse (wire size 9, version 2): " + rhoShortAndWrongVersion
+		}
 		return "ScaleResponse (wire size 9): " + ErrShortInput
 	}
 	if wire[0] != 2 {
@@ -169,10 +176,11 @@ var rhoShapeScaleResponse = rhoShape{kind: rhoMessage, version: 2, name: "ScaleR
 }}
 
 var rhoRPCScale = rhoRPC{
-	name:       "Scale",
-	requestID:  ScaleRequestEventID,
-	responseID: ScaleResponseEventID,
-	bodyLimit:  16779,
+	name:         "Scale",
+	requestID:    ScaleRequestEventID,
+	responseID:   ScaleResponseEventID,
+	responseSize: 9,
+	bodyLimit:    16779,
 }
 
 // The causes of failure, for errors.Is. An error's text also names the message and field.
@@ -185,6 +193,9 @@ const (
 	ErrJSON       rhoError = "the JSON does not fit the schema"
 )
 
+// rhoShortAndWrongVersion is both causes, as when a smaller message of another version is read.
+const rhoShortAndWrongVersion = ErrShortInput + ", with the " + ErrVersion
+
 // rhoError is a place and then a cause. As a constant it takes no allocation.
 type rhoError string
 
@@ -195,7 +206,11 @@ func (rhoError) RhoError() {}
 
 func (e rhoError) Is(target error) bool {
 	_, generated := target.(interface{ RhoError() })
-	return generated && strings.HasSuffix(string(e), target.Error())
+	if !generated {
+		return false
+	}
+	cause := target.Error()
+	return strings.HasSuffix(string(e), cause) || cause == string(ErrShortInput) && strings.HasSuffix(string(e), string(rhoShortAndWrongVersion))
 }
 
 // rhoTextError returns why text cannot go in a string of that length, or nil.
@@ -367,9 +382,260 @@ func rhoAppendString(out []byte, text string) []byte {
 	return append(out, '"')
 }
 
+// rhoScanner splits JSON into the tokens of a json.Decoder. A Decoder does not say
+// what a mistake is or where, and its errors differ between releases of Go.
+type rhoScanner struct {
+	text []byte
+	at   int
+	// closers holds the closing bracket of each open object and array.
+	closers []byte
+	last    rhoTokenKind
+}
+
+type rhoTokenKind uint8
+
+const (
+	rhoAfterOpening rhoTokenKind = iota
+	rhoAfterKey
+	rhoAfterValue
+)
+
+// rhoSyntaxError is a mistake at an offset in text that should be JSON.
+type rhoSyntaxError struct {
+	text  []byte
+	at    int
+	cause string
+}
+
+func (e *rhoSyntaxError) Error() string {
+	before := e.text[:e.at]
+	line, column := bytes.Count(before, []byte("\n")), utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+	return fmt.Sprintf("bad JSON at line %d, column %d: %s", line+1, column+1, e.cause)
+}
+
+// Unwrap lets errors.As find a *json.SyntaxError.
+func (e *rhoSyntaxError) Unwrap() error { return json.Unmarshal(e.text, new(json.RawMessage)) }
+
+func (s *rhoScanner) errorf(format string, args ...any) error {
+	return &rhoSyntaxError{s.text, s.at, fmt.Sprintf(format, args...)}
+}
+
+func rhoCutShort() error { return fmt.Errorf("bad JSON: %w", io.ErrUnexpectedEOF) }
+
+// peek skips white space, and returns the next byte, or -1 at the end.
+func (s *rhoScanner) peek() int {
+	for ; s.at < len(s.text); s.at++ {
+		if c := s.text[s.at]; c != ' ' && c != '\t' && c != '\r' && c != '\n' {
+			return int(c)
+		}
+	}
+	return -1
+}
+
+// token returns the next bracket, key or value. It must not be called after the outermost value.
+func (s *rhoScanner) token() (json.Token, error) {
+	if len(s.closers) == 0 {
+		return s.value()
+	}
+	closer := s.closers[len(s.closers)-1]
+	switch c := s.peek(); {
+	case s.last == rhoAfterKey && c != ':':
+		return nil, s.unexpected("a colon after the key")
+	case s.last == rhoAfterKey:
+		s.at++
+		return s.value()
+	case c == int(closer):
+		s.at, s.closers, s.last = s.at+1, s.closers[:len(s.closers)-1], rhoAfterValue
+		return json.Delim(closer), nil
+	case s.last == rhoAfterValue && c != ',':
+		return nil, s.unexpected("a comma or " + string(rune(closer)))
+	case s.last == rhoAfterValue:
+		comma := s.at
+		if s.at++; s.peek() == int(closer) {
+			s.at = comma
+			return nil, s.errorf("a trailing comma; remove it")
+		}
+	}
+	if closer == ']' {
+		return s.value()
+	}
+	return s.key()
+}
+
+func (s *rhoScanner) key() (json.Token, error) {
+	s.last = rhoAfterKey
+	if s.peek() == '"' {
+		return s.quoted()
+	}
+	if word := s.word(); word != "" {
+		return nil, s.errorf("a key needs double quotes; write %.80q", word)
+	}
+	return nil, s.unexpected("a key")
+}
+
+func (s *rhoScanner) value() (json.Token, error) {
+	s.last = rhoAfterValue
+	switch c := s.peek(); c {
+	case '"':
+		return s.quoted()
+	case '{', '[':
+		closer := byte(']')
+		if c == '{' {
+			closer = '}'
+		}
+		s.at, s.closers, s.last = s.at+1, append(s.closers, closer), rhoAfterOpening
+		return json.Delim(c), nil
+	}
+	word := s.word()
+	if word == "" || !json.Valid(s.text[s.at:s.at+len(word)]) {
+		return nil, s.badWord(word)
+	}
+	s.at += len(word)
+	switch word {
+	case "null":
+		return nil, nil
+	case "true", "false":
+		return word == "true", nil
+	}
+	return json.Number(word), nil
+}
+
+// word returns all that may be meant as one number or name, and does not take it.
+func (s *rhoScanner) word() string {
+	end := s.at
+	for ; end < len(s.text); end++ {
+		c := s.text[end]
+		if lower := c | 0x20; (lower < 'a' || lower > 'z') && strings.IndexByte("0123456789.-+_", c) < 0 {
+			break
+		}
+	}
+	return string(s.text[s.at:end])
+}
+
+func (s *rhoScanner) quoted() (json.Token, error) {
+	start, escapes := s.at, false
+	for s.at++; s.at < len(s.text); s.at++ {
+		switch c := s.text[s.at]; {
+		case c == '"':
+			s.at++
+			if escapes {
+				return rhoUnescape(s.text[start:s.at])
+			}
+			return string(s.text[start+1 : s.at-1]), nil
+		case c < ' ':
+			return nil, s.errorf(`a string holds %q; close the string before it, or write \u%04x`, rune(c), c)
+		case c == '\\':
+			if err := s.escape(); err != nil {
+				return nil, err
+			}
+			escapes = true
+		}
+	}
+	return nil, rhoCutShort()
+}
+
+// escape checks what follows a backslash, and skips the next byte, which may be a quote.
+func (s *rhoScanner) escape() error {
+	switch rest := s.text[s.at+1:]; {
+	case len(rest) == 0:
+		return rhoCutShort()
+	case rest[0] == 'u' && len(bytes.Trim(rest[1:min(5, len(rest))], "0123456789abcdefABCDEF")) > 0:
+		return s.errorf(`\u takes four hexadecimal digits; write a backslash as \\`)
+	case strings.IndexByte(`"\/bfnrtu`, rest[0]) < 0:
+		return s.errorf(`an unknown escape; write a backslash as \\`)
+	}
+	s.at++
+	return nil
+}
+
+func rhoUnescape(quoted []byte) (text string, err error) {
+	err = json.Unmarshal(quoted, &text)
+	return text, err
+}
+
+func (s *rhoScanner) atComment() bool {
+	rest := s.text[s.at:]
+	return bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte("/*")) || bytes.HasPrefix(rest, []byte("#"))
+}
+
+// unexpected explains the next character, which is not what was wanted.
+func (s *rhoScanner) unexpected(wanted string) error {
+	c, size := utf8.DecodeRune(s.text[s.at:])
+	switch {
+	case size == 0:
+		return rhoCutShort()
+	case s.atComment():
+		return s.errorf("a comment, which JSON does not allow; remove it")
+	case c == '\'':
+		return s.errorf("a single quote; use double quotes")
+	case strings.ContainsRune("\u2018\u2019\u201C\u201D\u201E", c):
+		return s.errorf("a typographic quote; use plain double quotes")
+	}
+	return s.errorf("expected %s, found %q", wanted, c)
+}
+
+// badWord explains an unquoted word that is no JSON value, as other languages would have meant it.
+func (s *rhoScanner) badWord(word string) error {
+	switch lower := strings.ToLower(word); strings.TrimLeft(lower, "+-") {
+	case "true", "false":
+		return s.errorf("%.80s is not a JSON value; write true or false", word)
+	case "null", "none", "nil", "undefined":
+		return s.errorf("%.80s is not a JSON value; write null", word)
+	case "nan", "inf", "infinity":
+		return s.errorf(`%.80s is not a JSON value; write "NaN", "Infinity" and "-Infinity" in quotes`, word)
+	}
+	switch {
+	case word == "":
+		return s.unexpected("a value")
+	case s.at+len(word) == len(s.text) && len(s.closers) > 0:
+		return rhoCutShort()
+	case strings.IndexByte("0123456789.-+", word[0]) >= 0:
+		return s.errorf("%.80s is not a JSON number; write it in plain decimal, like 16, -0.5 or 1e3", word)
+	}
+	return s.errorf("a name or text needs double quotes; write %.80q", word)
+}
+
+// didYouMean returns a question that offers the member with the nearest name, or "".
+func (s *rhoShape) didYouMean(name string) string {
+	const longest, mostEdits = 128, 2
+	if len(name) > longest {
+		return ""
+	}
+	// Generated code puts the type's name first, as in MODE_RUN.
+	whole := rhoFold(name)
+	bare := strings.TrimPrefix(whole, rhoFold(s.name))
+	for edits := 0; edits <= min(len(whole)/3, mostEdits); edits++ {
+		for _, member := range s.members {
+			if known := rhoFold(member.name); known == bare || rhoWithinEdits(whole, known, edits) {
+				return fmt.Sprintf("; did you mean %q?", member.name)
+			}
+		}
+	}
+	return ""
+}
+
+// rhoFold leaves out what differs between motor_id, motorId and MOTOR-ID.
+func rhoFold(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
+}
+
+// rhoWithinEdits reports whether so many insertions, deletions, changes or swaps of neighbours turn a into b.
+func rhoWithinEdits(a, b string, edits int) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" || edits == 0 {
+		return len(a)+len(b) <= edits
+	}
+	edits--
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
+	return rhoWithinEdits(a[1:], b, edits) || rhoWithinEdits(a, b[1:], edits) || rhoWithinEdits(a[1:], b[1:], edits) ||
+		swapped && rhoWithinEdits(a[2:], b[2:], edits)
+}
+
 // rhoReader turns JSON into wire bytes.
 type rhoReader struct {
-	tokens *json.Decoder
+	tokens rhoScanner
 	// path leads to the value being read, as in: Path .points [3].
 	path []string
 }
@@ -381,8 +647,7 @@ func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
 
 // parseJSON returns the wire bytes of one JSON value.
 func (s *rhoShape) parseJSON(text []byte) ([]byte, error) {
-	r := rhoReader{tokens: json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF")))), path: []string{s.name}}
-	r.tokens.UseNumber()
+	r := rhoReader{tokens: rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, path: []string{s.name}}
 	if s.name == "" {
 		r.path[0] = "value"
 	}
@@ -390,13 +655,16 @@ func (s *rhoShape) parseJSON(text []byte) ([]byte, error) {
 		return nil, rhoJSONError{r.errorf("the JSON is not UTF-8")}
 	}
 	wire := make([]byte, s.size)
-	if err := r.value(s, wire); err != nil {
+	if err := r.nextValue("", s, wire); err != nil {
 		return nil, rhoJSONError{err}
 	}
-	if _, err := r.tokens.Token(); !errors.Is(err, io.EOF) {
-		return nil, rhoJSONError{r.errorf("there is more after the value")}
+	switch {
+	case r.tokens.peek() < 0:
+		return wire, nil
+	case r.tokens.atComment():
+		return nil, rhoJSONError{r.errorf("%w", r.tokens.unexpected("the end"))}
 	}
-	return wire, nil
+	return nil, rhoJSONError{r.errorf("there is more after the value")}
 }
 
 func (r *rhoReader) place() string { return strings.Join(r.path, "") }
@@ -406,12 +674,9 @@ func (r *rhoReader) errorf(format string, args ...any) error {
 }
 
 func (r *rhoReader) next() (json.Token, error) {
-	token, err := r.tokens.Token()
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
+	token, err := r.tokens.token()
 	if err != nil {
-		return nil, r.errorf("bad JSON: %w", err)
+		return nil, r.errorf("%w", err)
 	}
 	return token, nil
 }
@@ -435,12 +700,9 @@ func rhoDescribe(token json.Token) string {
 	return fmt.Sprintf("%.80s", fmt.Sprint(token))
 }
 
-// value reads one value into zeroed bytes.
-func (r *rhoReader) value(s *rhoShape, wire []byte) error {
-	token, err := r.next()
+// value reads the value that begins with token into zeroed bytes.
+func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
 	switch {
-	case err != nil:
-		return err
 	case s.kind < rhoArray:
 		return r.scalar(s, token, wire[:s.size])
 	case s.kind == rhoUnion && token == nil:
@@ -457,15 +719,13 @@ func (r *rhoReader) value(s *rhoShape, wire []byte) error {
 	return r.elements(s, wire)
 }
 
-// end takes a closing bracket. It comes before any complaint of what is missing, as the text may just be cut short.
-func (r *rhoReader) end() error {
-	_, err := r.next()
-	return err
-}
-
-func (r *rhoReader) inner(step string, s *rhoShape, wire []byte) error {
+// nextValue reads a value under one more step of the path.
+func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
 	r.path = append(r.path, step)
-	err := r.value(s, wire)
+	token, err := r.next()
+	if err == nil {
+		err = r.value(s, token, wire)
+	}
 	r.path = r.path[:len(r.path)-1]
 	return err
 }
@@ -476,16 +736,20 @@ func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
 		slots = slots[rhoCountSize:]
 	}
 	count, room := 0, len(slots)/s.element.size
-	for ; r.tokens.More(); count++ {
-		if count == room {
+	for ; ; count++ {
+		token, err := r.next()
+		if err != nil {
+			return err
+		} else if token == json.Delim(']') {
+			break
+		} else if count == room {
 			return r.errorf("%w: there is room for %d", ErrCount, room)
 		}
-		if err := r.inner("["+strconv.Itoa(count)+"]", s.element, slots[count*s.element.size:]); err != nil {
+		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
+		if err := r.value(s.element, token, slots[count*s.element.size:]); err != nil {
 			return err
 		}
-	}
-	if err := r.end(); err != nil {
-		return err
+		r.path = r.path[:len(r.path)-1]
 	}
 	if s.kind == rhoList {
 		rhoStore(wire[:rhoCountSize], uint64(count))
@@ -495,39 +759,39 @@ func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
 	return nil
 }
 
-// key reads a key and returns its member's index. The search begins at likely, as keys mostly come in order.
+// key reads a key and returns its member's index, or -1 at the end of the object.
+// The search begins at likely, as keys mostly come in order.
 func (r *rhoReader) key(s *rhoShape, likely int) (int, error) {
 	token, err := r.next()
-	if err != nil {
-		return 0, err
+	name, isKey := token.(string)
+	if err != nil || !isKey {
+		return -1, err
 	}
 	for step := 0; step < len(s.members); step++ {
 		for _, i := range [...]int{likely + step, likely - 1 - step + len(s.members)} {
-			if i %= len(s.members); token == s.members[i].name {
+			if i %= len(s.members); name == s.members[i].name {
 				return i, nil
 			}
 		}
 	}
-	return 0, r.errorf("unknown key %s", rhoDescribe(token))
+	return -1, r.errorf("unknown key %s%s", rhoDescribe(token), s.didYouMean(name))
 }
 
-func (r *rhoReader) fields(s *rhoShape, wire []byte) (err error) {
+func (r *rhoReader) fields(s *rhoShape, wire []byte) error {
 	wire[0] = s.version
 	seen := make([]bool, len(s.members))
-	for i := -1; r.tokens.More(); {
-		if i, err = r.key(s, i+1); err != nil {
-			return err
-		}
+	i, err := r.key(s, 0)
+	for ; i >= 0; i, err = r.key(s, i+1) {
 		field := s.members[i]
 		if seen[i] {
 			return r.errorf("the key %q is given twice", field.name)
 		}
 		seen[i] = true
-		if err := r.inner("."+field.name, field.shape, wire[field.number:]); err != nil {
+		if err := r.nextValue("."+field.name, field.shape, wire[field.number:]); err != nil {
 			return err
 		}
 	}
-	if err := r.end(); err != nil {
+	if err != nil {
 		return err
 	}
 	for i, field := range s.members {
@@ -539,22 +803,22 @@ func (r *rhoReader) fields(s *rhoShape, wire []byte) (err error) {
 }
 
 func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
-	if !r.tokens.More() {
-		return r.errorf("a union is an object with one key, or null")
-	}
 	i, err := r.key(s, 0)
 	if err != nil {
 		return err
+	} else if i < 0 {
+		return r.errorf("a union is an object with one key, or null")
 	}
 	arm := s.members[i]
 	rhoStore(wire[:rhoTagSize], uint64(arm.number))
-	if err := r.inner("."+arm.name, arm.shape, wire[rhoTagSize:]); err != nil {
+	if err := r.nextValue("."+arm.name, arm.shape, wire[rhoTagSize:]); err != nil {
 		return err
 	}
-	if r.tokens.More() {
+	token, err := r.next()
+	if err == nil && token != json.Delim('}') {
 		return r.errorf("a union has one key, and this has more after %q", arm.name)
 	}
-	return r.end()
+	return err
 }
 
 func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
@@ -590,13 +854,9 @@ func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 				return nil
 			}
 		}
-		return r.errorf("%s is not a value of %s", rhoDescribe(token), s.name)
+		return r.errorf("%s is not a value of %s%s", rhoDescribe(token), s.name, s.didYouMean(digits))
 	case unquoted:
-		digits = string(number)
-		// Some languages write every number with a fraction.
-		if whole, fraction, _ := strings.Cut(digits, "."); strings.Trim(fraction, "0") == "" {
-			digits = whole
-		}
+		digits = rhoWholeDigits(string(number))
 	case !quoted || s.size < 8:
 		return r.mismatch("an integer", token)
 	}
@@ -612,6 +872,29 @@ func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	}
 	rhoStore(wire, bits)
 	return nil
+}
+
+// rhoWholeDigits writes a whole JSON number such as 1.5e3 in digits alone, and returns "" for any other.
+// It works on the text, as a float would round above 2^53.
+func rhoWholeDigits(number string) string {
+	if !strings.ContainsAny(number, ".eE") {
+		return number
+	}
+	mantissa, exponentText, _ := strings.Cut(strings.ToLower(number), "e")
+	whole, fraction, _ := strings.Cut(mantissa, ".")
+	significant := strings.TrimRight(whole+fraction, "0")
+	if significant == "" || significant == "-" {
+		return "0"
+	}
+	// A missing exponent gives 0, and a huge one the nearest that fits.
+	exponent, _ := strconv.ParseInt(exponentText, 10, 48)
+	zeros := exponent + int64(len(whole)-len(significant))
+	if zeros < 0 {
+		return ""
+	}
+	// With this many zeros, a number is already out of every range.
+	const mostZeros = 20
+	return significant + strings.Repeat("0", int(min(zeros, mostZeros)))
 }
 
 func (r *rhoReader) float(s *rhoShape, token json.Token, wire []byte) (err error) {
@@ -694,7 +977,7 @@ func rhoGetString(text *string, wire []byte) {
 	}
 }
 
-// rhoExtend lengthens b by size bytes, which hold anything, and returns those too.
+// rhoExtend lengthens b by size bytes, without clearing them. It returns all of b, and the added part.
 func rhoExtend(b []byte, size int) (whole, added []byte) {
 	start := len(b)
 	if cap(b)-start < size {
@@ -714,6 +997,7 @@ func rhoBoolByte(value bool) byte {
 type rhoRPC struct {
 	name                  string
 	requestID, responseID uint16
+	responseSize          int
 	// bodyLimit is far more than any of its messages needs as JSON.
 	bodyLimit int64
 	// failure makes the message of its error block. It is nil if there is none.
@@ -802,6 +1086,10 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 		}
 		response, err := handle(r.Context(), request)
 		if err != nil {
+			// Not every library wraps the context's error, so one with no status of its own is also put down to the caller.
+			if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
+				err = rhoStatusError{rhoStatusHungUp, err}
+			}
 			rhoWriteError(w, rpc, err)
 			return
 		}
@@ -818,6 +1106,11 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 	})
 }
 
+// rhoStatusHungUp is nginx's status for a caller that left before the answer. It is for logs and middleware.
+const rhoStatusHungUp = 499
+
+func rhoHungUp(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
+
 func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
 	// A pattern such as "GET /status" names its method, which the mux has checked.
 	beforePath, _, _ := strings.Cut(r.Pattern, "/")
@@ -829,6 +1122,10 @@ func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request 
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, rpc.bodyLimit)}
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
+	case err != nil && rhoHungUp(r):
+		return rhoStatusError{rhoStatusHungUp, err}
 	case err != nil:
 	case rhoIsWire(r.Header):
 		err = request.UnmarshalBinary(body)
@@ -876,7 +1173,7 @@ func rhoWriteBody(w http.ResponseWriter, status int, contentType string, body []
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	// A client that has gone away cannot be told.
+	// Writing fails only if the caller has gone, so there is nobody to report it to.
 	_, _ = w.Write(body)
 }
 
@@ -886,6 +1183,96 @@ func rhoRoute(prefix, rpc string) string {
 		prefix = "/" + prefix
 	}
 	return strings.TrimSuffix(prefix, "/") + "/" + rpc
+}
+
+// rhoOverHTTP sends wire bytes, which keep what JSON cannot: NaN payloads, and text that is not UTF-8.
+func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
+	if client == nil {
+		client = http.DefaultClient
+	}
+	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
+		post, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, bytes.NewReader(request))
+		if err != nil {
+			return nil, err
+		}
+		post.Header.Set("Content-Type", rhoWireType)
+		answer, err := rhoKeepingPOST(*client).Do(post)
+		if err != nil {
+			return nil, rhoStatusError{http.StatusBadGateway, err}
+		}
+		defer answer.Body.Close()
+		body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+		if err == nil && answer.StatusCode >= http.StatusBadRequest {
+			return nil, rhoStatusError{answer.StatusCode, rhoRefusal(rpc, answer, body)}
+		}
+		if err == nil {
+			err = rhoWhyNoResponse(rpc, answer, body)
+		}
+		if err != nil {
+			return nil, rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
+		}
+		return body, nil
+	}
+}
+
+// rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
+func rhoKeepingPOST(client http.Client) *http.Client {
+	ownPolicy := client.CheckRedirect
+	client.CheckRedirect = func(next *http.Request, via []*http.Request) (err error) {
+		if ownPolicy != nil {
+			err = ownPolicy(next, via)
+		} else if len(via) >= 10 {
+			err = errors.New("stopped after 10 redirects")
+		}
+		if err == nil && next.Method != http.MethodPost {
+			err = http.ErrUseLastResponse
+		}
+		return err
+	}
+	return &client
+}
+
+// rhoWhyNoResponse returns nil for a response to the rpc. Anything else below status 400
+// is from a proxy, a login page or the wrong server, and must not be decoded.
+func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
+	status, contentType, encoding := rhoStatusLine(answer), answer.Header.Get("Content-Type"), answer.Header.Get("Content-Encoding")
+	if location, err := answer.Location(); err == nil && answer.StatusCode >= http.StatusMultipleChoices {
+		return fmt.Errorf("%s is a redirect to %.200q; give the client the service's final URL", status, location.Redacted())
+	}
+	switch {
+	case contentType != "" && !rhoIsWire(answer.Header):
+		return fmt.Errorf("%s has the content type %.80q, not %s; check the URL, and any proxy or login page on the way", status, contentType, rhoWireType)
+	case answer.StatusCode != http.StatusOK:
+		return fmt.Errorf("%s: %q", status, http.StatusText(answer.StatusCode))
+	case encoding != "" && !strings.EqualFold(encoding, "identity"):
+		return fmt.Errorf("%s has the content encoding %.80q, which the client did not ask for", status, encoding)
+	case contentType == "" && len(body) != rpc.responseSize:
+		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", status, len(body), rpc.responseSize)
+	}
+	return nil
+}
+
+// rhoStatusLine gives an answer's status, and its source if a redirect led there.
+func rhoStatusLine(answer *http.Response) string {
+	if request := answer.Request; request != nil && request.Response != nil {
+		return fmt.Sprintf("HTTP %d (after a redirect to %.200q)", answer.StatusCode, request.URL.Redacted())
+	}
+	return fmt.Sprintf("HTTP %d", answer.StatusCode)
+}
+
+// rhoRefusal returns the rpc's error block if the body holds it, and otherwise the body's error or the status.
+func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
+	var refusal rhoErrorBody
+	isOurs := json.Unmarshal(body, &refusal) == nil && refusal.Error != ""
+	if !isOurs {
+		refusal.Error = http.StatusText(answer.StatusCode)
+	}
+	// Other servers have a "detail" too.
+	mayBeFailure := isOurs || answer.StatusCode == http.StatusUnprocessableEntity
+	if failure := rpc.newFailure(); failure != nil && mayBeFailure && failure.UnmarshalJSON(refusal.Detail) == nil {
+		return failure
+	}
+	return fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)
 }
 
 // LinkCaller makes calls over a link. A *Conn of the package
@@ -915,8 +1302,8 @@ func rhoOverLink(link LinkCaller) rhoTransport {
 	}
 }
 
-// rhoReadFailure reports whether a link's error holds the rpc's. A node sends that with
-// every failure of its handler, so a blank one from a busy node says nothing.
+// rhoReadFailure decodes the rpc's error block from a failed call into failure, and reports whether there was one.
+// A node sends the block even if its handler did not fill it in, so BUSY with a blank block counts as BUSY alone.
 func rhoReadFailure(err error, failure rhoFailure) bool {
 	var failed interface{ FailureDetail() []byte }
 	if !errors.As(err, &failed) {
@@ -926,42 +1313,4 @@ func rhoReadFailure(err error, failure rhoFailure) bool {
 		return false
 	}
 	return failure.UnmarshalBinary(failed.FailureDetail()) == nil
-}
-
-// rhoOverHTTP sends wire bytes, which keep what JSON cannot: NaN payloads, and text that is not UTF-8.
-func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
-	if client == nil {
-		client = http.DefaultClient
-	}
-	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		post, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, bytes.NewReader(request))
-		if err != nil {
-			return nil, err
-		}
-		post.Header.Set("Content-Type", rhoWireType)
-		answer, err := client.Do(post)
-		if err != nil {
-			return nil, rhoStatusError{http.StatusBadGateway, err}
-		}
-		defer answer.Body.Close()
-		body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
-		switch {
-		case err != nil:
-			return nil, rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
-		case answer.StatusCode != http.StatusOK:
-			return nil, rhoStatusError{answer.StatusCode, rhoRefusal(rpc, answer.StatusCode, body)}
-		}
-		return body, nil
-	}
-}
-
-func rhoRefusal(rpc rhoRPC, status int, body []byte) error {
-	var refusal rhoErrorBody
-	if json.Unmarshal(body, &refusal) != nil || refusal.Error == "" {
-		refusal.Error = http.StatusText(status)
-	}
-	if failure := rpc.newFailure(); failure != nil && failure.UnmarshalJSON(refusal.Detail) == nil {
-		return failure
-	}
-	return fmt.Errorf("%s: HTTP %d: %q", rpc.name, status, refusal.Error)
 }

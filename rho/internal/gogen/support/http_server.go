@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 )
 
@@ -25,6 +26,10 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 		}
 		response, err := handle(r.Context(), request)
 		if err != nil {
+			// Not every library wraps the context's error, so one with no status of its own is also put down to the caller.
+			if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
+				err = rhoStatusError{rhoStatusHungUp, err}
+			}
 			rhoWriteError(w, rpc, err)
 			return
 		}
@@ -41,6 +46,11 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 	})
 }
 
+// rhoStatusHungUp is nginx's status for a caller that left before the answer. It is for logs and middleware.
+const rhoStatusHungUp = 499
+
+func rhoHungUp(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
+
 func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
 	// A pattern such as "GET /status" names its method, which the mux has checked.
 	beforePath, _, _ := strings.Cut(r.Pattern, "/")
@@ -52,6 +62,10 @@ func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request 
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, rpc.bodyLimit)}
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
+	case err != nil && rhoHungUp(r):
+		return rhoStatusError{rhoStatusHungUp, err}
 	case err != nil:
 	case rhoIsWire(r.Header):
 		err = request.UnmarshalBinary(body)
@@ -99,7 +113,7 @@ func rhoWriteBody(w http.ResponseWriter, status int, contentType string, body []
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	// A client that has gone away cannot be told.
+	// Writing fails only if the caller has gone, so there is nobody to report it to.
 	_, _ = w.Write(body)
 }
 

@@ -55,7 +55,7 @@ func rhoGetString(text *string, wire []byte) {
 	}
 }
 
-// rhoExtend lengthens b by size bytes, which hold anything, and returns those too.
+// rhoExtend lengthens b by size bytes, without clearing them. It returns all of b, and the added part.
 func rhoExtend(b []byte, size int) (whole, added []byte) {
 	start := len(b)
 	if cap(b)-start < size {

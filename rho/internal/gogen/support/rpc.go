@@ -15,6 +15,7 @@ import (
 type rhoRPC struct {
 	name                  string
 	requestID, responseID uint16
+	responseSize          int
 	// bodyLimit is far more than any of its messages needs as JSON.
 	bodyLimit int64
 	// failure makes the message of its error block. It is nil if there is none.
