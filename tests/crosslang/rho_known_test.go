@@ -90,3 +90,23 @@ func TestTheProgramInTheManual(t *testing.T) {
 	claims.Addf(`R_speed_in("noise") == 0`)
 	claims.Check(t, sources, "main.rho")
 }
+
+func TestRhoEscapesWhatItsCompilerCannotTake(t *testing.T) {
+	t.Parallel()
+	rhotogo.Claims{
+		`R_m_marshal(R_M{R_type_field_field: 1, R_type_field: 2, R_range_field: 3, R_map_field: 4, R_long_field: 5, R_ch1: 6, R_ch_1_field: 7,
+			R_field_9lives: 8, R_x_field: 9, R_NULL_field: 10, R_field: 11}) == "\x01\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b"`,
+		`R_kept_marshal(R_Kept{R_step_: 1, R_set_point: 2, R_setpoint: 3, R__type: 4, R_long_: 5, R_bool: 6}) == "\x01\x01\x02\x03\x04\x05\x06"`,
+		`R_response_marshal(R_Response_struct{R_List1_Request{1, [1]R_Request_struct{{7}}}}) == "\x01\x01\x00\x01\x07"`,
+		`R_range_as_a(R_range_from_a(R_long_struct{7})) == R_long_struct{7} && R_range_marshal(R_range_struct{})[0] == 0`,
+		`R_transport_frame_marshal(R_TransportFrame_struct{}) + R_main_marshal(R_main_struct{}) == "\x01\x01"`,
+		`R_pin1_marshal(R_Pin1{7}) + R_pin_1_marshal_fn(R_Pin_1_struct{}) == "\x01\x07\x01"`,
+		`R_holder_from_a(R_value{7}).R_arm == "\x01\x07"`,
+	}.Check(t, generateRho(t, `
+		message M { type: u8  type_field: u8  range: u8  map_: u8  long: u8  ch1: u8  ch_1: u8  _9lives: u8  __x: u8  NULL: u8  _: u8 }
+		message Kept { step: u8  set_point: u8  setpoint: u8  _type: u8  long_: u8  bool: u8 }
+		message Request { a: u8 }  message Response { all: Request[<=1] }
+		message long { a: u8 }  union range { a: long = 1 }  message TransportFrame {}  message main {}
+		message Pin1 { a: u8 }  message Pin_1 {}
+		message value { a: u8 }  union Holder { a: value = 1 }`), "protocol.rho")
+}

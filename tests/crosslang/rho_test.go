@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,18 @@ import (
 	"github.com/rules-rho/rules_rho/tests/internal/rhotogo"
 )
 
-const rhoKeywords = "const enum struct if for while return true type fn let var match step reverse route module import include"
+// rhoField spells the names that randschema gives to fields.
+func rhoField(name string) string {
+	const needLetters = `const default struct if for return signed int uint8_t NULL
+		func type range map chan go select defer package interface var import`
+	switch {
+	case name == "_9lives":
+		return "field_9lives"
+	case slices.Contains(strings.Fields(needLetters), name):
+		return name + "_field"
+	}
+	return escape(name, "enum while true fn let match step reverse route module include")
+}
 
 func (b *batch) testRho(t *testing.T) {
 	var p goProgram
@@ -90,7 +102,7 @@ func (w rhoWriter) shape(t *rs.Type) *shape {
 	s := newShape(t, w.shape)
 	for _, member := range t.Members {
 		inner := w.shape(member.Type)
-		inner.Name, inner.Tag = "R_"+escape(member.Name, rhoKeywords), member.Number
+		inner.Name, inner.Tag = "R_"+rhoField(member.Name), member.Number
 		if t.Kind == rs.Union {
 			inner.Symbol = w.addSymbols(w.function(t, "from_"+rs.Snake(member.Name)), w.function(t, "as_"+rs.Snake(member.Name)))
 		}

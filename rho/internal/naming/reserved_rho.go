@@ -6,7 +6,18 @@ var (
 	RhoKeywords = NewWords(rhoKeywords)
 	// RhoGlobals holds what a struct, function or constant cannot be either.
 	RhoGlobals = NewWords(rhoKeywords, rhoPredeclared)
+	// RhoRewritten holds the names that Rho's compiler takes for C's or its own, and so spells differently where they are used.
+	RhoRewritten = NewWords(rhoRewritten)
+	// RhoGoGlobals holds what the Go from Rho's compiler declares, imports or relies on at the top level.
+	RhoGoGlobals = NewWords(rhoGoGlobals)
 )
+
+const rhoRewritten = `_Bool char short int long float double signed unsigned size_t
+	int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t
+	NULL printf sprintf fprintf puts putchar rho_print rho_concat read_file write_file get_args`
+
+const rhoGoGlobals = `Request Response RhoUnit AppMain AppInit main init abort panicf fmt os strconv strings
+	any bool byte error string int int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 true false nil len append`
 
 const rhoKeywords = `break const continue else enum extern false fn for if import include let match module return
 	reverse route step struct true type var while _`

@@ -6,7 +6,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// DeclareNames lists the names of protocol.rho, so that those that come out the same are reported.
+// DeclareNames lists the top-level names of protocol.rho, so that those that come out the same are reported.
 func DeclareNames(p *plan.Plan, clashes *naming.Clashes) {
 	m, scope := newModule(p), clashes.Scope("Rho", "")
 	for _, declaration := range m.declarations() {
@@ -15,12 +15,6 @@ func DeclareNames(p *plan.Plan, clashes *naming.Clashes) {
 	for _, t := range m.structs {
 		if user := m.wrappers[t]; user != nil {
 			scope.Declare(naming.Origin{Kind: "the type of", Name: user.Name, Span: user.Span}, m.structNames(t)...)
-		}
-	}
-	for _, message := range m.Messages {
-		fields := scope.Inner()
-		for _, field := range message.Fields {
-			fields.Declare(naming.Origin{Kind: "field", Name: field.Name, Span: field.Span}, fieldName(field))
 		}
 	}
 }

@@ -11,10 +11,11 @@ func (g *generator) writeMessage(message *schema.Message) {
 	g.Comment(message.Doc)
 	g.Openf("struct %s {", g.typeName(message))
 	var slots []slot
-	for _, field := range message.Fields {
+	names := fieldNames(message)
+	for i, field := range message.Fields {
 		g.Comment(field.Doc)
-		g.writeField(fieldName(field), field.Type)
-		slots = append(slots, newSlot(fieldName(field), field.Type, field.Offset))
+		g.writeField(names[i], field.Type)
+		slots = append(slots, newSlot(names[i], field.Type, field.Offset))
 	}
 	g.Closef("}")
 	g.Blank()

@@ -23,6 +23,8 @@ type module struct {
 	reserved naming.Words
 	// qualified holds the declarations whose names take their namespace's prefix.
 	qualified map[schema.Named]bool
+	// escapes gives the new name of each struct or function that Rho's compiler cannot take.
+	escapes map[string]string
 }
 
 func newModule(p *plan.Plan) *module {

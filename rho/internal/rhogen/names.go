@@ -23,8 +23,6 @@ func versionName(namespace *schema.Namespace) string {
 	return strings.ToUpper(naming.Prefix(namespace.Name)) + "_SCHEMA_VERSION"
 }
 
-func fieldName(field *schema.Field) string { return naming.RhoKeywords.Escape(field.Name) }
-
 // qualifier returns what goes before a declaration's names: nothing, or its prefix and "_".
 func (m *module) qualifier(declaration schema.Named) string {
 	if !m.qualified[declaration] {
@@ -58,7 +56,9 @@ func (m *module) valueNames(enum *schema.Enum, value *schema.EnumValue) []string
 }
 
 // typeName spells a type that stands alone, so an array is its wrapper.
-func (m *module) typeName(t schema.Type) string {
+func (m *module) typeName(t schema.Type) string { return m.escaped(m.unescapedTypeName(t)) }
+
+func (m *module) unescapedTypeName(t schema.Type) string {
 	switch t := plain(t).(type) {
 	case schema.Text:
 		return "string"
@@ -77,17 +77,17 @@ func (m *module) elementName(elem schema.Type) string {
 	if text, isText := elem.(schema.Text); isText {
 		return fmt.Sprintf("string%d", text.Length)
 	}
-	return m.typeName(elem)
+	return m.unescapedTypeName(elem)
 }
 
 // function spells one of a struct's functions.
 func (m *module) function(t schema.Type, verb string) string {
 	if named, ok := t.(schema.Named); ok {
-		return m.reserved.Escape(m.qualifier(named) + naming.Snake(named.Declared().Name) + "_" + verb)
+		return m.escaped(m.reserved.Escape(m.qualifier(named) + naming.Snake(named.Declared().Name) + "_" + verb))
 	}
 	// The element keeps its case, or a message Bool would meet bool.
-	name := m.typeName(t)
-	return strings.ToLower(name[:1]) + name[1:] + "_" + verb
+	name := m.unescapedTypeName(t)
+	return m.escaped(strings.ToLower(name[:1]) + name[1:] + "_" + verb)
 }
 
 func (m *module) makerName(union *schema.Union, arm *schema.Field) string {

@@ -24,6 +24,7 @@ type locals struct{ value, bytes, out, index, count, tag string }
 // Generate returns protocol.rho, which holds all that the plan reaches.
 func Generate(p *plan.Plan) ([]plan.Output, error) {
 	m := newModule(p)
+	m.escapeGlobals()
 	g := &generator{Printer: emit.Printer{Unit: "    "}, module: m, locals: m.chooseLocals(), traits: plan.TraitTable{}}
 	g.Comment(emit.Banner)
 	g.Blank()
@@ -50,11 +51,11 @@ func Generate(p *plan.Plan) ([]plan.Output, error) {
 func (m *module) chooseLocals() locals {
 	taken := naming.Words{}
 	for _, t := range m.structs {
-		taken[m.typeName(t)] = true
+		taken[compiled(m.typeName(t))] = true
 	}
 	free := func(name string) string {
 		for taken[name] {
-			name += "_"
+			name += "Local"
 		}
 		return name
 	}

@@ -54,15 +54,15 @@ func TestNames(t *testing.T) {
 	for name, c := range map[string]struct{ schemas, want, unwanted []string }{
 		"keywords": {
 			schemas: []string{"namespace match.v1 message step { type: u8  func: u8  errno: u8 }"},
-			want:    []string{"module match_.v1\n", "struct step_ {", "fn step_marshal(", " type_: u8", " func: u8", " errno: u8"},
+			want:    []string{"module match_.v1\n", "struct step_ {", "fn step_marshal(", " type_field: u8", " func_field: u8", " errno: u8"},
 		},
 		"built-ins and helpers": {
 			schemas: []string{"union Str { byte: u8 = 1 } message TransportFrame {} enum Protocol { SCHEMA_VERSION = 7 }"},
-			want:    []string{"module protocol\n", "fn str_from_byte_(", "struct TransportFrame_ {", "const PROTOCOL_SCHEMA_VERSION_: u32 = 7"},
+			want:    []string{"module protocol\n", "fn str_from_byte_(", "struct TransportFrame_struct {", "const PROTOCOL_SCHEMA_VERSION_: u32 = 7"},
 		},
 		"a local gives way to a struct": {
 			schemas: []string{"message value {}"},
-			want:    []string{"fn value_marshal(value_: value)"},
+			want:    []string{"fn value_marshal(valueLocal: value)"},
 		},
 		"both spellings of an enum value": {
 			schemas: []string{"enum ProbeId { I2C = -1 }"},
@@ -108,7 +108,6 @@ func TestNames(t *testing.T) {
 
 func TestClashesAreReported(t *testing.T) {
 	for text, want := range map[string]string{
-		"message M { type: u8  type_: u8 }":              `field "type" and field "type_" both become type_ in Rho`,
 		"message HTTPServer {} message HttpServer {}":    `message "HTTPServer" and message "HttpServer" both become http_server_marshal`,
 		"enum A { B_C = 1 } enum A_B { C = 1 }":          `enum value "A.B_C" and enum value "A_B.C" both become A_B_C`,
 		"message M {}\nconst M_WIRE_SIZE: u8 = 1":        `message "M" and constant "M_WIRE_SIZE" both become`,

@@ -36,16 +36,17 @@ func (p *parser) constant() {
 	} else {
 		value = p.literal()
 	}
-	p.emit("const %s %s = %s", goName(name), t, value)
+	p.constants[name] = true
+	p.emit("const %s %s = %s", prefixed(name), t, value)
 }
 
 func (p *parser) structure() {
 	name := p.newName()
-	p.emit("type %s struct {", goName(name))
+	p.emit("type %s struct {", p.declared(name))
 	p.expect("{")
 	fields := []string{}
 	for p.skipLineBreaks(); !p.accept("}"); p.skipLineBreaks() {
-		fields = append(fields, goName(p.name()))
+		fields = append(fields, p.declared(p.name()))
 		p.expect(":")
 		if held := p.tokens[0].text; scalars[held] == "" && p.structs[held] == nil {
 			p.refuse("struct %s is not declared before %s", held, name)
@@ -67,13 +68,13 @@ func (p *parser) function() {
 		parameter := p.localName()
 		p.scopes[0][parameter] = false
 		p.expect(":")
-		return goName(parameter) + " " + p.typeName()
+		return p.declared(parameter) + " " + p.typeName()
 	})
 	result := ""
 	if !p.accept("void") {
 		result = p.typeName()
 	}
-	p.emit("func %s(%s) %s {", goName(name), strings.Join(parameters, ", "), result)
+	p.emit("func %s(%s) %s {", p.declared(name), strings.Join(parameters, ", "), result)
 	p.block()
 	p.emit("}")
 }

@@ -39,7 +39,7 @@ func (p *parser) selections(operand string) string {
 	for {
 		switch {
 		case p.accept("."):
-			operand += "." + goName(p.name())
+			operand += "." + p.read(p.name())
 		case p.accept("["):
 			outer := p.inIndex
 			p.inIndex = true
@@ -68,7 +68,10 @@ func (p *parser) operand() string {
 	case p.at("{") && unicode.IsUpper([]rune(name)[0]):
 		return p.structLiteral(name)
 	}
-	return goName(name)
+	if p.constants[name] {
+		return prefixed(name)
+	}
+	return p.read(name)
 }
 
 func (p *parser) literal() string {
@@ -82,7 +85,10 @@ func (p *parser) literal() string {
 }
 
 func (p *parser) call(name string) string {
-	callee := goName(name)
+	callee := p.read(name)
+	if strings.Contains(builtins, "func "+prefixed(name)+"(") {
+		callee = prefixed(name)
+	}
 	if scalar := scalars[name]; scalar != "" {
 		callee = scalar
 	}
@@ -101,5 +107,5 @@ func (p *parser) structLiteral(name string) string {
 	if len(values) != len(fields) {
 		p.refuse("%s has %d fields", name, len(fields))
 	}
-	return "(" + goName(name) + "{" + strings.Join(values, ", ") + "})"
+	return "(" + p.declared(name) + "{" + strings.Join(values, ", ") + "})"
 }

@@ -116,7 +116,7 @@ func (p *parser) typeName() string {
 	if scalar := scalars[name]; scalar != "" {
 		return scalar
 	}
-	return goName(name)
+	return p.typeUse(name)
 }
 
 // storageType reads the type of a field or a local, which may be an array.

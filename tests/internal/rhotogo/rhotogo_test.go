@@ -2,6 +2,7 @@ package rhotogo_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,6 +93,29 @@ func TestRefusals(t *testing.T) {
 		_, err := rhotogo.Translate(map[string]string{"a.rho": source}, "a.rho")
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %s", strings.TrimPrefix(source, preamble), err, want)
+		}
+	}
+}
+
+func TestNamesThatRhosCompilerCannotTake(t *testing.T) {
+	field := func(name string) string {
+		return fmt.Sprintf("struct S {\nch1: u8\n%s: u8\n}\nfn f(s: S) u8 { return s.%[1]s }", name)
+	}
+	structure := func(name string) string {
+		return fmt.Sprintf("struct %s {}\nfn f() void { var s: %[1]s }", name)
+	}
+	for _, c := range []struct {
+		source    func(string) string
+		good, bad string
+	}{
+		{field, "step_ type_field _type long_ ch_2 c_h1 Request", "type_ range map default long float uint8_t ch_1 _1 __ __x NULL puts read_file"},
+		{structure, "step_ Request_struct Map request", "Request Response_ range type_ long string_ main_ len fmt"},
+	} {
+		for _, name := range strings.Fields(c.good + " " + c.bad) {
+			_, err := rhotogo.Translate(map[string]string{"a.rho": "module a\n" + c.source(name)}, "a.rho")
+			if refused := err != nil && strings.HasPrefix(err.Error(), "as Rho's compiler"); refused == slices.Contains(strings.Fields(c.good), name) {
+				t.Errorf("%s\ngave %v", c.source(name), err)
+			}
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (p *parser) local(mutable bool) {
 		value = " = " + p.expression()
 	}
 	p.scopes[len(p.scopes)-1][name] = mutable
-	p.emit("var %s %s%s; _ = %[1]s", goName(name), t, value)
+	p.emit("var %s %s%s; _ = %[1]s", p.declared(name), t, value)
 }
 
 func (p *parser) assignment() {
@@ -72,7 +72,7 @@ func (p *parser) assignment() {
 	if !p.isMutable(name) {
 		p.refuse("%s is not a var", name)
 	}
-	place := p.selections(goName(name))
+	place := p.selections(p.declared(name))
 	if !slices.Contains([]string{"=", "+=", "-=", "*=", "/="}, p.tokens[0].text) {
 		p.unexpected("an assignment")
 	}
