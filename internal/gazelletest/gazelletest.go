@@ -27,10 +27,6 @@ func Build(t testing.TB) string {
 		}
 		testenv.WriteFiles(t, dir, map[string]string{name: string(text)})
 	}
-	// The cache of test results sees only what this process reads.
-	if _, err := os.ReadDir(filepath.Join(root, "gazelle")); err != nil {
-		t.Fatal(err)
-	}
 	program := filepath.Join(dir, "gazelle.exe")
 	testenv.Run(t, root, "go", "build", "-mod=mod", "-modfile", filepath.Join(dir, "go.mod"), "-o", program, "./internal/gazelletest/testdata")
 	return program

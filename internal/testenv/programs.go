@@ -27,6 +27,7 @@ func Program(t testing.TB, folder string) string {
 		return built
 	}
 	program := filepath.Join(t.TempDir(), path.Base(folder))
-	Run(t, "", "go", "build", "-o", program, "github.com/rules-rho/rules_rho/"+folder)
+	// Go caches the program that it links for `go run`, and not for `go build`. This runs `cp CACHED program`.
+	Run(t, startDir, "go", "run", "-exec", "cp", "github.com/rules-rho/rules_rho/"+folder, program)
 	return program
 }

@@ -13,6 +13,7 @@ import (
 // or fails if RHO_REQUIRE_TOOLS is set.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
+	WatchSources(t)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		if os.Getenv("RHO_REQUIRE_TOOLS") != "" {
@@ -35,6 +36,7 @@ func Run(t testing.TB, dir, name string, args ...string) string {
 // Output is Run for a command that needs its own input or environment.
 func Output(t testing.TB, cmd *exec.Cmd) string {
 	t.Helper()
+	WatchSources(t)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {

@@ -87,7 +87,7 @@ func TestRelease(t *testing.T) {
 
 func TestReleaseRefusesABadVersion(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "out")
-	cmd := exec.Command(filepath.Join(workspace.Root(), "tools/release"), "v1", dir)
+	cmd := exec.Command(testenv.Tool(t, filepath.Join(workspace.Root(), "tools/release")), "v1", dir)
 	out, _ := cmd.CombinedOutput()
 	if _, err := os.Stat(dir); cmd.ProcessState.ExitCode() != 2 || err == nil {
 		t.Errorf("got status %d and made the folder: %t\n%s", cmd.ProcessState.ExitCode(), err == nil, out)

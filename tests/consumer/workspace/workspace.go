@@ -78,6 +78,7 @@ func New(t *testing.T, files map[string]string) *Workspace {
 
 // Open is New for a module that exists.
 func Open(t *testing.T, dir string) *Workspace {
+	testenv.WatchSources(t)
 	version := (&Workspace{Dir: Root()}).Read(t, ".bazelversion")
 	w := &Workspace{Dir: dir, Version: strings.TrimSpace(version), OutputBase: "shared"}
 	t.Cleanup(func() { w.Bazel(t, "shutdown") })
