@@ -105,7 +105,7 @@ func TestOnlyARedirectThatKeepsThePOSTIsFollowed(t *testing.T) {
 	}
 	refused := errors.New("the caller's own policy")
 	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return refused }}
-	if _, err := moveAt(t.Context(), client, serve(t, http.RedirectHandler(moved, 307))); !errors.Is(err, refused) {
+	if _, err := moveAt(t.Context(), client, serve(t, http.RedirectHandler(moved, http.StatusTemporaryRedirect))); !errors.Is(err, refused) {
 		t.Errorf("got %v, want %v", err, refused)
 	}
 }
