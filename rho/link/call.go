@@ -10,7 +10,8 @@ import (
 // error is a [*CallError] if the node reports a failure, wraps [ErrDown] or
 // [ErrClosed] if the link is lost, and is ctx's own if that ends first.
 //
-// A damaged frame is never answered, so give ctx a deadline.
+// A damaged frame is never answered, so give ctx a deadline. A request that is
+// still waiting for its turn when ctx ends is never sent.
 func (c *Conn) Call(ctx context.Context, requestID, responseID uint16, request []byte) ([]byte, error) {
 	s, err := c.liveSession()
 	if err != nil {
@@ -23,13 +24,14 @@ func (c *Conn) Call(ctx context.Context, requestID, responseID uint16, request [
 	}
 	defer c.calls.end(txID)
 
-	if err := s.start(ctx, Frame{MsgID: requestID, TxID: txID, Payload: request}, nil); err != nil {
+	if err := s.start(ctx, Frame{MsgID: requestID, TxID: txID, Payload: request}, outgoing{callID: txID}); err != nil {
 		return nil, err
 	}
 	answer, err := await(ctx, s, answers)
 	if err != nil {
 		return nil, err
 	}
+	s.output.answered(txID)
 	if answer.MsgID != FailureID {
 		return answer.Payload, nil
 	}
@@ -54,6 +56,10 @@ type callTable struct {
 	pending map[uint16]pendingCall
 	idle    []uint16 // a ring, of which txIDCount-len(pending) are in use
 	oldest  int
+	// overdue has the response id of each call that ended unanswered, until its tx_id is used again.
+	overdue map[uint16]uint16
+	// responseIDs has every id that a call has waited for.
+	responseIDs map[uint16]bool
 }
 
 func (t *callTable) begin(call pendingCall) (txID uint16, ok bool) {
@@ -61,6 +67,7 @@ func (t *callTable) begin(call pendingCall) (txID uint16, ok bool) {
 	defer t.mu.Unlock()
 	if t.idle == nil {
 		t.pending = map[uint16]pendingCall{}
+		t.overdue, t.responseIDs = map[uint16]uint16{}, map[uint16]bool{}
 		t.idle = make([]uint16, txIDCount)
 		for i := range t.idle {
 			t.idle[i] = uint16(i + 1)
@@ -73,6 +80,8 @@ func (t *callTable) begin(call pendingCall) (txID uint16, ok bool) {
 	txID = t.idle[t.oldest]
 	t.oldest = (t.oldest + 1) % txIDCount
 	t.pending[txID] = call
+	t.responseIDs[call.responseID] = true
+	delete(t.overdue, txID)
 	return txID, true
 }
 
@@ -80,18 +89,37 @@ func (t *callTable) end(txID uint16) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.idle[(t.oldest+txIDCount-len(t.pending))%txIDCount] = txID
+	if call := t.pending[txID]; call.answers != nil {
+		t.overdue[txID] = call.responseID
+	}
 	delete(t.pending, txID)
 }
 
-// answer reports whether frame is the first answer to a waiting call.
-func (t *callTable) answer(frame Frame) bool {
+// A match is what a frame with a tx_id is to our own calls.
+type match int
+
+const (
+	noMatch       match = iota
+	firstAnswer         // to a waiting call, which now has it
+	lateAnswer          // to a call that has ended
+	strayResponse       // it has the id of a response, but answers no call
+)
+
+// answer gives a frame to the call that waits for it, if one does.
+func (t *callTable) answer(frame Frame) match {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	call := t.pending[frame.TxID]
-	if call.answers == nil || frame.MsgID != call.responseID && frame.MsgID != FailureID {
-		return false
+	switch {
+	case call.answers != nil && (frame.MsgID == call.responseID || frame.MsgID == FailureID):
+		call.answers <- frame.clone()
+		t.pending[frame.TxID] = pendingCall{}
+		return firstAnswer
+	case t.overdue[frame.TxID] == frame.MsgID:
+		delete(t.overdue, frame.TxID)
+		return lateAnswer
+	case t.responseIDs[frame.MsgID], t.responseIDs[frame.MsgID&^SealedFlag]:
+		return strayResponse
 	}
-	call.answers <- frame.clone()
-	t.pending[frame.TxID] = pendingCall{}
-	return true
+	return noMatch
 }

@@ -57,7 +57,8 @@ func newConn(options Options) *Conn {
 }
 
 // Close ends the link, with every waiting call and every subscription, and
-// returns the result of closing the stream.
+// returns the result of closing the stream. A serial port first sends what
+// Send has written, and discards the requests that it still holds.
 func (c *Conn) Close() error {
 	c.cancel(ErrClosed)
 	if s := c.latestSession(); s != nil {
@@ -150,12 +151,29 @@ func (c *Conn) deliver(s *session, frame Frame) {
 		c.options.OnFrame(frame)
 	}
 	c.subscriptions.deliver(frame, &c.counters)
-	if frame.TxID == 0 || c.calls.answer(frame) {
-		return
-	}
-	if c.options.Mux == nil || !c.options.Mux.serve(s, frame) {
+	if !c.dispatch(s, frame) {
 		c.counters.unmatched.Add(1)
 	}
+}
+
+// dispatch reports false for a request or an answer that nothing takes.
+func (c *Conn) dispatch(s *session, frame Frame) bool {
+	route, isResponse := c.options.Mux.lookup(frame.MsgID)
+	if frame.TxID == 0 {
+		// This is an event, or else a request that cannot be answered.
+		return route.handler == nil
+	}
+	switch match := c.calls.answer(frame); {
+	case match == firstAnswer:
+		return true
+	case match == lateAnswer, frame.MsgID == FailureID, c.options.Mux == nil:
+		return false
+	case route.handler != nil:
+		return s.serve(route, frame)
+	case match == strayResponse, isResponse:
+		return false
+	}
+	return s.refuse(frame.TxID, CodeNotFound)
 }
 
 func (f Frame) clone() Frame {

@@ -2,17 +2,15 @@ package link
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"net"
-	"strings"
 	"time"
+
+	"github.com/rules-rho/rules_rho/rho/link/internal/socket"
 )
 
 const (
-	minBackoff  = 50 * time.Millisecond
-	maxBackoff  = 2 * time.Second
-	dialTimeout = 10 * time.Second
+	minBackoff = 50 * time.Millisecond
+	maxBackoff = 2 * time.Second
 )
 
 // An Opener opens a fresh stream to a peer. The context bounds the attempt,
@@ -22,22 +20,11 @@ type Opener func(ctx context.Context) (io.ReadWriteCloser, error)
 // Dial is [Open] for the address tcp://host:port or unix://path. The Dial of
 // the subpackage serial takes serial devices as well.
 func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
-	network, target, _ := strings.Cut(address, "://")
-	valid := network == "unix" && target != ""
-	if network == "tcp" {
-		_, port, err := net.SplitHostPort(target)
-		if err == nil && port != "" {
-			_, err = net.DefaultResolver.LookupPort(ctx, network, port)
-			valid = err == nil
-		}
+	open, err := socket.Opener(ctx, address)
+	if err != nil {
+		return nil, err
 	}
-	if !valid {
-		return nil, fmt.Errorf("address %q is neither tcp://host:port nor unix://path", address)
-	}
-	dialer := net.Dialer{Timeout: dialTimeout}
-	return Open(ctx, func(ctx context.Context) (io.ReadWriteCloser, error) {
-		return dialer.DialContext(ctx, network, target)
-	}, options)
+	return Open(ctx, open, options)
 }
 
 // Open starts a link over a stream from open. The context bounds the first

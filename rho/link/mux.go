@@ -16,7 +16,8 @@ type Handler func(ctx context.Context, request []byte) ([]byte, error)
 
 // A Mux answers calls as a node does, on every [Conn] whose [Options] name it.
 // Each call runs on its own goroutine. One that nothing handles fails with
-// [CodeNotFound], and one beyond 256 at once on a link with [CodeBusy].
+// [CodeNotFound], and one beyond 256 at once on a link with [CodeBusy]. A
+// request with the tx_id 0 is not run, and counts in [Stats.Unmatched].
 //
 // The zero value is ready to use, and it is safe for concurrent use.
 type Mux struct {
@@ -41,26 +42,25 @@ func (m *Mux) Handle(requestID, responseID uint16, handler Handler) {
 	m.responses[responseID] = true
 }
 
-// serve answers a frame that has a tx_id, unless that is itself an answer.
-func (m *Mux) serve(s *session, frame Frame) bool {
-	m.mu.RLock()
-	route, isResponse := m.routes[frame.MsgID], m.responses[frame.MsgID]
-	m.mu.RUnlock()
-	switch {
-	case frame.MsgID == FailureID, route.handler == nil && isResponse:
-		return false
-	case route.handler == nil:
-		s.reply((&CallError{Code: CodeNotFound}).frame(frame.TxID))
-	case s.serving.Load() >= maxServing:
-		s.reply((&CallError{Code: CodeBusy}).frame(frame.TxID))
-	default:
-		request := frame.clone()
-		s.serving.Add(1)
-		go func() {
-			defer s.serving.Add(-1)
-			s.reply(route.answer(s.ctx, request))
-		}()
+// lookup returns the route of an id, and whether that is the id of a response. A nil Mux knows none.
+func (m *Mux) lookup(msgID uint16) (r route, isResponse bool) {
+	if m == nil {
+		return route{}, false
 	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.routes[msgID], m.responses[msgID]
+}
+
+// serve starts to answer a request, and reports whether the peer will get an answer.
+func (s *session) serve(r route, frame Frame) bool {
+	if s.serving.Load() >= maxServing {
+		return s.refuse(frame.TxID, CodeBusy)
+	}
+	request := frame.clone()
+	s.serving.Add(1)
+	// The place is free before the peer has the answer, and so before it can call again.
+	go func() { s.reply(r.answer(s.ctx, request), func() { s.serving.Add(-1) }) }()
 	return true
 }
 
@@ -79,4 +79,4 @@ func (r route) answer(ctx context.Context, request Frame) Frame {
 }
 
 // reply fails only when the session has ended, and nobody is left to tell.
-func (s *session) reply(frame Frame) { _ = s.start(s.ctx, frame, nil) }
+func (s *session) reply(frame Frame, taken func()) { _ = s.start(s.ctx, frame, outgoing{taken: taken}) }

@@ -16,16 +16,14 @@ type session struct {
 	stream      io.ReadWriteCloser
 	closeStream func() error
 	outgoing    chan outgoing
-	serving     atomic.Int32 // handlers under way
-}
-
-type outgoing struct {
-	data    []byte
-	written chan struct{} // nil if nobody waits for the write
+	output      outputLedger
+	serving     atomic.Int32 // calls of the peer whose answers the writer has yet to take
+	refusals    refusalQueue
 }
 
 func startSession(parent context.Context, stream io.ReadWriteCloser, counters *counters) *session {
-	s := &session{stream: stream, closeStream: sync.OnceValue(stream.Close), outgoing: make(chan outgoing)}
+	s := &session{stream: stream, outgoing: make(chan outgoing)}
+	s.closeStream = sync.OnceValue(func() error { return s.output.close(stream) })
 	s.ctx, s.cancel = context.WithCancelCause(parent)
 	context.AfterFunc(s.ctx, func() { _ = s.closeStream() })
 	go s.writeFrames(counters)
@@ -38,28 +36,8 @@ func (s *session) fail(cause error) {
 	_ = s.closeStream()
 }
 
-// writeFrames has a goroutine to itself, so that a caller can give up on a
-// stalled stream without leaving half a frame on it.
-func (s *session) writeFrames(counters *counters) {
-	for {
-		select {
-		case <-s.ctx.Done():
-			return
-		case out := <-s.outgoing:
-			counters.sent.Add(1)
-			if _, err := s.stream.Write(out.data); err != nil {
-				s.fail(err)
-				return
-			}
-			if out.written != nil {
-				close(out.written)
-			}
-		}
-	}
-}
-
-// start returns once the frame is being written. If it fails, nothing is.
-func (s *session) start(ctx context.Context, frame Frame, written chan struct{}) error {
+// start returns once the writer has the frame. If it fails, nothing is written.
+func (s *session) start(ctx context.Context, frame Frame, out outgoing) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -68,8 +46,9 @@ func (s *session) start(ctx context.Context, frame Frame, written chan struct{})
 	if err != nil {
 		return fmt.Errorf("cannot send %d bytes under id %d: %w", len(frame.Payload), frame.MsgID, err)
 	}
+	out.ctx, out.data = ctx, data
 	select {
-	case s.outgoing <- outgoing{data, written}:
+	case s.outgoing <- out:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -80,7 +59,7 @@ func (s *session) start(ctx context.Context, frame Frame, written chan struct{})
 
 func (s *session) send(ctx context.Context, frame Frame) error {
 	written := make(chan struct{})
-	if err := s.start(ctx, frame, written); err != nil {
+	if err := s.start(ctx, frame, outgoing{written: written}); err != nil {
 		return err
 	}
 	_, err := await(ctx, s, written)

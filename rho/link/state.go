@@ -50,7 +50,7 @@ type Stats struct {
 	Sent      uint64 // handed to the stream
 	Received  uint64 // good ones
 	Dropped   uint64 // damaged ones, and noise
-	Unmatched uint64 // with a tx_id that no call waited for, such as late answers
+	Unmatched uint64 // answers that no call waited for, and requests that got no answer
 	Missed    uint64 // discarded from the backlog of a slow subscriber
 }
 
