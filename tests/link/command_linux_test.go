@@ -38,3 +38,35 @@ func TestCallAndMonitorReachFirmware(t *testing.T) {
 
 	call(`^\{"took_ms":[1-9]\d+\}`, "Stop")
 }
+
+func TestCallAndMonitorOnASerialPort(t *testing.T) {
+	t.Parallel()
+	rho, device := testenv.Program(t, "rho/cmd/rho"), filepath.Join(t.TempDir(), "tty")
+	run := func(args ...string) process {
+		return start(t, rho, append([]string{"protocol", "--schema=" + motorSchema}, args...)...)
+	}
+	board := plugIn(t, device)
+
+	monitor := run("monitor", "--settle=10ms", "--dtr=off", device)
+	monitor.expect(`connected`)
+	refused := run("call", device+"@9600", "Stop")
+	refused.expect(`^rho: open .* at 9600 baud: the port is in use`)
+	_ = refused.wait()
+	monitor.interrupt()
+
+	deaf := run("call", "--timeout=10ms", device, "Stop")
+	deaf.expect(`no answer within .*try --settle 2s`)
+	_ = deaf.wait()
+	// The time to settle is no part of the timeout.
+	deaf = run("call", "--timeout=500ms", "--settle=600ms", "--rts=off", device, "Stop")
+	deaf.expect(`no answer within .*longer --settle than 600ms`)
+	_ = deaf.wait()
+
+	monitor = run("monitor", device)
+	monitor.expect(`connected`)
+	_ = board.Close()
+	monitor.expect(`^rho: .*the device went away`)
+	if monitor.wait() == nil {
+		t.Error("an unplugging is no fault")
+	}
+}

@@ -1,12 +1,13 @@
 package main
 
 import (
-	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
 func (a *app) callCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func (a *app) callCommand() *cobra.Command {
 		Example: `  rho protocol call --schema telemetry.v1 /dev/ttyUSB0 SetMotorSpeed '{"motor_id": 1, "target_rpm": 1200}'`,
 		Args:    takes(2, 3, "give an ADDRESS, an RPC and, unless its request is empty, JSON in quotes"),
 	}
-	source := newSchemaFlag(command)
+	source, port := newSchemaFlag(command), newPortFlags(command)
 	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if len(args) == 1 {
 			return source.complete(rpcNames)
@@ -30,6 +31,10 @@ func (a *app) callCommand() *cobra.Command {
 		if *timeout <= 0 {
 			return usagef("--timeout must be above zero")
 		}
+		peer, err := port.peer(args[0])
+		if err != nil {
+			return err
+		}
 		s, err := a.warn(source.open())
 		if err != nil {
 			return err
@@ -38,21 +43,22 @@ func (a *app) callCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		request, err := requestJSON(command, args[2:])
+		request, err := requestJSON(command, args[2:], rpc.Request)
 		if err != nil {
 			return err
 		}
-		return traffic.Call(interruptible(command), command.OutOrStdout(), args[0], rpc, request, *timeout)
+		ctx := endPromptly(command)
+		return traffic.Call(ctx, command.OutOrStdout(), peer, rpc, request, *timeout)
 	})
 	return command
 }
 
-func requestJSON(command *cobra.Command, args []string) ([]byte, error) {
+func requestJSON(command *cobra.Command, args []string, t *schema.Message) ([]byte, error) {
 	switch {
 	case len(args) == 0:
 		return []byte("{}"), nil
 	case args[0] == "-":
-		return io.ReadAll(command.InOrStdin())
+		return traffic.ReadJSON(command.InOrStdin(), t)
 	}
-	return []byte(args[0]), nil
+	return traffic.ReadJSON(strings.NewReader(args[0]), t)
 }

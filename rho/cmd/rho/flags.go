@@ -6,10 +6,12 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/rules-rho/rules_rho/rho/internal/traffic"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -50,6 +52,32 @@ func searchPathFlag(command *cobra.Command) *searchPath {
 
 func (s *searchPath) loader() schema.Loader {
 	return schema.Loader{SearchPath: slices.Concat(*s, schema.EnvSearchPath())}
+}
+
+// portFlags is --settle, --dtr and --rts.
+type portFlags struct {
+	settle   time.Duration
+	dtr, rts string
+}
+
+func newPortFlags(command *cobra.Command) *portFlags {
+	f, flags := &portFlags{}, command.Flags()
+	flags.DurationVar(&f.settle, "settle", 0, "how long to wait after each opening, for a board that restarts then, as in 2s")
+	choiceFlag(command, flags, &f.dtr, "dtr", "the state of a serial port's DTR line", "default", "on", "off")
+	choiceFlag(command, flags, &f.rts, "rts", "the state of a serial port's RTS line", "default", "on", "off")
+	return f
+}
+
+func (f *portFlags) peer(address string) (traffic.Peer, error) {
+	peer := traffic.Peer{Address: address}
+	peer.Dialer.Settle, peer.Dialer.DTR, peer.Dialer.RTS = f.settle, traffic.Lines[f.dtr], traffic.Lines[f.rts]
+	switch {
+	case f.settle < 0:
+		return peer, usagef("--settle cannot be below zero")
+	case !peer.IsSerial() && (f.dtr != "default" || f.rts != "default"):
+		return peer, usagef("--dtr and --rts go with a serial device")
+	}
+	return peer, nil
 }
 
 // takes accepts a number of arguments, and otherwise says what is expected.

@@ -22,10 +22,15 @@ func (a *app) monitorCommand() *cobra.Command {
 	}
 	source, ids, flags := newSchemaFlag(command), idFlag(command), command.Flags()
 	var monitor traffic.Monitor
+	port := newPortFlags(command)
 	asJSON := flags.Bool("json", false, "write JSON lines")
 	flags.StringVar(&monitor.Record, "record", "", "keep the raw bytes in a new `FILE`, for \"decode --frame\"")
 	flags.BoolVar(&monitor.Redial, "redial", false, "wait for a peer that is away, such as a board being replugged")
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
+		peer, err := port.peer(args[0])
+		if err != nil {
+			return err
+		}
 		s, err := a.warn(source.open())
 		if err != nil {
 			return err
@@ -33,8 +38,8 @@ func (a *app) monitorCommand() *cobra.Command {
 		if monitor.Frames, err = ids.frames(s, nil, *asJSON); err != nil {
 			return err
 		}
-		monitor.Address = args[0]
-		monitor.Tell = func(news string) { command.PrintErrln(diag.Printable(monitor.Address + ": " + news)) }
+		monitor.Peer = peer
+		monitor.Tell = func(news string) { command.PrintErrln(diag.Printable(peer.Address + ": " + news)) }
 		// Ctrl-C is the usual way to end.
 		return ignore(context.Canceled, stream(command, func(ctx context.Context) error { return monitor.Run(ctx, command.OutOrStdout()) }))
 	})

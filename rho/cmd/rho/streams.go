@@ -7,23 +7,34 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rules-rho/rules_rho/rho/internal/traffic"
 )
 
-// interruptible returns a context that Ctrl-C ends. A second one ends the process, should output be stuck.
+// interruptible returns a context that Ctrl-C ends. A second one ends the process at once.
 func interruptible(command *cobra.Command) context.Context {
 	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	return ctx
 }
 
+// endPromptly is interruptible for a command that Ctrl-C must end even while nothing reads its output.
+func endPromptly(command *cobra.Command) context.Context {
+	ctx := interruptible(command)
+	command.SetOut(traffic.Abandonable(ctx, command.OutOrStdout()))
+	command.SetErr(traffic.Abandonable(ctx, command.ErrOrStderr()))
+	// This is for what no writer covers, such as opening a FIFO, or printing the last error.
+	context.AfterFunc(ctx, func() { time.AfterFunc(5*time.Second, func() { os.Exit(exitInterrupted) }) })
+	return ctx
+}
+
 // stream runs work whose output may have no end, so that a reader who has had enough is no fault.
 func stream(command *cobra.Command, work func(context.Context) error) error {
 	signal.Ignore(syscall.SIGPIPE)
-	return ignore(syscall.EPIPE, work(interruptible(command)))
+	return ignore(syscall.EPIPE, work(endPromptly(command)))
 }
 
 func ignore(harmless, err error) error {

@@ -5,11 +5,15 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -31,6 +35,11 @@ type running struct {
 
 func start(t *testing.T, args ...string) *running {
 	t.Helper()
+	return startWith(t, func(*exec.Cmd) {}, args...)
+}
+
+func startWith(t *testing.T, adjust func(*exec.Cmd), args ...string) *running {
+	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	r := &running{t: t, cmd: exec.CommandContext(ctx, "rho", append([]string{"protocol", "--schema=testdata/schemas"}, args...)...)}
@@ -38,6 +47,7 @@ func start(t *testing.T, args ...string) *running {
 	r.stdin, _ = r.cmd.StdinPipe()
 	stdout, _ := r.cmd.StdoutPipe()
 	r.stdout, r.lines = stdout, bufio.NewReader(stdout)
+	adjust(r.cmd)
 	if err := r.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -154,5 +164,111 @@ func TestAnInterruptedCallSaysThatItMayRun(t *testing.T) {
 	r.interrupt()
 	if stderr := r.expectEnd(exitFault); !strings.Contains(stderr, "may still carry it out") {
 		t.Error(stderr)
+	}
+}
+
+// jam writes until the reader has stopped taking any more.
+func jam(out interface {
+	io.Writer
+	SetWriteDeadline(time.Time) error
+}, text string) {
+	for begun, data := false, []byte(strings.Repeat(text, 4096)); ; begun = true {
+		_ = out.SetWriteDeadline(time.Now().Add(300 * time.Millisecond))
+		if n, err := out.Write(data); begun && n == 0 || err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
+			return
+		}
+	}
+}
+
+// fullPipe returns an output that has no room, and that nobody reads.
+func fullPipe(t *testing.T) *os.File {
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _ = r.Close(), w.Close() })
+	jam(w, "x")
+	return w
+}
+
+func TestCtrlCEndsACommandWhoseOutputIsBlocked(t *testing.T) {
+	t.Parallel()
+	var cases sync.WaitGroup
+	defer cases.Wait()
+	// The cases only wait, so they all run at once, however few the cores.
+	run := func(name string, status int, begin func(t *testing.T) *running) {
+		cases.Add(1)
+		go func() {
+			defer cases.Done()
+			t.Run(name, func(t *testing.T) {
+				r := begin(t)
+				_ = r.cmd.Process.Signal(os.Interrupt)
+				r.expectEnd(status)
+			})
+		}()
+	}
+	for args, record := range map[string]string{"encode --message Status --hex": statusJSON, "decode --frame": statusFrame} {
+		run(args, exitInterrupted, func(t *testing.T) *running {
+			in, feed, err := os.Pipe()
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Cleanup(func() { _, _ = in.Close(), feed.Close() })
+			r := startWith(t, func(cmd *exec.Cmd) { cmd.Stdin = in }, strings.Fields(args)...)
+			_, _ = io.WriteString(feed, record)
+			r.expectLine("")
+			jam(feed, record)
+			return r
+		})
+	}
+	// flood returns once the monitor has stopped reading from its peer.
+	flood := func(t *testing.T, adjust func(*exec.Cmd), args ...string) *running {
+		jammed := make(chan struct{})
+		r := startWith(t, adjust, append(args, "monitor", peer(t, func(conn net.Conn) {
+			jam(conn, statusFrame)
+			close(jammed)
+			<-t.Context().Done()
+		}))...)
+		<-jammed
+		return r
+	}
+	run("monitor", 0, func(t *testing.T) *running { return flood(t, func(*exec.Cmd) {}) })
+	run("monitor, with standard error", 0, func(t *testing.T) *running {
+		return flood(t, func(cmd *exec.Cmd) { cmd.Stderr = cmd.Stdout })
+	})
+	run("monitor, with its record", 0, func(t *testing.T) *running {
+		fifo := filepath.Join(t.TempDir(), "record")
+		if err := syscall.Mkfifo(fifo, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		unread, err := os.OpenFile(fifo, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = unread.Close() })
+		return flood(t, func(cmd *exec.Cmd) { cmd.Stdout = io.Discard }, "--record="+fifo)
+	})
+	run("call, with its last error", exitInterrupted, func(t *testing.T) *running {
+		sent, stderr := make(chan struct{}), fullPipe(t)
+		r := startWith(t, func(cmd *exec.Cmd) { cmd.Stderr = stderr }, "call", "--timeout=1m", peer(t, func(conn net.Conn) {
+			_, _ = conn.Read(make([]byte, 1))
+			close(sent)
+			<-t.Context().Done()
+		}), "Sleep")
+		<-sent
+		return r
+	})
+}
+
+func TestEndlessJSONIsRefusedAtALimit(t *testing.T) {
+	for _, args := range []string{"encode --message MoveRequest --hex", "call no-such-port Move -"} {
+		r := start(t, strings.Fields(args)...)
+		go func() {
+			_, _ = io.WriteString(r.stdin, `{"steps": "`)
+			_, _ = io.WriteString(r.stdin, strings.Repeat("x", 8<<20))
+		}()
+		if stderr := r.expectEnd(exitFault); !strings.Contains(stderr, "bytes, which is the limit for one bench.v1.MoveRequest") {
+			t.Errorf("%s: %.200s", args, stderr)
+		}
 	}
 }

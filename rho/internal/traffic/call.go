@@ -13,17 +13,18 @@ import (
 )
 
 // Call calls an rpc once, and writes its response as a line of JSON. It checks
-// the request before it opens the link, and the timeout covers the opening too.
-func Call(ctx context.Context, out io.Writer, address string, rpc *schema.RPC, requestJSON []byte, timeout time.Duration) error {
+// the request before it opens the link, and the timeout covers the opening too,
+// but not the time to settle.
+func Call(ctx context.Context, out io.Writer, peer Peer, rpc *schema.RPC, requestJSON []byte, timeout time.Duration) error {
 	request := dynamic.New(rpc.Request)
 	if err := request.UnmarshalJSON(requestJSON); err != nil {
 		return withSample(err, rpc.Request)
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithDeadline(ctx, time.Now().Add(peer.Dialer.Settle).Add(timeout))
 	defer cancel()
-	conn, err := dial(ctx, address, link.Options{})
+	conn, err := peer.dial(ctx, link.Options{})
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("%s: no connection within the timeout of %v", address, timeout)
+		return fmt.Errorf("%s: no connection within the timeout of %v", peer.Address, timeout)
 	} else if err != nil {
 		return err
 	}
@@ -32,8 +33,8 @@ func Call(ctx context.Context, out io.Writer, address string, rpc *schema.RPC, r
 	response, err := dynamic.Call(ctx, conn, rpc, request)
 	switch stats := conn.Stats(); {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("%s: no answer within the timeout of %v (other frames meanwhile: %d good, %d dropped)",
-			rpc, timeout, stats.Received, stats.Dropped)
+		return fmt.Errorf("%s: no answer within the timeout of %v (other frames meanwhile: %d good, %d dropped)%s",
+			rpc, timeout, stats.Received, stats.Dropped, peer.silenceHint())
 	case errors.Is(err, context.Canceled):
 		return fmt.Errorf("%s: interrupted; the node may still carry it out", rpc)
 	case err != nil:

@@ -22,7 +22,7 @@ type Encoding struct {
 
 // Encode writes the bytes of each JSON value, and stops at the first that does not fit.
 func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) error {
-	values, message := newJSONValues(in), dynamic.New(t)
+	values, message := newJSONValues(in, t), dynamic.New(t)
 	for {
 		text, err := values.next()
 		if errors.Is(err, io.EOF) {

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
 // jsonValues splits a stream into JSON values, which may each span several lines.
@@ -16,6 +19,23 @@ type jsonValues struct {
 	in      *bufio.Reader
 	// lineEnds counts those that the decoder has read, which is ahead of what it has used.
 	lineEnds lineCounter
+	rationed rationedReader
+	limit    int64
+}
+
+const jsonSpace = " \t\r\n"
+
+// A rationedReader is the decoder's input. It fails where the value being read would pass the limit.
+type rationedReader struct {
+	io.LimitedReader
+	tooLong error
+}
+
+func (r *rationedReader) Read(data []byte) (int, error) {
+	if r.N <= 0 {
+		return 0, r.tooLong
+	}
+	return r.LimitedReader.Read(data)
 }
 
 type lineCounter int
@@ -25,9 +45,11 @@ func (c *lineCounter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func newJSONValues(in io.Reader) *jsonValues {
+func newJSONValues(in io.Reader, t *schema.Message) *jsonValues {
 	v := &jsonValues{in: bufio.NewReader(in)}
-	v.decoder = json.NewDecoder(io.TeeReader(v.in, &v.lineEnds))
+	v.limit, v.rationed.tooLong = jsonLimit(t)
+	v.rationed.R = io.TeeReader(v.in, &v.lineEnds)
+	v.decoder = json.NewDecoder(&v.rationed)
 	return v
 }
 
@@ -37,25 +59,51 @@ func (v *jsonValues) next() (text json.RawMessage, err error) {
 			return nil, err
 		}
 	}
+	first, held, err := v.findValue()
+	if err != nil {
+		return nil, err
+	}
 	// An export may be one huge array, which is refused before it is read whole.
-	var first [1]byte
-	if v.decoder.More() {
-		_, _ = v.decoder.Buffered().Read(first[:])
+	if first == '[' {
+		return nil, fmt.Errorf("line %d: expected an object, found an array; give its items one after another, as jq -c '.[]' does", v.nextLine())
 	}
-	if first[0] == '[' {
-		return nil, fmt.Errorf("line %d: expected an object, found an array; give its items one after another, as jq -c '.[]' does", v.line())
-	}
-	err = v.decoder.Decode(&text)
-	if errors.As(err, new(*json.SyntaxError)) || errors.Is(err, io.ErrUnexpectedEOF) {
+	v.rationed.N = v.limit - held
+	switch err = v.decoder.Decode(&text); {
+	case errors.Is(err, v.rationed.tooLong):
+		err = fmt.Errorf("line %d: %w", v.nextLine(), err)
+	case errors.As(err, new(*json.SyntaxError)) || errors.Is(err, io.ErrUnexpectedEOF):
 		err = v.explain(err)
 	}
 	return text, err
 }
 
+// findValue returns the first byte of the next value, and how much the decoder
+// holds from there on. It takes further space itself, as the decoder would keep all of that.
+func (v *jsonValues) findValue() (first byte, held int64, err error) {
+	var b [1]byte
+	for buffered := v.decoder.Buffered(); ; {
+		if n, _ := buffered.Read(b[:]); n == 0 {
+			break
+		} else if strings.IndexByte(jsonSpace, b[0]) < 0 {
+			held, err = io.Copy(io.Discard, buffered)
+			return b[0], held + 1, err
+		}
+	}
+	for {
+		if first, err = v.in.ReadByte(); err != nil {
+			return 0, 0, err
+		} else if strings.IndexByte(jsonSpace, first) < 0 {
+			return first, 0, v.in.UnreadByte()
+		} else if first == '\n' {
+			v.lineEnds++
+		}
+	}
+}
+
 // explain places a fault. The decoder is left before the broken value, so that is read once more.
 func (v *jsonValues) explain(err error) error {
 	rest, _ := io.ReadAll(v.decoder.Buffered())
-	at, hint := len(rest)-len(bytes.TrimLeft(rest, " \t\r\n")), ""
+	at, hint := len(rest)-len(bytes.TrimLeft(rest, jsonSpace)), ""
 	var again *json.SyntaxError
 	if !errors.Is(err, io.ErrUnexpectedEOF) && errors.As(json.Unmarshal(rest, new(any)), &again) {
 		at = max(0, int(again.Offset)-1)
@@ -75,6 +123,12 @@ func (v *jsonValues) skipByteOrderMark() error {
 		return errors.New("line 1: this is not UTF-8 text")
 	}
 	return v.in.UnreadRune()
+}
+
+// nextLine returns the line on which the next value begins.
+func (v *jsonValues) nextLine() int {
+	rest, _ := io.ReadAll(v.decoder.Buffered())
+	return 1 + int(v.lineEnds) - bytes.Count(bytes.TrimLeft(rest, jsonSpace), []byte("\n"))
 }
 
 // line returns the line on which the last value ended.

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/rules-rho/rules_rho/rho/link"
@@ -14,8 +12,8 @@ import (
 
 // Monitor watches a link, and sends nothing on it.
 type Monitor struct {
-	Frames  *Frames
-	Address string
+	Frames *Frames
+	Peer   Peer
 	// Record, if set, is a file for the raw bytes.
 	Record string
 	// Redial keeps waiting for a peer that is away.
@@ -41,18 +39,26 @@ func (m Monitor) Run(parent context.Context, out io.Writer) (err error) {
 		OnDrop:  func(drop *link.DropError) { show(m.Frames.dropped(drop)) },
 	}
 	if m.Record != "" {
-		record, openErr := createRecord(m.Record)
+		file, openErr := createRecord(m.Record)
 		if openErr != nil {
 			return openErr
 		}
-		defer func() { err = cmp.Or(record.Close(), err) }()
-		options.OnBytes = func(data []byte) {
-			if _, err := record.Write(data); err != nil {
-				stop(err)
+		defer func() { err = cmp.Or(file.Close(), err) }()
+		record := &recording{out: Abandonable(parent, file), fail: stop}
+		options.OnBytes = record.add
+		options.OnState = func(state link.State, cause error) {
+			record.beginStream()
+			m.tellState(state, cause)
+		}
+		options.OnDrop = func(live *link.DropError) {
+			if frame, drop := record.place(*live, m.Redial && ctx.Err() == nil); drop != nil {
+				show(m.Frames.dropped(drop))
+			} else {
+				show(m.Frames.read(frame))
 			}
 		}
 	}
-	conn, err := dial(ctx, m.Address, options)
+	conn, err := m.Peer.dial(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -77,12 +83,4 @@ func (m Monitor) tellState(state link.State, cause error) {
 	default:
 		m.Tell(m.Frames.Counts.String())
 	}
-}
-
-// createRecord refuses to replace an earlier capture, which may be the only one of a fault.
-func createRecord(path string) (*os.File, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		return nil, fmt.Errorf("%s is not empty; remove it, or record to another file", path)
-	}
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 }

@@ -1,0 +1,87 @@
+package traffic
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+const (
+	// jsonSlack is what the JSON of any message may take, beyond what its values need.
+	jsonSlack = 1 << 20
+	// jsonPerValue allows for the longest number, with its punctuation.
+	jsonPerValue = 64
+	// jsonPerTextByte is the length of an escape such as \u0001.
+	jsonPerTextByte = 6
+	// jsonIndent allows for one level of indentation on one line.
+	jsonIndent = 8
+)
+
+// jsonLimit returns a size that the JSON of no message of the type comes near,
+// and the error for text that is longer.
+func jsonLimit(t *schema.Message) (limit int64, tooLong error) {
+	limit = jsonSlack + jsonSizes{}.of(t).bytes
+	return limit, fmt.Errorf("the JSON is longer than %d bytes, which is the limit for one %s", limit, t)
+}
+
+// jsonSize is the most that a value takes, with each of its parts on a line of its own.
+type jsonSize struct{ bytes, lines int64 }
+
+// holding adds values one level further in.
+func (s jsonSize) holding(count int, inner jsonSize) jsonSize {
+	return jsonSize{s.bytes + int64(count)*(inner.bytes+jsonIndent*inner.lines), s.lines + int64(count)*inner.lines}
+}
+
+// jsonSizes remembers each type, since the arms of nested unions multiply.
+type jsonSizes map[schema.Type]jsonSize
+
+func (known jsonSizes) of(t schema.Type) jsonSize {
+	if size, ok := known[t]; ok {
+		return size
+	}
+	size, brackets := jsonSize{jsonPerValue, 1}, jsonSize{jsonPerValue, 2}
+	switch t := t.(type) {
+	case schema.Scalar:
+	case schema.Text:
+		size.bytes += jsonPerTextByte * int64(t.Length)
+	case *schema.Enum:
+		for _, value := range t.Values {
+			size.bytes = max(size.bytes, jsonPerValue+int64(len(value.Name)))
+		}
+	case schema.Array:
+		size = brackets.holding(t.Length, known.of(t.Elem))
+	case schema.List:
+		size = brackets.holding(t.Bound, known.of(t.Elem))
+	case *schema.Message:
+		size = brackets
+		for _, field := range t.Fields {
+			size = size.holding(1, known.ofField(field))
+		}
+	case *schema.Union:
+		for _, arm := range t.Arms {
+			chosen := brackets.holding(1, known.ofField(arm))
+			size = jsonSize{max(size.bytes, chosen.bytes), max(size.lines, chosen.lines)}
+		}
+	default:
+		panic(fmt.Sprintf("no JSON size for %T", t))
+	}
+	known[t] = size
+	return size
+}
+
+func (known jsonSizes) ofField(field *schema.Field) jsonSize {
+	size := known.of(field.Type)
+	size.bytes += int64(max(len(field.Name), len(field.JSONName)))
+	return size
+}
+
+// ReadJSON reads the JSON of one message, and stops as soon as that is too long.
+func ReadJSON(in io.Reader, t *schema.Message) ([]byte, error) {
+	limit, tooLong := jsonLimit(t)
+	text, err := io.ReadAll(io.LimitReader(in, limit+1))
+	if int64(len(text)) > limit {
+		return nil, tooLong
+	}
+	return text, err
+}
