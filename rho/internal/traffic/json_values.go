@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rules-rho/rules_rho/rho/internal/wirejson"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -103,16 +104,11 @@ func (v *jsonValues) findValue() (first byte, held int64, err error) {
 // explain places a fault. The decoder is left before the broken value, so that is read once more.
 func (v *jsonValues) explain(err error) error {
 	rest, _ := io.ReadAll(v.decoder.Buffered())
-	at, hint := len(rest)-len(bytes.TrimLeft(rest, jsonSpace)), ""
-	var again *json.SyntaxError
-	if !errors.Is(err, io.ErrUnexpectedEOF) && errors.As(json.Unmarshal(rest, new(any)), &again) {
-		at = max(0, int(again.Offset)-1)
+	at, cause, found := wirejson.FirstMistake(rest)
+	if !found {
+		return fmt.Errorf("line %d: bad JSON: %w", v.nextLine(), err)
 	}
-	// Python writes these bare.
-	if bytes.HasPrefix(rest[at:], []byte("NaN")) || bytes.HasPrefix(rest[at:], []byte("Infinity")) {
-		hint = `; write "NaN", "Infinity" and "-Infinity" in quotes`
-	}
-	return fmt.Errorf("line %d: bad JSON: %w%s", v.line()+bytes.Count(rest[:at], []byte("\n")), err, hint)
+	return fmt.Errorf("line %d: bad JSON: %s", v.line()+bytes.Count(rest[:at], []byte("\n")), cause)
 }
 
 func (v *jsonValues) skipByteOrderMark() error {
