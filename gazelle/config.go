@@ -38,7 +38,7 @@ type settings struct {
 
 func (*rhoLanguage) KnownDirectives() []string {
 	// "prefix" is the Go extension's, which may be absent.
-	return []string{"rho", "rho_languages", "rho_c_bus", "prefix"}
+	return []string{"rho", "rho_languages", "rho_c_bus", staleCopyDirective, "prefix"}
 }
 
 func (*rhoLanguage) Configure(c *config.Config, rel string, f *rule.File) {
@@ -58,6 +58,8 @@ func (*rhoLanguage) Configure(c *config.Config, rel string, f *rule.File) {
 		d.applyDirectives()
 	}
 	d.passOverIfOnlyOutput()
+	d.staleCopies = d.findStaleCopies()
+	d.hideStaleCopy()
 }
 
 func (d *directory) applyDirectives() {

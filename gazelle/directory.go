@@ -23,6 +23,8 @@ type directory struct {
 
 	// forecast is the plan that subdirectories consult, as their turn comes first.
 	forecast *plan
+	// staleCopies are the folders, from this one, whose protocol.go has outlived its library here.
+	staleCopies []string
 	// goPackages holds the package clauses of hand-written Go, by import path.
 	goPackages map[string]string
 	// onlyOutput is set if other extensions are kept out, and languages is then the filter that was replaced.

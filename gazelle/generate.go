@@ -14,7 +14,9 @@ func (*rhoLanguage) GenerateRules(args language.GenerateArgs) language.GenerateR
 		report(d.config, "%v", mistake)
 	}
 	p.joinGoPackage(args.OtherGen)
+	p.dropGoneLabels()
 	deleteRules(args.File, p.stale)
+	d.reportStaleCopies()
 
 	var result language.GenerateResult
 	if len(p.schemas) == 0 {

@@ -110,15 +110,19 @@ func (d *directory) findGoLibraryInParent() (owner *directory, name string) {
 	if d.parent == nil {
 		return nil, ""
 	}
-	if d.parent.forecast == nil {
-		// The walk has reported a directory that it cannot read.
-		listing, _ := walk.GetDirInfo(d.parent.rel)
-		d.parent.forecast = d.parent.makePlan(listing.RegularFiles, listing.GenFiles)
-	}
-	if name := d.parent.forecast.goLibraryAt(d.importPath()); name != "" {
+	if name := d.parent.makeForecast().goLibraryAt(d.importPath()); name != "" {
 		return d.parent, name
 	}
 	return nil, ""
+}
+
+func (d *directory) makeForecast() *plan {
+	if d.forecast == nil {
+		// The walk has reported a directory that it cannot read.
+		listing, _ := walk.GetDirInfo(d.rel)
+		d.forecast = d.makePlan(listing.RegularFiles, listing.GenFiles)
+	}
+	return d.forecast
 }
 
 // goLibraryAt returns the name of the rule that will have an import path, whether or not we write it, or "".

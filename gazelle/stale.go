@@ -1,6 +1,9 @@
 package gazelle
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -88,6 +91,41 @@ func (p *plan) isGone(label string) bool {
 		return slices.Contains(p.stale, r)
 	}
 	return strings.HasSuffix(name, schemaKind.suffix)
+}
+
+// dropGoneLabels takes what is gone out of the rules that stay only for what the user put in them, as no merge reaches those.
+func (p *plan) dropGoneLabels() {
+	if p.adopted == nil {
+		return // The directory's rules stay as they are.
+	}
+	drop := func(k kind, attr string, isGone func(label string) bool) {
+		for _, r := range p.existing(k) {
+			list, isList := r.Attr(attr).(*bzl.ListExpr)
+			if !isList || p.adopted[r] || isPinned(r, attr) || slices.Contains(p.stale, r) {
+				continue
+			}
+			rest := slices.DeleteFunc(slices.Clone(list.List), func(element bzl.Expr) bool {
+				label, isText := element.(*bzl.StringExpr)
+				return isText && !rule.ShouldKeep(element) && isGone(label.Value)
+			})
+			if len(rest) < len(list.List) {
+				list.List = rest
+				r.SetAttr(attr, list)
+			}
+		}
+	}
+	drop(schemaKind, "srcs", p.isDeletedFile)
+	drop(cKind, "schemas", p.isGone)
+	drop(goKind, "schemas", p.isGone)
+}
+
+func (p *plan) isDeletedFile(label string) bool {
+	name := p.localName(label)
+	if !strings.HasSuffix(name, ".rho") || slices.Contains(p.generatedFiles, name) {
+		return false
+	}
+	_, err := os.Lstat(p.abs(name))
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // deleteRules removes rules and the symbols that only they used. Gazelle's own
