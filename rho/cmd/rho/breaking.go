@@ -16,7 +16,7 @@ func (a *app) breakingCommand() *cobra.Command {
 	}
 	takesSchemaPaths(command)
 	folders := searchPathFlag(command)
-	var options compat.Options
+	options := compat.Options{Warn: a.printDiagnostics}
 	against := command.Flags().StringArray("against", nil, "the `OLD` descriptor; or a .rho file or folder, and then it may repeat")
 	command.Flags().BoolVar(&options.WireOnly, "wire-only", false, "let a change that keeps every byte pass, such as a rename")
 	cobra.CheckErr(command.MarkFlagRequired("against"))
@@ -29,7 +29,8 @@ func (a *app) breakingCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return compat.Check((*against)[0], old, s, options)
+		a.printDiagnostics(old.Unseen(s))
+		return compat.Check((*against)[0], old.Descriptor, s, options)
 	})
 	return command
 }

@@ -5,22 +5,67 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/descriptor"
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// ReadOld reads an earlier schema: one descriptor, or else .rho files and folders of them.
-func ReadOld(loader schema.Loader, paths []string) (*descriptor.Descriptor, error) {
+// Old is an earlier schema.
+type Old struct {
+	*descriptor.Descriptor
+	// files is empty if it was read from a descriptor.
+	files []*schema.File
+}
+
+// ReadOld reads one descriptor, or else .rho files and folders of them.
+func ReadOld(loader schema.Loader, paths []string) (Old, error) {
 	if len(paths) == 1 && isDescriptor(paths[0]) {
-		return descriptor.ReadFile(paths[0])
+		d, err := descriptor.ReadFile(paths[0])
+		return Old{Descriptor: d}, err
 	}
-	old, err := loader.Load(paths...)
+	s, err := loader.Load(paths...)
 	if err != nil {
-		return nil, err
+		return Old{}, err
 	}
-	return descriptor.Of(old), nil
+	return Old{descriptor.Of(s), s.Files}, nil
+}
+
+// Unseen warns of each file that the old schema includes and the current one
+// reads too. Its earlier text is gone, so no check can see a change to it.
+func (o Old) Unseen(current *schema.Schema) diag.List {
+	read := map[string]bool{}
+	for _, file := range current.Files {
+		read[realPath(file.Path)] = true
+	}
+	shared := map[*schema.File]bool{}
+	for _, file := range o.files {
+		shared[file] = read[realPath(file.Path)]
+	}
+	var report diag.Reporter
+	for _, file := range o.files {
+		for _, include := range file.Includes {
+			if shared[include.File] {
+				delete(shared, include.File)
+				report.Warnf(include.Span, "the old and the new schema both read %s, so a change to it cannot be seen; "+
+					`compare with a descriptor, which "rho protocol describe --json" writes from the old files`, include.File.Path)
+			}
+		}
+	}
+	return report.List()
+}
+
+// realPath is the same for all the paths of a file.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return path
 }
 
 // isDescriptor goes by a file's name, or else by how it begins. A pipe cannot be read twice, and is taken for one.

@@ -17,15 +17,28 @@ import (
 type Options struct {
 	// WireOnly lets a change that keeps every byte pass, such as a rename.
 	WireOnly bool
+	// Warn, if set, is given the warnings of a check that passes. Those of one that fails are in its error.
+	Warn func(diag.List)
 }
 
 // Check compares a schema with its earlier self, which came from the path baseline.
 // The error is a diag.List of the breaks.
 func Check(baseline string, old *descriptor.Descriptor, current *schema.Schema, options Options) error {
-	c := checker{Options: options, baseline: diag.WholeFile(baseline), old: newIndex(old), current: newIndex(descriptor.Of(current))}
+	c := checker{
+		Options: options, baseline: diag.WholeFile(baseline),
+		old: newIndex(old), current: newIndex(descriptor.Of(current)), copies: map[[2]*declaration]bool{},
+	}
 	match(c.old, c.current)
-	for i := range old.Namespaces {
-		c.compareNamespace(&old.Namespaces[i])
+	// Comparing shows which types were replaced, so removals come after it.
+	for _, pass := range []func(*descriptor.Namespace){c.compareKept, c.reportRemovals} {
+		for i := range old.Namespaces {
+			c.remedy = remedyFor(&old.Namespaces[i])
+			pass(&old.Namespaces[i])
+		}
+	}
+	c.checkNewIDs()
+	if !c.report.Failed() && c.Warn != nil {
+		c.Warn(c.report.List())
 	}
 	return c.report.Err()
 }
@@ -37,6 +50,10 @@ type checker struct {
 	report       diag.Reporter
 	// remedy says how to make a change to the namespace being compared.
 	remedy string
+	// copies holds the answers of isCopy, as a pair of types may be reached along very many paths.
+	copies map[[2]*declaration]bool
+	// renamedMember is set once a field, an arm or a value has been found under another name.
+	renamedMember bool
 }
 
 func (c *checker) breaksWire(at diag.Span, format string, args ...any) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -40,7 +41,7 @@ func check(t fataler, before, after string, wireOnly bool) (breaks diag.List) {
 	}
 	err = compat.Check("old.json", old, load(t, after), compat.Options{WireOnly: wireOnly})
 	errors.As(err, &breaks)
-	return breaks
+	return slices.DeleteFunc(breaks, func(d diag.Diagnostic) bool { return d.Warning })
 }
 
 const motor = `namespace motor.v1
@@ -66,7 +67,7 @@ func TestEdits(t *testing.T) {
 		"nothing":              {},
 		"a new message":        {edit: edit{"rpc Home", "message New { a: u8 } rpc Home"}},
 		"a new rpc":            {edit: edit{"rpc Move", "rpc Stop {} rpc Move"}},
-		"a new enum value":     {edit: edit{"RUN = 1", "RUN = 1 FAULT = 0xFFFFFFFF"}},
+		"a new enum value":     {edit: edit{"RUN = 1", "RUN = 1 FAULT = 0x7FFFFFFF"}},
 		"a first id":           {edit: edit{"TELEMETRY = 513", "TELEMETRY = 513 SIZE = 9"}},
 		"a new version beside": {edit: edit{"namespace", "namespace motor.v2 message Telemetry { a: u8 }---namespace"}},
 		"arms in a new order":  {edit: edit{"to: Point = 1  speed: f32 = 2", "speed: f32 = 2  to: Point = 1"}},

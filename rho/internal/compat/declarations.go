@@ -9,13 +9,20 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/diag"
 )
 
-func (c *checker) compareNamespace(old *descriptor.Namespace) {
-	c.remedy = remedyFor(old)
+func (c *checker) compareKept(old *descriptor.Namespace) {
+	for _, d := range c.old.byNamespace[old.Name] {
+		if d.partner != nil {
+			c.compare(d, d.partner)
+		}
+	}
+}
+
+func (c *checker) reportRemovals(old *descriptor.Namespace) {
 	declarations := c.old.byNamespace[old.Name]
 	place := cmp.Or(old.Span, c.baseline)
 	if current := c.current.namespaces[old.Name]; current != nil {
 		place = current.Span
-	} else if !slices.ContainsFunc(declarations, func(d *declaration) bool { return d.partner != nil }) {
+	} else if !slices.ContainsFunc(declarations, func(d *declaration) bool { return d.partner != nil || d.replaced }) {
 		c.report.Errorf(place, "%s is gone, and boards in the field may still speak it; keep it beside any new version",
 			cmp.Or(old.Name, fmt.Sprint("version ", old.Version)))
 		return
@@ -23,8 +30,6 @@ func (c *checker) compareNamespace(old *descriptor.Namespace) {
 	for _, d := range declarations {
 		if d.partner == nil {
 			c.reportRemoved(d, place)
-		} else {
-			c.compare(d, d.partner)
 		}
 	}
 }
@@ -39,6 +44,8 @@ func (c *checker) reportRemoved(old *declaration, at diag.Span) {
 		c.breaksWire(at, "%s, with the id %s, was removed, or renamed so that its id changed", old, idText(old.id))
 	case old.id != 0:
 		c.breaksWire(at, "%s, with the id %s, was removed", old, idText(old.id))
+	case old.replaced:
+		c.breaksSource(at, "%s was replaced by a type of the same layout", old)
 	default:
 		c.breaksWire(at, "%s was removed", old)
 	}
@@ -52,7 +59,12 @@ func (c *checker) compare(old, current *declaration) {
 	}
 	if old.fullName != current.fullName && old.owner == nil && !idChanged {
 		c.breaksSource(current.Span, "%s was renamed %s", old, current.fullName)
+		c.doubtRename(old, current)
 	}
+	c.compareContents(old, current)
+}
+
+func (c *checker) compareContents(old, current *declaration) {
 	switch old.kind {
 	case messageKind, unionKind:
 		c.compareMembers(old, current)
@@ -73,16 +85,40 @@ func idText(id uint16) string {
 }
 
 func (c *checker) compareValues(old, current *declaration) {
-	byNumber := func(_ int, value descriptor.EnumValue) (string, any) { return value.Name, value.Number }
-	for i, j := range pairByName(old.values, current.values, byNumber) {
-		was := old.values[i]
-		if j < 0 {
-			c.breaksWire(current.Span, "value %q (%d) of %s was removed", was.Name, was.Number, current.fullName)
-		} else if now := current.values[j]; now.Number != was.Number {
-			c.breaksWire(now.Span, "value %q of %s changed from %d to %d", was.Name, current.fullName, was.Number, now.Number)
-		} else if now.Name != was.Name {
-			c.breaksSource(now.Span, "value %q of %s was renamed %q", was.Name, current.fullName, now.Name)
+	successors := pairValues(old, current)
+	named := map[int64]bool{}
+	for i, j := range successors {
+		if j >= 0 && current.values[j].Number == old.values[i].Number {
+			named[old.values[i].Number] = true
 		}
+	}
+	for i, j := range successors {
+		was := old.values[i]
+		switch {
+		case j < 0 && named[was.Number]:
+			c.breaksSource(current.Span, "value %q of %s, one of the names for %d, was removed", was.Name, current.fullName, was.Number)
+		case j < 0:
+			c.breaksWire(current.Span, "value %q (%d) of %s was removed", was.Name, was.Number, current.fullName)
+		default:
+			c.compareValue(current, was, current.values[j])
+		}
+	}
+	if first := slices.IndexFunc(current.values, needsUnsigned); first >= 0 && old.integer() == "i32" {
+		value := current.values[first]
+		c.breaksSource(value.Span, "value %q is above 0x7FFFFFFF, so %s changed from signed to unsigned", value.Name, current)
+	}
+}
+
+func (c *checker) compareValue(enum *declaration, was, now descriptor.EnumValue) {
+	switch {
+	case now.Number != was.Number && now.Name != was.Name:
+		c.breaksWire(now.Span, "value %q of %s, which generated code spells as it does %q, changed from %d to %d",
+			was.Name, enum.fullName, now.Name, was.Number, now.Number)
+	case now.Number != was.Number:
+		c.breaksWire(now.Span, "value %q of %s changed from %d to %d", was.Name, enum.fullName, was.Number, now.Number)
+	case now.Name != was.Name:
+		c.renamedMember = true
+		c.breaksSource(now.Span, "value %q of %s was renamed %q", was.Name, enum.fullName, now.Name)
 	}
 }
 

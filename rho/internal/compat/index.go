@@ -23,6 +23,8 @@ type declaration struct {
 	size int
 	// id is a message's, or that of an rpc's request.
 	id uint16
+	// checksSize is set if a message's id repeats in its namespace. Its reader then refuses a longer payload.
+	checksSize bool
 	// members holds fields, arms, or the blocks of an rpc.
 	members []descriptor.Field
 	values  []descriptor.EnumValue
@@ -32,6 +34,8 @@ type declaration struct {
 	owner *declaration
 	// partner is the same declaration in the other schema, or nil.
 	partner *declaration
+	// replaced is set on an old type once a member holds another that stands in for it.
+	replaced bool
 }
 
 func (d *declaration) String() string { return string(d.kind) + " " + d.fullName }
@@ -71,8 +75,14 @@ func (x *index) addNamespace(n *descriptor.Namespace) {
 	for _, enum := range n.Enums {
 		x.types[n.FullName(enum.Name)] = add(declaration{Named: enum.Named, kind: enumKind, values: enum.Values})
 	}
+	uses := map[uint16]int{}
 	for _, m := range n.Messages {
-		x.types[n.FullName(m.Name)] = add(declaration{Named: m.Named, kind: messageKind, size: m.Size, id: m.ID, members: m.Fields})
+		uses[m.ID]++
+	}
+	for _, m := range n.Messages {
+		x.types[n.FullName(m.Name)] = add(declaration{
+			Named: m.Named, kind: messageKind, size: m.Size, id: m.ID, checksSize: uses[m.ID] > 1, members: m.Fields,
+		})
 	}
 	for _, u := range n.Unions {
 		x.types[n.FullName(u.Name)] = add(declaration{Named: u.Named, kind: unionKind, size: u.Size, members: u.Arms})

@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/descriptor"
+	"github.com/rules-rho/rules_rho/rho/internal/naming"
 )
 
-// match gives each old declaration its successor: the one of its name, or else a
-// new one that looks like a rename. A wrong guess hides nothing, as partners are then compared in full.
+// match gives each old declaration its successor: the one of its name, or one that
+// generated code spells the same, or else a new one that looks like a rename.
+// A wrong guess hides nothing, as partners are then compared in full.
 func match(old, current *index) {
 	m := matcher{old: old, current: current}
 	byName := func(d *declaration) string { return d.fullName }
@@ -18,7 +19,11 @@ func match(old, current *index) {
 	for _, d := range named {
 		m.followMembers(d)
 	}
-	for _, key := range []func(*declaration) string{bareName, id} {
+	for _, key := range []func(*declaration) string{
+		inNamespace(naming.GoExported), inNamespace(naming.UpperSnake),
+		bareNameAndID, bare(asWritten), bare(naming.GoExported), bare(naming.UpperSnake),
+		id,
+	} {
 		for _, d := range m.pair(old.all, m.candidates(key), key) {
 			m.followMembers(d)
 		}
@@ -109,11 +114,32 @@ func (m matcher) pairByShape() {
 	}
 }
 
-func bareName(d *declaration) string {
-	if d.owner != nil {
+// bare knows a declaration by one spelling of its name. The blocks of an rpc follow that.
+func bare(spell func(string) string) func(*declaration) string {
+	return func(d *declaration) string {
+		if d.owner != nil {
+			return ""
+		}
+		return spell(d.Name)
+	}
+}
+
+func asWritten(name string) string { return name }
+
+func inNamespace(spell func(string) string) func(*declaration) string {
+	return func(d *declaration) string {
+		if d.owner != nil {
+			return ""
+		}
+		return d.namespace.FullName(spell(d.Name))
+	}
+}
+
+func bareNameAndID(d *declaration) string {
+	if id(d) == "" {
 		return ""
 	}
-	return d.Name
+	return d.Name + " " + id(d)
 }
 
 func id(d *declaration) string {
@@ -149,49 +175,4 @@ func shape(memberNames, typeNames bool) func(*declaration) string {
 		}
 		return text.String()
 	}
-}
-
-// pairMembers returns, for each old member, the index of its successor or -1.
-func pairMembers(old, current *declaration) []int {
-	slot := func(i int, member descriptor.Field) (string, any) {
-		switch old.kind {
-		case unionKind:
-			return member.Name, member.Tag
-		case rpcKind:
-			return member.Name, member.Name
-		}
-		return member.Name, i
-	}
-	return pairByName(old.members, current.members, slot)
-}
-
-// pairByName returns, for each old item, the index of the current one with its
-// name, or else of one with a new name in the same slot, or else -1.
-func pairByName[T any](old, current []T, identify func(int, T) (name string, slot any)) []int {
-	oldNames := map[string]bool{}
-	for i, item := range old {
-		name, _ := identify(i, item)
-		oldNames[name] = true
-	}
-	byName, fresh := map[string]int{}, map[any][]int{}
-	for j, item := range current {
-		if name, slot := identify(j, item); oldNames[name] {
-			byName[name] = j
-		} else {
-			fresh[slot] = append(fresh[slot], j)
-		}
-	}
-	successors := make([]int, len(old))
-	for i, item := range old {
-		name, slot := identify(i, item)
-		if j, kept := byName[name]; kept {
-			successors[i] = j
-			delete(byName, name)
-		} else if len(fresh[slot]) > 0 {
-			successors[i], fresh[slot] = fresh[slot][0], fresh[slot][1:]
-		} else {
-			successors[i] = -1
-		}
-	}
-	return successors
 }

@@ -38,22 +38,17 @@ func (c *checker) compareMembers(old, current *declaration) {
 		}
 		now, expected := current.members[j], inOrder[0]
 		inOrder = inOrder[1:]
+		retyped := !c.sameType(was.Type, now.Type)
 		switch {
 		case was.Tag != now.Tag || old.kind == messageKind && j != expected:
 			c.breaksWire(now.Span, "%s moved from %s to %s", subject(was), place(was), place(now))
-		case !c.sameType(was.Type, now.Type):
+		case retyped && !c.standsIn(was.Type, now.Type):
 			c.breaksWire(now.Span, "%s changed from %s at %s to %s at %s (%s)", subject(was), was.Type, place(was), now.Type, place(now), sizes)
 		case was.Name != now.Name:
+			c.renamedMember = true
 			c.breaksSource(now.Span, "%s, at %s, was renamed %q", subject(was), place(was), now.Name)
+		case retyped:
+			c.breaksSource(now.Span, "%s changed from %s to %s", subject(was), was.Type, now.Type)
 		}
 	}
-}
-
-// sameType leaves what is inside a declared type to that type's own comparison.
-func (c *checker) sameType(was, now descriptor.Type) bool {
-	held := c.old.types[was.Base()]
-	if held == nil {
-		return was == now
-	}
-	return held.partner != nil && was.WithBase(held.partner.fullName) == now
 }

@@ -29,7 +29,8 @@ type decl struct {
 	keyword, name string
 	parts         []part
 	// id is written in MessageId, unless it is 0.
-	id int
+	id       int
+	original int
 	// block is where an rpc has its parts: request, response or error.
 	block string
 }
@@ -198,7 +199,42 @@ func misreads(r *rand.Rand, old, current model) bool {
 			}
 		}
 	}
-	return false
+	return takenForAnother(old, current)
+}
+
+// frame is a message that travels under an id.
+type frame struct{ serial, half, id, size int }
+
+func (m model) frames() (frames []frame) {
+	for _, d := range m.decls {
+		size := m.size(part{held: d.serial})
+		if d.keyword == "message" && d.id != 0 {
+			frames = append(frames, frame{d.serial, 0, d.id, size})
+		}
+		for half, block := range []string{"request", "response"} {
+			if d.keyword == "rpc" && d.block == block {
+				frames = append(frames, frame{d.serial, half, d.frameID() + half, size})
+			} else if d.keyword == "rpc" {
+				frames = append(frames, frame{d.serial, half, d.frameID() + half, 1})
+			}
+		}
+	}
+	return frames
+}
+
+// takers returns the messages whose subscribers run for a frame. Only where an id repeats do they want their exact size.
+func (m model) takers(sent frame) []frame {
+	withID := slices.DeleteFunc(m.frames(), func(f frame) bool { return f.id != sent.id })
+	repeats := len(withID) > 1
+	return slices.DeleteFunc(withID, func(f frame) bool { return f.size > sent.size || repeats && f.size != sent.size })
+}
+
+// takenForAnother reports whether an old board runs a handler for a frame that is new.
+func takenForAnother(old, current model) bool {
+	known := old.frames()
+	return slices.ContainsFunc(current.frames(), func(sent frame) bool {
+		return !slices.Contains(known, sent) && len(old.takers(sent)) > 0
+	})
 }
 
 func pick[T any](r *rand.Rand, items []T) T { return items[r.IntN(len(items))] }

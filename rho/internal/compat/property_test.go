@@ -120,6 +120,24 @@ func (e *editor) change(m *model) string {
 		d.id = e.IntN(2) * 2 * e.next()
 	case edit == "move to another block" && d.keyword == "rpc":
 		d.block = pick(e.Rand, blocks)
+	case edit == "take an id" && d.id != 0:
+		e.addDecl(m)
+		if added := &m.decls[len(m.decls)-1]; added.keyword == "message" || added.keyword == "rpc" {
+			added.id = m.decls[at].id
+		}
+	case edit == "trade ids" && d.id != 0:
+		if other := &m.decls[e.IntN(len(m.decls))]; other.id != 0 {
+			d.id, other.id = other.id, d.id
+		}
+	case edit == "respell and swap":
+		// C spells "Pa" as it does "pa" in an enum, and Go does in a message or a union.
+		*p, *q = *q, *p
+		if d.keyword != "message" && d.keyword != "rpc" {
+			p.number, q.number = q.number, p.number
+		}
+		for k := range d.parts {
+			d.parts[k].name = "P" + d.parts[k].name[1:]
+		}
 	case edit == "rename":
 		d.name = e.name("C")
 	case edit == "remove a declaration" && len(m.decls) > 1:
@@ -133,6 +151,7 @@ func (e *editor) change(m *model) string {
 var edits = []string{
 	"add a part", "remove a part", "swap two parts", "swap two numbers", "renumber", "retype",
 	"change a bound", "change an id", "move to another block", "rename", "remove a declaration", "replace the version",
+	"take an id", "trade ids", "respell and swap",
 }
 
 func forSeeds(count int, run func(e *editor)) {
@@ -196,4 +215,53 @@ func TestRenamesBreakSourceOnly(t *testing.T) {
 			t.Errorf("a rename went unreported, from\n%s\nto\n%s", old, current)
 		}
 	})
+}
+
+// retypeAlike gives a member another type with the same bytes, and reports whether it could.
+func (e *editor) retypeAlike(m *model) bool {
+	at := e.IntN(len(m.decls))
+	p := &m.decls[at].parts[e.IntN(len(m.decls[at].parts))]
+	if p.held == 0 {
+		return false
+	}
+	// The parts keep their serials, as they mean what they did.
+	twin := *m.find(p.held)
+	twin.serial, twin.name, twin.id = e.next(), e.name("T"), 0
+	p.held = twin.serial
+	m.decls = slices.Insert(m.decls, at, twin)
+	return true
+}
+
+// addSecondName gives a value of an enum another name, and reports whether it could.
+func (e *editor) addSecondName(m *model) bool {
+	d := &m.decls[e.IntN(len(m.decls))]
+	if d.keyword == "enum" {
+		second := pick(e.Rand, d.parts)
+		second.name = e.name("s")
+		d.parts = slices.Insert(d.parts, e.IntN(len(d.parts)+1), second)
+	}
+	return d.keyword == "enum"
+}
+
+func TestSameBytesBreakSourceOnly(t *testing.T) {
+	tried := map[string]int{}
+	forSeeds(600, func(e *editor) {
+		verify := func(edit string, old, current model) {
+			tried[edit]++
+			breaks := check(t, old.String(), current.String(), true)
+			if len(breaks) > 0 || misreads(e.Rand, old, current) || len(check(t, old.String(), current.String(), false)) == 0 {
+				t.Errorf("%s: %v\nfrom\n%s\nto\n%s", edit, breaks, old, current)
+			}
+		}
+		plain := e.newModel()
+		if copied := plain.clone(); e.retypeAlike(&copied) {
+			verify("a copy", plain, copied)
+		}
+		if twice := plain.clone(); e.addSecondName(&twice) {
+			verify("a second name dropped", twice, plain)
+		}
+	})
+	if len(tried) != 2 {
+		t.Errorf("tried only %v", tried)
+	}
 }
