@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,7 +18,7 @@ func (a *app) formatCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "format PATH...",
 		Short: "Give schemas the one canonical layout",
-		Long: "Format keeps every comment, and ordinary code as it is. It leaves a file that does not parse alone.\n" +
+		Long: "Format keeps every comment, and ordinary code as it is. It leaves a file that does not parse, or is read-only, alone.\n" +
 			"With no flag it prints the result. The path \"-\" is standard input.",
 		Example: "  rho protocol format --write schemas",
 	}
@@ -31,6 +32,7 @@ func (a *app) formatCommand() *cobra.Command {
 		}
 		results, mistakes := formatPaths(command, paths)
 		var unformatted error
+		var unwritten diag.List
 		for _, result := range results {
 			var err error
 			switch {
@@ -39,7 +41,12 @@ func (a *app) formatCommand() *cobra.Command {
 			case !result.Changed:
 				continue
 			case *write:
-				err = output.Replace(result.Path, result.Text)
+				if err := output.Replace(result.Path, result.Text); errors.Is(err, context.Canceled) {
+					return err
+				} else if err != nil {
+					unwritten = append(unwritten, diag.Diagnostic{Message: err.Error()})
+					continue
+				}
 			default:
 				unformatted = errors.New(`some files are not formatted; run "rho protocol format --write" on them`)
 			}
@@ -49,6 +56,11 @@ func (a *app) formatCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+		}
+		if len(unwritten) > 0 {
+			var unparsed diag.List
+			errors.As(mistakes, &unparsed)
+			return append(unwritten, unparsed...)
 		}
 		return cmp.Or(mistakes, unformatted)
 	})

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"math"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/mod/module"
 
+	"github.com/rules-rho/rules_rho/rho/internal/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/generate"
 	"github.com/rules-rho/rules_rho/rho/internal/gomod"
@@ -23,6 +25,7 @@ type generateFlags struct {
 	cPrefixes                          []string
 	cLayout                            string
 	goPackage, goStrings, importPrefix string
+	clean                              bool
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -30,7 +33,8 @@ func (a *app) generateCommand() *cobra.Command {
 		Use:   "generate PATH...",
 		Short: "Generate C, Go or Rho from a schema",
 		Long: "Generate writes nothing unless all of it succeeds, and never replaces a file that it did not generate.\n" +
-			"One namespace goes straight into the output folder; several get a folder each. It prints each file's path.",
+			"One namespace goes straight into the output folder; several get a folder each. It prints each file's path,\n" +
+			"and warns of generated files that an earlier run left there.",
 		Example: "  rho protocol generate --out firmware/protocol telemetry.rho\n" +
 			"  rho protocol generate --target go --package telemetry --out telemetry telemetry.rho",
 	}
@@ -44,6 +48,7 @@ func (a *app) generateCommand() *cobra.Command {
 	flags.StringVar(&f.goPackage, "package", "protocol", "the Go package's `NAME`")
 	choiceFlag(command, flags, &f.goStrings, "go-strings", "the Go type of text", "inline", "native")
 	flags.StringVar(&f.importPrefix, "import-prefix", "", "the Go import `PATH` of the output folder (default from the enclosing go.mod)")
+	flags.BoolVar(&f.clean, "clean", false, "remove the target's generated files that an earlier run left in the output folder")
 	command.RunE = a.run(func(command *cobra.Command, paths []string) error {
 		f.out = cmp.Or(f.out, filepath.Join("build", "protocol", f.target))
 		options, err := f.options()
@@ -54,13 +59,44 @@ func (a *app) generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.printDiagnostics(compat.Twins(s))
 		files, err := generate.Tree(s, f.target, options)
 		if err != nil {
 			return err
 		}
-		return writeFiles(command, f.out, files)
+		if err := writeFiles(command, f.out, files); err != nil {
+			return err
+		}
+		if f.clean {
+			return a.removeStale(command, f.out, files)
+		}
+		a.warnOfStale(f.out, files)
+		return nil
 	})
 	return command
+}
+
+func (a *app) warnOfStale(folder string, written []plan.Output) {
+	var warnings diag.List
+	for _, path := range output.Stale(folder, written, output.QuickSearch) {
+		warnings = append(warnings, diag.Diagnostic{
+			Span: diag.WholeFile(path), Warning: true,
+			Message: "an earlier run generated this file, and this one did not; remove it with --clean, or give each schema its own --out",
+		})
+	}
+	a.printDiagnostics(warnings)
+}
+
+func (a *app) removeStale(command *cobra.Command, folder string, written []plan.Output) error {
+	for _, path := range output.Stale(folder, written, math.MaxInt) {
+		if err := output.Remove(folder, path); err != nil {
+			return err
+		}
+		if a.diagnostics == "text" {
+			command.PrintErrln("removed", diag.Printable(path))
+		}
+	}
+	return nil
 }
 
 // writeFiles writes generated files, and prints their paths.

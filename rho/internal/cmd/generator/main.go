@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/compat"
@@ -66,6 +67,7 @@ func run(args []string, log io.Writer) error {
 	if err != nil {
 		return err
 	}
+	r.compat.Warn = func(warnings diag.List) { fmt.Fprint(log, diag.Render(warnings, false)) }
 	return commands[args[0]](r, log)
 }
 
@@ -74,11 +76,18 @@ func check(r *request, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(log, diag.Render(s.ownWarnings(), false))
+	fmt.Fprint(log, diag.Render(append(s.ownWarnings(), ownTwins(s)...), false))
 	if err := generate.Check(s.Schema); err != nil {
 		return err
 	}
 	return os.WriteFile(r.outputs[0], nil, 0o666)
+}
+
+// ownTwins leaves out the pairs that lie wholly in dependencies.
+func ownTwins(s *sources) diag.List {
+	own := s.filesOf(s.own)
+	isOwn := func(at diag.Span) bool { return slices.Contains(own, s.byName[at.Position().Path]) }
+	return slices.DeleteFunc(compat.Twins(s.Schema), func(d diag.Diagnostic) bool { return !isOwn(d.Span) && !isOwn(d.Notes[0].Span) })
 }
 
 func parseRequest(args []string) (*request, error) {

@@ -85,3 +85,39 @@ const (
 func chain(t *testing.T) *build {
 	return newBuild(t).schema("//a", "a/a.rho", vector).schema("//b", "b/b.rho", pose, "//a")
 }
+
+func TestBaselineVerdicts(t *testing.T) {
+	const erase = "message Erase {} enum MessageId { ERASE = 1 }"
+	workspace := t.TempDir()
+	t.Chdir(workspace)
+	t.Setenv("BUILD_WORKSPACE_DIRECTORY", workspace)
+	run := func(command, text string) (string, error) {
+		return newBuild(t).schema("//a", "a/a.rho", text).run(command, "--own", "//a", "--path", "wire.json", "--wire-only")
+	}
+	if _, err := run("update-baseline", erase); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"test-baseline", "update-baseline"} {
+		_, err := run(command, "message Erase {} message Ping {} enum MessageId { ERASE = 1 PING = 1 }")
+		wantError(t, err, "Ping takes the id 1")
+	}
+	if log, err := run("test-baseline", "message Ping {} enum MessageId { PING = 1 }"); err != nil || !strings.Contains(log, "passes as a rename") {
+		t.Errorf("a rename gave %v and %q", err, log)
+	}
+	if err := os.Chmod("wire.json", 0o444); err != nil {
+		t.Fatal(err)
+	}
+	_, err := run("update-baseline", erase+" message New {}")
+	wantError(t, err, "wire.json: it is read-only")
+}
+
+func TestTwinsAreShownWhereTheyMeet(t *testing.T) {
+	b := newBuild(t).schema("//z", "z/z.rho", "namespace z.v1\nmessage Z {} enum MessageId { Z = 1 }").
+		schema("//a", "a/a.rho", "namespace a.v1\ninclude \"z/z.rho\"\nmessage A {} enum MessageId { A = 1 }", "//z").
+		schema("//top", "top/top.rho", "namespace top.v1\ninclude \"a/a.rho\"\n", "//a")
+	for label, want := range map[string]bool{"//a": true, "//top": false} {
+		if log, err := b.check(label); err != nil || strings.Contains(log, "the same id, version and size") != want {
+			t.Errorf("%s gave %v and %q", label, err, log)
+		}
+	}
+}
