@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -95,15 +96,19 @@ func TestFormatLosesNothingWithoutRoom(t *testing.T) {
 }
 
 func TestASignalLeavesNoTemporaryFiles(t *testing.T) {
+	// A test that runs in a shell's background ignores Ctrl-C, and would pass that on.
+	if signal.Ignored(os.Interrupt) {
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	files := map[string]string{}
 	for i := range 100 {
 		files[fmt.Sprintf("in/%d.rho", i)] = fmt.Sprintf("namespace n%03d\n%s", i, messySchema)
 	}
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
-		t.Run(signal.String(), func(t *testing.T) {
+	for _, sent := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		t.Run(sent.String(), func(t *testing.T) {
 			inFolderWith(t, files)
 			// On a loaded machine, the command may finish before the signal is sent.
-			for attempt := 0; !interruptGenerate(t, signal); attempt++ {
+			for attempt := 0; !interruptGenerate(t, sent); attempt++ {
 				if attempt == 50 {
 					t.Fatal("the signal never ended it")
 				}
@@ -119,14 +124,14 @@ func TestASignalLeavesNoTemporaryFiles(t *testing.T) {
 }
 
 // interruptGenerate signals the command once it has begun to write, and reports whether that ended it.
-func interruptGenerate(t *testing.T, signal syscall.Signal) bool {
+func interruptGenerate(t *testing.T, sent syscall.Signal) bool {
 	cmd := protocol("generate", "--out", "out", "in")
 	must(t, cmd.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	for len(ended) == 0 {
 		if _, err := os.Stat("out/n001"); err == nil {
-			_ = cmd.Process.Signal(signal)
+			_ = cmd.Process.Signal(sent)
 			break
 		}
 	}

@@ -29,8 +29,7 @@ type decl struct {
 	keyword, name string
 	parts         []part
 	// id is written in MessageId, unless it is 0.
-	id       int
-	original int
+	id int
 	// block is where an rpc has its parts: request, response or error.
 	block string
 }
