@@ -34,7 +34,7 @@ func TestFootprintOnCortexM0(t *testing.T) {
 	for _, c := range []struct {
 		flag       string
 		flash, ram int
-	}{{"-fstack-usage", 2400, 1024}, {"-flto", 2048, 1024}, {"-DRHO_BUS_MAX_SUBSCRIPTIONS=4", 2400, 256}} {
+	}{{"-fstack-usage", 2400, 896}, {"-flto", 2048, 896}, {"-DRHO_BUS_MAX_SUBSCRIPTIONS=4", 2400, 256}} {
 		testenv.Run(t, w.dir, "arm-none-eabi-gcc", append(build, c.flag)...)
 		_, row, _ := strings.Cut(testenv.Run(t, w.dir, "arm-none-eabi-size", "a.out"), "\n")
 		var text, data, bss int
@@ -45,12 +45,34 @@ func TestFootprintOnCortexM0(t *testing.T) {
 		hold("RAM with "+c.flag, data+bss, c.ram)
 	}
 
-	frames, stack := stackFrames(t, w.dir), 0
-	for _, function := range deepestCalls {
-		stack += frames[function] // 0 if it was inlined
+	frames := stackFrames(t, w.dir)
+	stack := func(calls ...string) int {
+		total, err := stackOf(frames, calls)
+		if err != nil {
+			t.Error(err)
+		}
+		return total
 	}
-	hold("stack of a poll", stack, 512)
-	hold("stack of a feed", frames["rho_link_feed"], 64)
+	hold("stack of a poll", stack(deepestCalls...), 512)
+	hold("stack of a feed", stack("rho_link_feed"), 64)
+}
+
+func TestARenamedFunctionIsNotCountedAsNoStack(t *testing.T) {
+	if total, err := stackOf(map[string]int{"poll": 48, "send": 16}, []string{"poll", "transmit"}); err == nil {
+		t.Errorf("got %d bytes and no error", total)
+	}
+}
+
+func stackOf(frames map[string]int, calls []string) (int, error) {
+	total := 0
+	for _, function := range calls {
+		frame, found := frames[function]
+		if !found {
+			return 0, fmt.Errorf("%s has no stack frame; if it was renamed or inlined, correct the list of calls", function)
+		}
+		total += frame
+	}
+	return total, nil
 }
 
 // stackFrames reads what -fstack-usage wrote.
@@ -66,9 +88,6 @@ func stackFrames(t *testing.T, dir string) map[string]int {
 		for _, match := range entry.FindAllStringSubmatch(string(text), -1) {
 			frames[match[1]], _ = strconv.Atoi(match[2])
 		}
-	}
-	if frames["rho_link_poll"] == 0 {
-		t.Fatalf("no stack usage in %v", files)
 	}
 	return frames
 }
