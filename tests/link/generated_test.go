@@ -13,12 +13,16 @@ import (
 func TestGeneratedBusCode(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
-	for layout, bus := range map[string][]string{"packed": {"src/bus.c"}, "aligned": {"otherbus/bus.c", "-iquote", "otherbus"}} {
+	for layout, bus := range map[string][]string{"packed": {"src/bus.c"}, "aligned": otherBus} {
 		t.Run(layout+" over "+bus[0], func(t *testing.T) {
 			generated := w.generate(layout, "--c-layout", layout, "bus.rho")
 			run(t, harness.Build(t, w.dir, "gcc", slices.Concat([]string{"protocol_bus_test.c", "-I" + layout}, generated, bus, harness.Sanitize)...))
 		})
 	}
+	t.Run("packed over "+ownBus[0], func(t *testing.T) {
+		generated := w.generate("own", "bus.rho")
+		run(t, harness.Build(t, w.dir, "gcc", slices.Concat([]string{"protocol_bus_test.c", "-Iown"}, generated, ownBus, harness.Sanitize)...))
+	})
 }
 
 func TestLibrariesWithClashingIDsFailToLink(t *testing.T) {

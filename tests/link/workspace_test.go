@@ -15,7 +15,13 @@ import (
 //go:embed testdata
 var testdata embed.FS
 
-var runtimeSources = []string{"src/bus.c", "src/frame.c", "src/link.c"}
+var (
+	runtimeSources = []string{"src/bus.c", "src/frame.c", "src/link.c"}
+	linkSources    = runtimeSources[1:]
+	// otherBus stands in for RoboHub's, and ownBus for one that a user wrote to our interface.
+	otherBus = []string{"otherbus/bus.c", "-iquote", "otherbus"}
+	ownBus   = []string{"ownbus/bus.c", "-iquote", "ownbus"}
+)
 
 // A workspace is a build without Bazel: a folder with the runtime as the
 // command writes it, and the files of testdata.

@@ -72,8 +72,8 @@ static bool write_uart(const uint8_t *bytes, size_t size, void *user) {
 }
 
 static uint8_t queue[255];
-static uint8_t rx[RHO_LINK_RX_SIZE(MOTOR_V1_MAX_WIRE_SIZE)];
-static uint8_t tx[RHO_LINK_TX_SIZE(MOTOR_V1_MAX_WIRE_SIZE)];
+static uint8_t rx[RHO_LINK_RX_SIZE(MOTOR_V1_MAX_LINK_SIZE)];
+static uint8_t tx[RHO_LINK_TX_SIZE(MOTOR_V1_MAX_LINK_SIZE)];
 static const rho_link_config config = {
     .ids = RHO_LINK_IDS,
     .write = write_uart,

@@ -16,7 +16,9 @@ const busWords = `RoboHubError robohub_event_id robohub_event_handler rh_size RO
 	RHPROTO_MAX_SUBSCRIBERS RHO_PENDING RHO_FAILURE_EVENT_ID RHO_FAILURE_HEADER_SIZE RHO_LINK_IDS RHO_LINK_ID_DEFINED
 	RHO_CLAIM_WRITTEN_ID rho_link_id rho_callback rho_receiver rho_subscriber rho_find rho_subscribe rho_unsubscribe
 	rho_fail rho_fail_with rho_promise rho_zero rho_tx_id rho_code rho_id rho_to rho_user rho_outer rho_handler rho_listener
-	rho_request rho_response rho_error`
+	rho_request rho_response rho_error rho_refusal rho_bus_result rho_bus_result_of rho_recording_subscribe
+	RHO_HANDLER_H RHO_BUS_HANDLER RHO_BUS_RETURN RHO_DEFINE_LINK_IDS RHO_LINK_IDS_OF RHO_LINK_IDS_LAST RHO_LINK_IDS_MAY_NOT_FIT
+	RHO_CLAIM_SUBSCRIPTIONS RHO_IF_USED RHO_WEAK RHO_LOCK_FUNCTION RHO_RUNTIME_SOURCE`
 
 // A busFunction is a public function of protocol_bus.h.
 type busFunction struct {

@@ -2,6 +2,7 @@ package cgen
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/emit"
@@ -12,7 +13,7 @@ import (
 // guard of its own. The rest can be repeated.
 func busHeader(n *names) []byte {
 	out := newFile()
-	out.Linef("#include \"protocol.h\"\n#include \"robohub/core/error.h\"\n#include \"robohub/core/event.h\"")
+	out.Linef("#include \"protocol.h\"\n#include \"robohub/core/event.h\"")
 	out.Blank()
 	printSupport(out, "bus_constants")
 	printSupport(out, "bus_link_ids")
@@ -54,17 +55,21 @@ func (n *names) declareBusAPI(out *emit.Printer, api busAPI) {
 // declareLinkIDs puts a file's rows in front of those included so far. A list
 // lets any number of headers make one table, with no name for each to know.
 func (n *names) declareLinkIDs(out *emit.Printer, file *schema.File) {
-	var rows []string
+	var rows, ids []string
 	for _, rpc := range file.RPCs {
 		rows = append(rows, n.eventID(rpc.Request)+", "+n.eventID(rpc.Response))
 	}
 	for _, message := range file.Messages {
-		if message.ID != 0 && (message.RPC == nil || message == message.RPC.Error) {
+		if message.ID == 0 {
+			continue
+		}
+		ids = append(ids, strconv.Itoa(int(message.ID)))
+		if message.RPC == nil || message == message.RPC.Error {
 			rows = append(rows, n.eventID(message)+", 0")
 		}
 	}
 	table := "rho_link_ids_" + strings.ToLower(fingerprint(out.Bytes()))
-	out.Openf("__attribute__((unused)) static const rho_link_id %s[%d] = {", table, len(rows))
+	out.Openf(`RHO_DEFINE_LINK_IDS(%s, %d, %d, "%s",`, table, len(rows), len(ids), strings.Join(ids, ","))
 	for i, row := range rows {
 		next := "RHO_LINK_IDS"
 		if i+1 < len(rows) {
@@ -72,7 +77,8 @@ func (n *names) declareLinkIDs(out *emit.Printer, file *schema.File) {
 		}
 		out.Linef("{%s, %s},", row, next)
 	}
-	out.Closef("};")
-	out.Linef("#undef RHO_LINK_IDS\n#define RHO_LINK_IDS %s", table)
+	out.Closef(")")
+	out.Linef("#undef RHO_LINK_IDS\n#define RHO_LINK_IDS RHO_LINK_IDS_OF(%s)", table)
+	out.Linef("#undef RHO_LINK_IDS_LAST\n#define RHO_LINK_IDS_LAST(rho_part, rho_none) %s##rho_part", table)
 	out.Blank()
 }

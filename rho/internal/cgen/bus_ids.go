@@ -53,7 +53,7 @@ func (n *names) claimIDs(out *emit.Printer) {
 		out.Linef("/* Another library with one of these ids fails to link with this one. */")
 	}
 	for _, symbol := range derived {
-		out.Linef("__attribute__((used)) const char %s = 0;", symbol)
+		out.Linef("__attribute__((__used__)) const char %s = 0;", symbol)
 	}
 	out.Blank()
 	if len(written) > 0 {

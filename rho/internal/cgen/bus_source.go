@@ -1,7 +1,10 @@
 package cgen
 
 import (
+	"fmt"
+
 	"github.com/rules-rho/rules_rho/rho/internal/emit"
+	"github.com/rules-rho/rules_rho/rho/runtime"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -17,8 +20,9 @@ func busSource(n *names) []byte {
 	apis := n.busAPIs(n.Declarations)
 	if len(apis) > 0 {
 		// The helpers come before the header, whose names could otherwise shadow their locals.
-		b.out.Linef("#include <stddef.h>\n#include <stdint.h>\n\n#include \"robohub/core/error.h\"\n#include \"robohub/core/event.h\"")
+		b.out.Linef("#include <stddef.h>\n#include <stdint.h>")
 		b.out.Blank()
+		b.printHandlerHeader()
 		printSupport(b.out, "bus_constants")
 		printSupport(b.out, "bus_subscribers")
 	}
@@ -53,6 +57,16 @@ func busSource(n *names) []byte {
 	return b.out.Trimmed()
 }
 
+// printHandlerHeader copies a header of the runtime, since bus code needs only a bus.
+func (b bus) printHandlerHeader() {
+	text, err := runtime.Sources.ReadFile("include/rho/handler.h")
+	if err != nil {
+		panic(err)
+	}
+	b.out.Raw(text)
+	b.out.Blank()
+}
+
 func (b bus) openFunction(signature string) {
 	b.out.Blank()
 	b.out.Linef("%s", signature)
@@ -74,11 +88,11 @@ func (b bus) defineSend(message *schema.Message) {
 
 // openReceive starts the function that the bus calls for one subscriber.
 func (b bus) openReceive(of schema.Named) {
-	b.openFunction("static void " + busStatic("receive", of) + "(robohub_event_id rho_id, const void *in, rh_size length, void *rho_user)")
+	b.openFunction("RHO_BUS_HANDLER " + busStatic("receive", of) + "(robohub_event_id rho_id, const void *in, rh_size length, void *rho_user)")
 	b.out.Linef("const rho_subscriber *rho_to = (const rho_subscriber *)rho_user;")
 	b.out.Linef("(void)rho_id;")
 	// Another bus may finish a dispatch with the subscribers that it began with.
-	b.out.Linef("if (rho_to->callback == NULL) return;")
+	b.out.Linef("if (rho_to->callback == NULL) RHO_BUS_RETURN(ROBOHUB_OK);")
 }
 
 // refused returns the condition under which a payload is not that message. Otherwise it is read into variable.
@@ -90,11 +104,21 @@ func (b bus) refused(message *schema.Message, variable string) string {
 	return condition
 }
 
+// refusal returns what the bus is told of a refused payload.
+func (b bus) refusal(message *schema.Message) string {
+	result := fmt.Sprintf("rho_refusal(in, length, %d)", message.Version())
+	if b.sharedIDs[message.ID] {
+		return "length != " + b.wireSize(message) + " ? ROBOHUB_OK : " + result
+	}
+	return result
+}
+
 func (b bus) defineNotify(message *schema.Message) {
 	b.openReceive(message)
 	b.out.Linef("%s message;", b.typeName(message))
-	b.out.Linef("if (%s) return;", b.refused(message, "message"))
+	b.out.Linef("if (%s) RHO_BUS_RETURN(%s);", b.refused(message, "message"), b.refusal(message))
 	b.out.Linef("((%s)rho_to->callback)(&message, rho_to->user);", b.function(message, "listener"))
+	b.out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
 	b.closeFunction()
 }
 
@@ -106,7 +130,7 @@ func (b bus) defineServe(rpc *schema.RPC) {
 	out.Linef("%s rho_request;", b.typeName(rpc.Request))
 	out.Openf("if (%s) {", b.refused(rpc.Request, "rho_request"))
 	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_PROTOCOL);")
-	out.Linef("return;")
+	out.Linef("RHO_BUS_RETURN(%s);", b.refusal(rpc.Request))
 	out.Closef("}")
 	out.Blank()
 
@@ -122,17 +146,20 @@ func (b bus) defineServe(rpc *schema.RPC) {
 	out.Linef("%s = rho_outer;", user)
 	out.Blank()
 
-	out.Openf("if (rho_code == RHO_PENDING) {")
-	out.Linef("rho_promise(rho_tx_id);")
-	out.Middlef("} else if (rho_code != ROBOHUB_OK) {")
 	if rpc.Error != nil {
+		out.Openf("if (rho_code != ROBOHUB_OK && rho_code != RHO_PENDING) {")
 		out.Linef("%s(rho_tx_id, rho_code, &rho_error);", b.function(rpc, "fail"))
+		out.Middlef("} else if (rho_code != ROBOHUB_OK) {")
 	} else {
-		out.Linef("rho_fail(rho_tx_id, rho_code);")
+		out.Openf("if (rho_code != ROBOHUB_OK) {")
 	}
+	out.Linef("rho_fail(rho_tx_id, rho_code);")
 	out.Middlef("} else if (%s(rho_tx_id, &rho_response) == ROBOHUB_ERR_INVALID_ARG) {", busStatic("send", rpc.Response))
 	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_FAIL);")
+	out.Linef("RHO_BUS_RETURN(ROBOHUB_ERR_FAIL);")
 	out.Closef("}")
+	// A handler's own failure is an answer, so the event was taken.
+	out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
 	b.closeFunction()
 }
 

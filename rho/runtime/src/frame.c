@@ -30,22 +30,23 @@ typedef struct {
     const uint8_t *end;
 } stuffer;
 
-/* COBS-encodes bytes, always leaving room for the closing zero. */
-static bool stuff(stuffer *out, const uint8_t *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
+/* COBS-encodes bytes. It stops at the end, where there is no room for the closing zero. */
+static void stuff(stuffer *out, const uint8_t *bytes, size_t size) {
+    uint8_t *next = out->next;
+    for (size_t i = 0; i < size && next != out->end; i++) {
         const uint8_t byte = bytes[i];
         if (byte != 0) {
-            *out->next++ = byte;
+            *next++ = byte;
+            if (next - out->code != FULL_CODE || next == out->end) {
+                continue;
+            }
         }
-        if (out->next != out->end && (byte == 0 || out->next - out->code == FULL_CODE)) {
-            *out->code = (uint8_t)(out->next - out->code);
-            out->code = out->next++;
-        }
-        if (out->next == out->end) {
-            return false;
-        }
+        uint8_t *code = out->code;
+        out->code = next;
+        *code = (uint8_t)(next - code);
+        next++;
     }
-    return true;
+    out->next = next;
 }
 
 size_t rho_frame_encode(const rho_frame *frame, uint8_t *out, size_t capacity) {
@@ -61,8 +62,10 @@ size_t rho_frame_encode(const rho_frame *frame, uint8_t *out, size_t capacity) {
     const uint8_t check[CHECK_SIZE] = {(uint8_t)sums, (uint8_t)(sums >> 8)};
 
     stuffer stuffed = {out, out + 1, out + capacity};
-    if (!stuff(&stuffed, header, HEADER_SIZE) || !stuff(&stuffed, frame->payload, frame->size) ||
-        !stuff(&stuffed, check, CHECK_SIZE)) {
+    stuff(&stuffed, header, HEADER_SIZE);
+    stuff(&stuffed, frame->payload, frame->size);
+    stuff(&stuffed, check, CHECK_SIZE);
+    if (stuffed.next == stuffed.end) {
         return 0;
     }
     *stuffed.code = (uint8_t)(stuffed.next - stuffed.code);

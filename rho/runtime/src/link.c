@@ -1,18 +1,31 @@
+#define RHO_RUNTIME_SOURCE
 #include "rho/link.h"
 
-#include "robohub/core/event.h"
+#include "rho/handler.h"
+#include "rho/stalled.h"
 
 /* The feeder alone moves head and the poller alone moves tail. Volatile orders
- * them on one core, and these keep the order across two. */
-#ifdef __GNUC__
-#define LOAD_INDEX(index) __atomic_load_n(&(index), __ATOMIC_ACQUIRE)
-#define STORE_INDEX(index, value) __atomic_store_n(&(index), value, __ATOMIC_RELEASE)
+ * them on one core, and these keep the order across two. For a processor with
+ * no atomic instructions, Clang would make a library call of an atomic load. */
+#if defined(__GCC_ATOMIC_POINTER_LOCK_FREE) && __GCC_ATOMIC_POINTER_LOCK_FREE == 2
+#define RHO_LOAD_INDEX(index) __atomic_load_n(&(index), __ATOMIC_ACQUIRE)
+#define RHO_STORE_INDEX(index, value) __atomic_store_n(&(index), value, __ATOMIC_RELEASE)
+#elif defined(__GNUC__)
+#define RHO_LOAD_INDEX(index) __extension__({ const rho_link_index loaded = (index); __atomic_thread_fence(__ATOMIC_ACQUIRE); loaded; })
+#define RHO_STORE_INDEX(index, value) (__atomic_thread_fence(__ATOMIC_RELEASE), (index) = (value))
 #else
-#define LOAD_INDEX(index) (index)
-#define STORE_INDEX(index, value) ((index) = (value))
+#define RHO_LOAD_INDEX(index) (index)
+#define RHO_STORE_INDEX(index, value) ((index) = (value))
 #endif
 
 enum { FAILURE_VERSION = 1, ANY_RESPONSE = 0 };
+
+struct rho_incoming {
+    rho_frame frame;
+    bool echo_due;
+    bool answered;
+    uint8_t owed; /* the low byte of the failure to send if nothing answers, or 0 */
+};
 
 static bool lists_rpc(const rho_link *link, uint16_t request_id, uint16_t response_id) {
     for (const rho_link_id *row = link->config->ids; row; row = row->next) {
@@ -23,8 +36,8 @@ static bool lists_rpc(const rho_link *link, uint16_t request_id, uint16_t respon
     return false;
 }
 
-/* Returns whether the frame fitted. */
-static bool send_frame(rho_link *link, const rho_frame *frame) {
+/* Returns the frame's length, or 0 if it did not fit. */
+static size_t send_frame(rho_link *link, const rho_frame *frame) {
     const rho_link_config *config = link->config;
     /* The leading zero parts the frame from any noise before it. */
     config->tx[0] = 0;
@@ -32,14 +45,14 @@ static bool send_frame(rho_link *link, const rho_frame *frame) {
     if (size == 0 || !config->write(config->tx, size + 1, config->user)) {
         link->unsent++;
     }
-    return size > 0;
+    return size;
 }
 
-/* The code is negative. */
-static void send_failure(rho_link *link, uint16_t tx_id, int8_t code) {
+/* Takes the low byte of a negative code. */
+static void send_failure(rho_link *link, uint16_t tx_id, uint8_t code) {
     uint8_t payload[RHO_FAILURE_HEADER_SIZE];
     payload[0] = FAILURE_VERSION;
-    payload[1] = (uint8_t)code;
+    payload[1] = code;
     payload[2] = payload[3] = payload[4] = 0xFF;
     const rho_frame failure = {RHO_FAILURE_EVENT_ID, tx_id, RHO_FAILURE_HEADER_SIZE, payload};
     send_frame(link, &failure);
@@ -53,29 +66,30 @@ static bool same_bytes(const uint8_t *a, const uint8_t *b, size_t size) {
 }
 
 static bool is_bare_protocol_failure(const rho_frame *frame) {
-    static const uint8_t payload[] = {FAILURE_VERSION, (uint8_t)ROBOHUB_ERR_PROTOCOL, 0xFF, 0xFF, 0xFF};
-    return frame->size == sizeof payload && same_bytes(frame->payload, payload, sizeof payload);
+    const uint8_t *bytes = frame->payload;
+    return frame->size == RHO_FAILURE_HEADER_SIZE && bytes[0] == FAILURE_VERSION && bytes[1] == (uint8_t)ROBOHUB_ERR_PROTOCOL &&
+           (bytes[2] & bytes[3] & bytes[4]) == 0xFF;
 }
 
 /* Notes what an event means for the frame being dispatched, and returns
  * whether it goes on the wire. */
 static bool admit(rho_link *link, const rho_frame *event) {
-    const rho_frame *incoming = link->incoming;
+    struct rho_incoming *incoming = link->incoming;
     const bool failure = event->msg_id == RHO_FAILURE_EVENT_ID;
-    if (incoming && event->tx_id == incoming->tx_id) {
+    if (incoming && event->tx_id == incoming->frame.tx_id) {
         /* The bus hands our own event back once. A handler may repeat it. */
-        if (link->echo_due && event->msg_id == incoming->msg_id && event->size == incoming->size &&
-            same_bytes(event->payload, incoming->payload, event->size)) {
-            link->echo_due = false;
+        if (incoming->echo_due && event->msg_id == incoming->frame.msg_id && event->size == incoming->frame.size &&
+            same_bytes(event->payload, incoming->frame.payload, event->size)) {
+            incoming->echo_due = false;
             return false;
         }
         /* Another version's handler may yet decode what this one could not. */
         if (failure && is_bare_protocol_failure(event)) {
-            link->owed = ROBOHUB_ERR_PROTOCOL;
+            incoming->owed = (uint8_t)ROBOHUB_ERR_PROTOCOL;
             return false;
         }
-        if (failure || lists_rpc(link, incoming->msg_id, event->msg_id)) {
-            link->answered = true;
+        if (failure || lists_rpc(link, incoming->frame.msg_id, event->msg_id)) {
+            incoming->answered = true;
             if (event->tx_id == 0) {
                 return false;
             }
@@ -84,7 +98,7 @@ static bool admit(rho_link *link, const rho_frame *event) {
     return !failure || (event->tx_id != 0 && event->size > 0);
 }
 
-static void on_event(robohub_event_id id, const void *payload, rh_size size, void *user) {
+RHO_BUS_HANDLER on_event(robohub_event_id id, const void *payload, rh_size size, void *user) {
     rho_link *link = (rho_link *)user;
     /* An event larger than any frame becomes one that the encoder refuses. */
     rho_frame event = {id, robohub_core_event_current_tx(), (uint16_t)size, (const uint8_t *)payload};
@@ -93,32 +107,35 @@ static void on_event(robohub_event_id id, const void *payload, rh_size size, voi
         event.payload = NULL;
     }
     rho_lock_acquire(link->config->lock);
-    if (admit(link, &event) && !send_frame(link, &event) && event.tx_id != 0 && !lists_rpc(link, id, ANY_RESPONSE)) {
-        send_failure(link, event.tx_id, ROBOHUB_ERR_NO_MEM);
+    const uint32_t unsent = link->unsent;
+    if (admit(link, &event) && send_frame(link, &event) == 0 && event.tx_id != 0 && !lists_rpc(link, id, ANY_RESPONSE)) {
+        send_failure(link, event.tx_id, (uint8_t)ROBOHUB_ERR_NO_MEM);
     }
+    const bool lost = link->unsent != unsent;
     rho_lock_release(link->config->lock);
+    RHO_BUS_RETURN(lost ? ROBOHUB_ERR_FAIL : ROBOHUB_OK);
 }
 
-static void dispatch(rho_link *link, const rho_frame *frame) {
-    /* Other tasks look at none of this until there is an incoming frame. */
-    link->echo_due = true;
-    link->answered = false;
-    link->owed = ROBOHUB_OK;
+static void dispatch(rho_link *link, struct rho_incoming *incoming) {
+    const rho_frame *frame = &incoming->frame;
+    incoming->echo_due = true;
+    incoming->answered = false;
+    incoming->owed = ROBOHUB_OK;
     /* The bus knows every id of the table, and that of failures, since we subscribe to them. */
     if (lists_rpc(link, frame->msg_id, ANY_RESPONSE) || robohub_core_event_subscribers(frame->msg_id) == 0) {
-        link->owed = ROBOHUB_ERR_NOT_FOUND;
+        incoming->owed = (uint8_t)ROBOHUB_ERR_NOT_FOUND;
     }
     const rho_lock *lock = link->config->lock;
     rho_lock_acquire(lock);
-    link->incoming = frame;
+    link->incoming = incoming;
     rho_lock_release(lock);
 
     robohub_core_event_publish_with_tx(frame->msg_id, frame->tx_id, frame->payload, frame->size);
 
     rho_lock_acquire(lock);
     link->incoming = NULL;
-    if (frame->tx_id != 0 && link->owed != ROBOHUB_OK && !link->answered) {
-        send_failure(link, frame->tx_id, link->owed);
+    if (frame->tx_id != 0 && incoming->owed != ROBOHUB_OK && !incoming->answered) {
+        send_failure(link, frame->tx_id, incoming->owed);
     }
     rho_lock_release(lock);
 }
@@ -126,7 +143,7 @@ static void dispatch(rho_link *link, const rho_frame *frame) {
 RoboHubError rho_link_init(rho_link *link, const rho_link_config *config) {
     if (!link || !config || !config->write || !config->queue || !config->rx || !config->tx ||
         config->queue_size < 2 || config->queue_size != (rho_link_index)config->queue_size ||
-        config->rx_size < RHO_LINK_RX_SIZE(0) || config->tx_size < RHO_LINK_TX_SIZE(0)) {
+        config->rx_size < RHO_UNFRAMER_SIZE(0) || config->tx_size < RHO_LINK_TX_SIZE(0)) {
         return ROBOHUB_ERR_INVALID_ARG;
     }
     link->config = config;
@@ -137,14 +154,25 @@ RoboHubError rho_link_init(rho_link *link, const rho_link_config *config) {
     link->unsent = 0;
     rho_unframer_init(&link->unframer, config->rx, config->rx_size);
 
-    RoboHubError result = robohub_core_event_subscribe(RHO_FAILURE_EVENT_ID, on_event, link);
-    for (const rho_link_id *row = config->ids; row && result == ROBOHUB_OK; row = row->next) {
-        result = robohub_core_event_subscribe(row->id, on_event, link);
-        if (result == ROBOHUB_OK && row->response_id != 0) {
-            result = robohub_core_event_subscribe(row->response_id, on_event, link);
+    /* Failures come first, and then each row's id and its response's. */
+    const rho_link_id *row = config->ids;
+    for (robohub_event_id id = RHO_FAILURE_EVENT_ID, then = 0;;) {
+        const RoboHubError result = robohub_core_event_subscribe(id, on_event, link);
+        if (result != ROBOHUB_OK) {
+            rho_stalled_link = link;
+            return result;
+        }
+        id = then;
+        then = 0;
+        if (id == 0) {
+            if (!row) {
+                return ROBOHUB_OK;
+            }
+            id = row->id;
+            then = row->response_id;
+            row = row->next;
         }
     }
-    return result;
 }
 
 static rho_link_index after(const rho_link_config *config, rho_link_index index) {
@@ -154,14 +182,19 @@ static rho_link_index after(const rho_link_config *config, rho_link_index index)
 
 size_t rho_link_feed(rho_link *link, const uint8_t *bytes, size_t size) {
     const rho_link_config *config = link->config;
-    volatile uint8_t *queue = config->queue;
-    const rho_link_index tail = LOAD_INDEX(link->tail);
+    const rho_link_index tail = RHO_LOAD_INDEX(link->tail);
     rho_link_index head = link->head;
     size_t queued = 0;
-    for (; queued < size && after(config, head) != tail; head = after(config, head)) {
-        queue[head] = bytes[queued++];
+    /* A link that never started has no configuration, and loses every byte. */
+    for (; config && queued < size; queued++) {
+        const rho_link_index next = after(config, head);
+        if (next == tail) {
+            break;
+        }
+        ((volatile uint8_t *)config->queue)[head] = bytes[queued];
+        head = next;
     }
-    STORE_INDEX(link->head, head);
+    RHO_STORE_INDEX(link->head, head);
     link->lost += (uint32_t)(size - queued);
     return queued;
 }
@@ -171,14 +204,14 @@ void rho_link_poll(rho_link *link) {
     if (link->incoming) {
         return;
     }
-    const rho_link_index head = LOAD_INDEX(link->head);
-    for (rho_link_index tail = link->tail; tail != head;) {
+    const rho_link_index head = RHO_LOAD_INDEX(link->head);
+    for (rho_link_index tail; (tail = link->tail) != head;) {
         const uint8_t byte = ((const volatile uint8_t *)link->config->queue)[tail];
         tail = after(link->config, tail);
-        STORE_INDEX(link->tail, tail);
-        rho_frame frame;
-        if (rho_unframer_push(&link->unframer, byte, &frame)) {
-            dispatch(link, &frame);
+        RHO_STORE_INDEX(link->tail, tail);
+        struct rho_incoming incoming;
+        if (rho_unframer_push(&link->unframer, byte, &incoming.frame)) {
+            dispatch(link, &incoming);
         }
     }
 }

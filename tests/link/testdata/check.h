@@ -3,6 +3,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "robohub/core/event.h"
+
+/* A handler straight on the bus returns a code on RoboHub's, and nothing on ours. */
+#ifdef OTHER_BUS
+#define HANDLER_RESULT RoboHubError
+#define HANDLED ROBOHUB_OK
+#define EXPECT_RECORDED(want) assert(other_bus_take_error() == (want))
+#else
+#define HANDLER_RESULT void
+#define HANDLED
+#define EXPECT_RECORDED(want) (void)0
+#endif
+
 static char log_text[1024];
 
 #define LOG(...) snprintf(log_text + strlen(log_text), sizeof log_text - strlen(log_text), __VA_ARGS__)

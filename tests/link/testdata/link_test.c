@@ -22,7 +22,7 @@ static bool log_frame(const uint8_t *bytes, size_t size, void *user) {
 }
 
 static const rho_link_id ids[] = {{NEWS, 0, &ids[1]}, {REQUEST, RESPONSE, NULL}};
-static uint8_t queue[32], rx[RHO_LINK_RX_SIZE(MAX_WIRE_SIZE + 1)], tx[RHO_LINK_TX_SIZE(MAX_WIRE_SIZE)];
+static uint8_t queue[32], rx[RHO_LINK_RX_SIZE(MAX_WIRE_SIZE)], tx[RHO_LINK_TX_SIZE(MAX_WIRE_SIZE)];
 static const rho_link_config config = {ids, log_frame, NULL, queue, sizeof queue, rx, sizeof rx, tx, sizeof tx, NULL};
 static rho_link link;
 
@@ -44,7 +44,7 @@ typedef struct {
     const char *payload;
 } reaction;
 
-static void react(robohub_event_id id, const void *payload, rh_size size, void *user) {
+static HANDLER_RESULT react(robohub_event_id id, const void *payload, rh_size size, void *user) {
     (void)id, (void)payload, (void)size;
     reaction *next = (reaction *)user;
     while (next->id != 0) {
@@ -53,6 +53,7 @@ static void react(robohub_event_id id, const void *payload, rh_size size, void *
         next++->id = 0;
         robohub_core_event_publish_with_tx(next_id, robohub_core_event_current_tx(), text, (rh_size)strlen(text));
     }
+    return HANDLED;
 }
 
 static void test_calls(void) {
@@ -94,7 +95,7 @@ static void test_frames_that_nothing_takes(void) {
     receive(RESPONSE, 9, "");
     receive(0xFFF, 9, FAILURE("\xf9"));
     receive(0xFFF, 9, FAILURE("\xf7"));
-    receive(REQUEST, 9, "too long");
+    receive(REQUEST, 9, "0123456789");
     EXPECT_LOG("");
     assert(link.unframer.dropped == 1);
 }
@@ -102,11 +103,13 @@ static void test_frames_that_nothing_takes(void) {
 static void test_publishing(void) {
     static const uint8_t huge[0x10001] = {0};
     link.unsent = 0;
+    EXPECT_RECORDED(ROBOHUB_ERR_FAIL); /* for the response that was too long */
     robohub_core_event_publish(NEWS, "a", 1);
     robohub_core_event_publish(BUS_ONLY, "a", 1);
     robohub_core_event_publish(0xFFF, FAILURE("\xfa"), 5);
     robohub_core_event_publish_with_tx(RESPONSE, 8, "a", 1);
     EXPECT_LOG("1/0:61 3/8:61 ");
+    EXPECT_RECORDED(ROBOHUB_OK);
     robohub_core_event_publish(NEWS, huge, sizeof huge);
     robohub_core_event_publish_with_tx(REQUEST, 8, huge, 100);
     write_succeeds = false;
@@ -114,12 +117,14 @@ static void test_publishing(void) {
     write_succeeds = true;
     EXPECT_LOG("3/8:61 ");
     assert(link.unsent == 3);
+    EXPECT_RECORDED(ROBOHUB_ERR_FAIL);
 }
 
-static void poll_again(robohub_event_id id, const void *payload, rh_size size, void *user) {
+static HANDLER_RESULT poll_again(robohub_event_id id, const void *payload, rh_size size, void *user) {
     (void)user;
     rho_link_poll(&link);
     log_event(id, 0, payload, size);
+    return HANDLED;
 }
 
 static void test_queue(void) {
@@ -137,16 +142,27 @@ static void test_queue(void) {
     EXPECT_LOG("4/0:63 ");
 }
 
+static void test_a_failure_with_the_largest_error(void) {
+    robohub_core_event_subscribe(0xFFF, poll_again, NULL);
+    receive(0xFFF, 9, FAILURE("\xfa") "1234");
+    EXPECT_LOG("4095/0:01faffffff31323334 ");
+}
+
 int main(void) {
     rho_link_config small = config;
     small.tx_size = RHO_LINK_TX_SIZE(0) - 1;
     assert(rho_link_init(&link, &small) == ROBOHUB_ERR_INVALID_ARG);
     assert(rho_link_init(&link, NULL) == ROBOHUB_ERR_INVALID_ARG);
+    /* A buffer sized by hand need have no room for a failure. */
+    small = config;
+    small.rx_size = RHO_UNFRAMER_SIZE(0);
+    assert(rho_link_init(&link, &small) == ROBOHUB_OK);
     memset(&link, 0xAA, sizeof link);
     assert(rho_link_init(&link, &config) == ROBOHUB_OK);
     test_calls();
     test_frames_that_nothing_takes();
     test_publishing();
     test_queue();
+    test_a_failure_with_the_largest_error();
     return 0;
 }

@@ -17,7 +17,7 @@ static bool write_uart(const uint8_t *bytes, size_t size, void *user) {
     return true;
 }
 
-static uint8_t queue[64], rx[RHO_LINK_RX_SIZE(SIZE_V1_MAX_WIRE_SIZE)], tx[RHO_LINK_TX_SIZE(SIZE_V1_MAX_WIRE_SIZE)];
+static uint8_t queue[64], rx[RHO_LINK_RX_SIZE(SIZE_V1_MAX_LINK_SIZE)], tx[RHO_LINK_TX_SIZE(SIZE_V1_MAX_LINK_SIZE)];
 static const rho_link_config config = {RHO_LINK_IDS, write_uart, NULL, queue, sizeof queue, rx, sizeof rx, tx, sizeof tx, NULL};
 static rho_link uart_link;
 

@@ -2,9 +2,10 @@
 #include "check.h"
 #include "protocol_bus.h"
 
-static void watch(robohub_event_id id, const void *payload, rh_size size, void *user) {
+static HANDLER_RESULT watch(robohub_event_id id, const void *payload, rh_size size, void *user) {
     (void)user;
     log_event(id, robohub_core_event_current_tx(), payload, size);
+    return HANDLED;
 }
 
 static void call(robohub_event_id id, const char *payload) {
@@ -36,8 +37,12 @@ static void test_answers(void) {
     call(3, "\x01" "e");
     EXPECT_LOG("4095/9:012c0100000107 ");
     call(3, "\x02\x05");
+    /* Neither a handler's own failure nor another version's request is an error of the bus. */
+    EXPECT_RECORDED(ROBOHUB_OK);
     call(3, "\x01");
+    EXPECT_RECORDED(ROBOHUB_ERR_PROTOCOL);
     call(3, "");
+    EXPECT_RECORDED(ROBOHUB_ERR_PROTOCOL);
     EXPECT_LOG("4095/9:01f7ffffff 4095/9:01f7ffffff 4095/9:01f7ffffff ");
 }
 
@@ -69,7 +74,12 @@ static void test_the_table(void) {
     assert(Add_unsubscribe(add, &addends[1]) == ROBOHUB_OK);
     assert(Add_subscribe(add, &addends[4]) == ROBOHUB_OK);
     call(3, "\x01\x01");
+#ifdef OTHER_BUS
+    /* There a new subscription takes the turn of the one whose place it took. */
+    EXPECT_LOG("4/9:010b00 4/9:013300 4/9:011f00 4/9:012900 ");
+#else
     EXPECT_LOG("4/9:010b00 4/9:011f00 4/9:012900 4/9:013300 ");
+#endif
 }
 
 static int overfill(const ListRequest *request, ListResponse *response) {
@@ -82,6 +92,7 @@ static void test_a_response_that_cannot_be_written(void) {
     List_subscribe(overfill, NULL);
     call(5, "\x01");
     EXPECT_LOG("4095/9:01ffffffff ");
+    EXPECT_RECORDED(ROBOHUB_ERR_FAIL);
 }
 
 static void on_narrow(const Narrow *message, void *user) {
@@ -112,6 +123,9 @@ static void test_listeners(void) {
     call(1, "\x01\x02\x01");
     call(1, "\x02\x02");
     EXPECT_LOG("1/9:0102 narrow=2 1/9:010201 wide=258 1/9:0202 ");
+    EXPECT_RECORDED(ROBOHUB_OK);
+    call(2, "\x01");
+    EXPECT_RECORDED(ROBOHUB_ERR_PROTOCOL);
     call(2, "\x01\x03 and more");
     EXPECT_LOG("alone=3 1/0:0103 narrow=3 ");
     assert(Alone_unsubscribe(on_alone, alone) == ROBOHUB_OK);

@@ -5,7 +5,7 @@
 
 #include "rho/frame.h"
 #include "rho/lock.h"
-#include "robohub/core/error.h"
+#include "robohub/core/event.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,9 +16,19 @@ extern "C" {
 #define RHO_FAILURE_EVENT_ID 0x0FFF
 #define RHO_FAILURE_HEADER_SIZE 5
 
-/* The buffers for a schema whose largest message has the given size. */
-#define RHO_LINK_RX_SIZE(max_wire_size) RHO_UNFRAMER_SIZE(max_wire_size)
-#define RHO_LINK_TX_SIZE(max_wire_size) (1 + RHO_FRAME_SIZE((max_wire_size) + RHO_FAILURE_HEADER_SIZE))
+/* The buffers for messages up to a size, such as MOTOR_V1_MAX_LINK_SIZE, and
+ * for failures that carry one. */
+#define RHO_LINK_RX_SIZE(rho_largest) RHO_UNFRAMER_SIZE((rho_largest) + RHO_FAILURE_HEADER_SIZE)
+#define RHO_LINK_TX_SIZE(rho_largest) (1 + RHO_FRAME_SIZE((rho_largest) + RHO_FAILURE_HEADER_SIZE))
+
+/* Whether RHO_LINK_IDS has the linker check that its ids fit the default bus. The
+ * linker decides, since this file may see neither which bus is used nor its size. */
+#undef RHO_LINK_IDS_MAY_NOT_FIT
+#ifdef RHO_BUS_MAX_SUBSCRIPTIONS
+#define RHO_LINK_IDS_MAY_NOT_FIT(rho_count) ((size_t)(rho_count) >= (size_t)(RHO_BUS_MAX_SUBSCRIPTIONS))
+#else
+#define RHO_LINK_IDS_MAY_NOT_FIT(rho_count) ((rho_count) >= 64)
+#endif
 
 /* A row of the table of ids. Generated code, which needs no link, defines it too. */
 #ifndef RHO_LINK_ID_DEFINED
@@ -65,21 +75,19 @@ typedef size_t rho_link_index;
 /* Only `lost`, `unsent` and `unframer.dropped` are for the firmware to read. */
 typedef struct {
     const rho_link_config *config;
-
-    const rho_frame *incoming; /* the frame being dispatched, or null */
-    bool echo_due;
-    bool answered;
-    int8_t owed; /* the failure to send if nothing answers, or 0 */
+    rho_unframer unframer;
+    struct rho_incoming *incoming; /* the frame being dispatched, or null */
 
     volatile rho_link_index head, tail;
     uint32_t lost;   /* received bytes that found the queue full */
-    uint32_t unsent; /* frames too large for tx, or that write refused */
-    rho_unframer unframer;
+    uint32_t unsent; /* frames too large for tx, refused by write, or under an id that had no room */
 } rho_link;
 
 /* Starts a link, before any byte is fed to it. The configuration is not copied.
  * Fails with ROBOHUB_ERR_INVALID_ARG if a part of it is missing or too small,
- * and with the error of the bus if that has no room for the ids. */
+ * and with the error of the bus if that has no room for the ids. Then the link
+ * stays in use, and sends under the ids that had room. The default bus counts an
+ * event under any other in `unsent`, and tells its publisher ROBOHUB_ERR_NO_MEM. */
 RoboHubError rho_link_init(rho_link *link, const rho_link_config *config);
 
 /* Queues received bytes, and returns how many had room. It takes no lock and

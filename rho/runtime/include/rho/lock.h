@@ -12,14 +12,27 @@ typedef struct {
     void *mutex;
 } rho_lock;
 
+#if defined(__GNUC__) && (defined(__ELF__) || defined(__APPLE__))
+#define RHO_WEAK __attribute__((__weak__))
+#endif
+
+/* Weak functions let the runtime's own files share one copy. */
+#if defined(RHO_WEAK) && defined(RHO_RUNTIME_SOURCE)
+#define RHO_LOCK_FUNCTION RHO_WEAK
+void rho_lock_acquire(const rho_lock *lock);
+void rho_lock_release(const rho_lock *lock);
+#else
+#define RHO_LOCK_FUNCTION static inline
+#endif
+
 /* Both do nothing when there is no lock. */
-static inline void rho_lock_acquire(const rho_lock *lock) {
+RHO_LOCK_FUNCTION void rho_lock_acquire(const rho_lock *lock) {
     if (lock) {
         lock->acquire(lock->mutex);
     }
 }
 
-static inline void rho_lock_release(const rho_lock *lock) {
+RHO_LOCK_FUNCTION void rho_lock_release(const rho_lock *lock) {
     if (lock) {
         lock->release(lock->mutex);
     }

@@ -1,4 +1,4 @@
-/* Another implementation's headers: the same interface, spelt another way. */
+/* The headers of a bus written to our interface: the same, but spelt another way. */
 #pragma once
 
 typedef int RoboHubError;
