@@ -69,7 +69,7 @@ func (r *resolver) defineMembers(file *fileScope, kind string, members []*syntax
 
 func (r *resolver) defineUnion(s *symbol, decl *syntax.Union) {
 	s.model.(*Union).Arms = r.defineMembers(s.file, "arm", decl.Arms)
-	if len(decl.Arms) == 0 && !r.report.Failed() {
+	if len(decl.Arms) == 0 && !decl.Broken {
 		r.report.Errorf(s.name.Span, "union %q has no arm; give it one, as in \"rpm: f32 = 1\"", s.name.Text)
 	}
 }

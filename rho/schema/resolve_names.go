@@ -96,7 +96,7 @@ func (r *resolver) reportUnknown(file *fileScope, name syntax.Name, kind string)
 	} else if ours := syntax.OurSpelling(name.Text); ours != "" && kind == "type" {
 		r.report.Errorf(name.Span, "unknown type %q; write %q", name.Text, ours)
 	} else if !r.mayBeUnread(file, name.Text) {
-		r.report.Errorf(name.Span, "unknown %s %q%s", kind, name.Text, r.suggest(file, name.Text))
+		r.report.Errorf(name.Span, "unknown %s %q%s", kind, name.Text, r.suggest(file, name.Text, kind))
 	}
 }
 
@@ -108,7 +108,7 @@ func (r *resolver) mayBeUnread(file *fileScope, name string) bool {
 	return r.lost[bare] || r.scopes[file.Namespace].incomplete && !likeScalar.MatchString(name)
 }
 
-func (r *resolver) suggest(file *fileScope, name string) string {
+func (r *resolver) suggest(file *fileScope, name, kind string) string {
 	namespace, bare := splitName(name)
 	for _, s := range r.named[bare] {
 		if r.sees(file, s.file.Namespace) {
@@ -133,7 +133,11 @@ func (r *resolver) suggest(file *fileScope, name string) string {
 			known = append(known, s.name.Text)
 		}
 	}
-	return didYouMean(diag.Closest(bare, slices.Values(known)))
+	closest := diag.Closest(bare, slices.Values(known))
+	if closest == "" && kind == "type" {
+		closest = syntax.NearlyOurSpelling(bare)
+	}
+	return didYouMean(closest)
 }
 
 func includeLine(from, target string) string {

@@ -29,7 +29,7 @@ func (r *resolver) warnOfNearMisses(namespace *Namespace, unused []*EnumValue, w
 	for _, value := range unused {
 		for _, variant := range nearSpellings(value.Name) {
 			if message := near[variant]; message != nil {
-				r.report.Warnf(value.Span, "%s is not the id of message %q, which would be named %s",
+				r.report.Warnf(value.Span, "%s is not the id of message %q; if it is meant to be, name it %s",
 					value.Name, message.Name, naming.UpperSnake(message.Name))
 				break
 			}

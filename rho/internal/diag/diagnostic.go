@@ -72,6 +72,9 @@ func (r *Reporter) Conflictf(at Span, other Note, format string, args ...any) {
 	r.Report(Diagnostic{Span: at, Message: fmt.Sprintf(format, args...), Notes: []Note{other}})
 }
 
+// Errors counts the errors so far.
+func (r *Reporter) Errors() int { return r.errors }
+
 // Failed reports whether there is an error.
 func (r *Reporter) Failed() bool { return r.errors > 0 }
 

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,8 +17,10 @@ import (
 type fileSystem interface {
 	fs.StatFS
 	fs.ReadDirFS
-	// join finds a slash-separated name in a folder.
+	// join finds a slash-separated name in a folder, as the operating system would.
 	join(folder, name string) string
+	// joinAsWritten differs from join where ".." follows a link: it undoes the link's name.
+	joinAsWritten(folder, name string) string
 	// folders returns the folders that count as beside a file.
 	folders(file string) []string
 	// identify returns one key for all the paths of a file.
@@ -35,6 +38,8 @@ func (v virtualFiles) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 
 func (virtualFiles) join(folder, name string) string { return path.Join(folder, name) }
+
+func (v virtualFiles) joinAsWritten(folder, name string) string { return v.join(folder, name) }
 
 func (virtualFiles) folders(file string) []string { return []string{path.Dir(file)} }
 
@@ -60,12 +65,40 @@ func (hostFiles) join(folder, name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
+	parent, base := filepath.Split(cmp.Or(folder, ".") + string(filepath.Separator) + filepath.FromSlash(name))
+	return filepath.Join(cleanFolder(parent), base)
+}
+
+// cleanFolder is filepath.Clean, unless that would name another folder.
+func cleanFolder(folder string) string {
+	clean := filepath.Clean(folder)
+	if !strings.Contains(folder, "..") {
+		return clean
+	}
+	actual, err := filepath.EvalSymlinks(folder)
+	if err != nil || sameFile(actual, clean) {
+		return clean
+	}
+	return actual
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+func (hostFiles) joinAsWritten(folder, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
 	return filepath.Join(folder, filepath.FromSlash(name))
 }
 
 // folders includes where a link leads, so that it does not matter which path reached the file first.
 func (hostFiles) folders(file string) []string {
-	folders := []string{filepath.Dir(file)}
+	parent, _ := filepath.Split(file)
+	folders := []string{cleanFolder(parent)}
 	if target, err := filepath.EvalSymlinks(file); err == nil && filepath.Dir(target) != folders[0] {
 		folders = append(folders, filepath.Dir(target))
 	}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,7 @@ func (s *Set) use(file *File) {
 	s.used = append(s.used, file)
 	s.chain = append(s.chain, file)
 	s.report.Report(file.mistakes...)
+	s.report.Report(file.NearMisses()...)
 	var deepest *syntax.Header
 	for _, header := range file.Headers("include") {
 		target := s.include(file, header)
@@ -54,12 +56,10 @@ func (s *Set) include(from *File, header *syntax.Header) *File {
 	}
 	folders := slices.Concat(s.files.folders(from.Source.Path), s.searchPath(from.Source.Path))
 	for _, folder := range folders {
-		path := s.files.join(folder, header.Name.Text)
-		info, err := s.files.Stat(path)
-		if err != nil || !info.Mode().IsRegular() {
+		target := s.findIn(folder, header.Name)
+		if target == nil {
 			continue
 		}
-		target := s.parse(path, info)
 		if target.state == visiting {
 			s.reportCycle(header, target)
 			return nil
@@ -72,6 +72,30 @@ func (s *Set) include(from *File, header *syntax.Header) *File {
 	return nil
 }
 
+// findIn returns the file that an include names from one folder, or nil. Where ".." follows a link
+// it can be read in two ways, of which a C compiler's comes first.
+func (s *Set) findIn(folder string, name syntax.Name) *File {
+	followed, asWritten := s.files.join(folder, name.Text), s.files.joinAsWritten(folder, name.Text)
+	file := s.parseRegular(followed)
+	if followed == asWritten {
+		return file
+	}
+	other := s.parseRegular(asWritten)
+	if file != nil && other != nil && file.Source.Text != other.Source.Text {
+		s.report.Warnf(name.Span, `this is %s, and not %s, as ".." follows a link; remove the one that is not meant, or include it by a path with no ".."`,
+			followed, asWritten)
+	}
+	return cmp.Or(file, other)
+}
+
+func (s *Set) parseRegular(path string) *File {
+	info, err := s.files.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return s.parse(path, info)
+}
+
 func (s *Set) reportCycle(header *syntax.Header, target *File) {
 	var paths []string
 	for _, file := range s.chain[slices.Index(s.chain, target):] {
@@ -81,6 +105,9 @@ func (s *Set) reportCycle(header *syntax.Header, target *File) {
 }
 
 func (s *Set) suggestFile(from *File, missing string) string {
+	if isProtobuf(missing) {
+		return "; " + protobufAdvice
+	}
 	var names []string
 	for _, neighbour := range s.Neighbours(from) {
 		if neighbour != from {

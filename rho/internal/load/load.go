@@ -15,6 +15,10 @@ import (
 // MaxDepth is how many levels includes, types and services may each nest.
 const MaxDepth = 64
 
+const protobufAdvice = "this is protobuf, which a schema cannot read; declare its messages in a .rho file"
+
+func isProtobuf(path string) bool { return strings.HasSuffix(path, ".proto") }
+
 // File is a parsed file with its includes resolved.
 type File struct {
 	*syntax.File
@@ -103,6 +107,8 @@ func (s *Set) Walk(folder string, visit func(*File)) {
 			} else if info.Mode().IsRegular() {
 				if file := s.parse(path, info); !file.IsProgram() {
 					visit(file)
+				} else {
+					s.report.Report(file.NearMisses()...)
 				}
 			}
 		}
@@ -121,6 +127,9 @@ func (s *Set) parse(path string, info fs.FileInfo) *File {
 	if err != nil {
 		file.Damaged = true
 		file.mistakes = diag.List{{Span: diag.WholeFile(path), Message: cause(err).Error()}}
+	} else if len(file.mistakes) > 0 && isProtobuf(path) {
+		file.File = &syntax.File{Source: file.Source, Damaged: true}
+		file.mistakes = diag.List{{Span: diag.WholeFile(path), Message: protobufAdvice}}
 	}
 	s.parsed[key] = file
 	return file
@@ -139,14 +148,11 @@ func (s *Set) Within(folder string) []*File {
 	}
 	entries, _ := s.files.ReadDir(folder)
 	for _, entry := range entries {
-		path := s.files.join(folder, entry.Name())
 		if !isSchemaName(entry.Name()) {
 			continue
 		}
-		if info, err := s.files.Stat(path); err == nil && info.Mode().IsRegular() {
-			if neighbour := s.parse(path, info); !neighbour.IsProgram() {
-				found = append(found, neighbour)
-			}
+		if neighbour := s.parseRegular(s.files.join(folder, entry.Name())); neighbour != nil && !neighbour.IsProgram() {
+			found = append(found, neighbour)
 		}
 	}
 	s.neighbours[folder] = found

@@ -78,6 +78,8 @@ type Message struct {
 type Union struct {
 	Node
 	Arms []*Member
+	// Broken is set if a mistake within it may have hidden an arm.
+	Broken bool
 }
 
 // Member is a field (with a Type), an enum value (with a Number) or a union arm
@@ -113,6 +115,8 @@ type Ordinary struct {
 	Node
 	// What says what it is, as in "a struct".
 	What string
+	// Remedy, if it is nearly a declaration of a schema, says how to make it one.
+	Remedy string
 }
 
 // Type is a name and the bounds in brackets after it.

@@ -22,7 +22,7 @@ func (p *parser) parseBody(node *Node, member func(), holds ...string) {
 		if node.Name.Text != "" {
 			p.expected(`"{" after ` + strconv.Quote(node.Name.Text))
 		}
-		for !p.at("{") && !p.onNewLine() {
+		for !p.at("{") && !p.at("}") && !p.onNewLine() {
 			p.advance()
 		}
 		if !p.at("{") {
@@ -57,13 +57,17 @@ func (p *parser) parseFields(message *Message) {
 }
 
 func (p *parser) parseUnion() *Union {
+	mistakes := p.report.Errors()
 	union := &Union{Node: p.parseOpening()}
 	p.parseBody(&union.Node, func() { union.Arms = appendMember(union.Arms, p.parseArm()) })
+	union.Broken = p.report.Errors() > mistakes
 	return union
 }
 
 func (p *parser) parseEnum() Decl {
-	if what := p.ordinaryEnum(); what != "" {
+	if what := p.ordinaryEnum(); what == unnumberedEnum {
+		return p.parseNearMiss(what, `write "= N" after each value`)
+	} else if what != "" {
 		return p.parseOrdinary(what)
 	}
 	enum := &Enum{Node: p.parseOpening()}
@@ -88,18 +92,46 @@ func (p *parser) parseRPC() *RPC {
 		return rpc
 	}
 	p.parseBody(&rpc.Node, func() {
-		if !p.at("request") && !p.at("response") && !p.at("error") {
+		if !p.atRPCBlock() {
 			p.expected(`"request", "response" or "error"`)
 			p.skipToken()
 			p.skipMember()
 			return
 		}
-		block := &Message{Node: p.begin()}
-		block.Name = p.takeWord()
-		p.parseFields(block)
-		rpc.Blocks = append(rpc.Blocks, block)
+		rpc.Blocks = append(rpc.Blocks, p.parseRPCBlock())
 	})
 	return rpc
+}
+
+func (p *parser) atRPCBlock() bool { return p.at("request") || p.at("response") || p.at("error") }
+
+func (p *parser) parseRPCBlock() *Message {
+	block := &Message{Node: p.begin()}
+	block.Name = p.takeWord()
+	if p.at("{") {
+		p.parseFields(block)
+		return block
+	}
+	// As in "request: R", "request R" or "request(R)".
+	at, typeName := p.here(), ""
+	for !p.at("{") && !p.atMemberEnd() && !p.atRPCBlock() {
+		if p.tok.kind == word && typeName == "" {
+			typeName = p.takeDottedName().Text
+		} else {
+			p.advance()
+		}
+	}
+	if typeName == "" || p.at("{") {
+		p.report.Errorf(at, `expected "{" after %q`, block.Name.Text)
+	} else {
+		p.report.Errorf(at, "an rpc declares its own messages; write %s { value: %s }", block.Name.Text, typeName)
+	}
+	if p.at("{") {
+		p.parseFields(block)
+	} else {
+		p.finish(&block.Node)
+	}
+	return block
 }
 
 func (p *parser) parseAttribute() *Attribute {

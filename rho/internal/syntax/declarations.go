@@ -29,7 +29,9 @@ var keywords = map[string]keywordKind{
 var foreignKeywords = map[string]string{
 	"package": `write "namespace"`,
 	"typedef": `write "type Name = …"`,
-	"syntax":  "a .rho file has no syntax line",
+	"syntax":  "that is protobuf, and a .rho file has no syntax line",
+	"edition": "that is protobuf, and a .rho file has no edition line",
+	"option":  "that is protobuf, and a .rho file has no options",
 	"#":       `a comment starts with "//", and an include has no "#"`,
 }
 
@@ -111,7 +113,14 @@ func (p *parser) parseHeader() *Header {
 	header := &Header{Node: p.begin(), Keyword: p.tok.text}
 	p.advance()
 	ok := false
+	path := p.tok
+	if p.at("public") || p.at("weak") {
+		path = p.after(path)
+	}
 	switch {
+	case path.kind == quoted && strings.HasSuffix(path.text, `.proto"`) && header.Keyword != "feature" && header.Keyword != "include":
+		p.report.Errorf(header.Span, "%s is protobuf, which a schema cannot read; declare its messages in a .rho file, and include that", path.text)
+		p.advance()
 	case header.Keyword == "include" || header.Keyword == "feature":
 		header.Name, ok = p.parsePath(header.Keyword)
 	case header.Keyword == "import" && p.tok.kind == quoted:
@@ -164,7 +173,7 @@ func (p *parser) parseConst() Decl {
 		}
 	}
 	p.cursor = start
-	return p.parseOrdinary(`a constant that is not of the form "const NAME: type = literal"`)
+	return p.parseNearMiss(`a constant that is not of the form "const NAME: type = literal"`, "give it a type, and write its value as one literal")
 }
 
 func (p *parser) parseAlias() Decl {
@@ -178,7 +187,7 @@ func (p *parser) parseAlias() Decl {
 		}
 	}
 	p.cursor = start
-	return p.parseOrdinary("a type of ordinary code")
+	return p.parseNearMiss("a type of ordinary code", `write it as "type Name = type", with a type that a field can have`)
 }
 
 func (p *parser) atLineEnd() bool { return p.onNewLine() || p.at(";") || p.atDeclaration() }

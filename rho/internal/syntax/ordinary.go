@@ -1,10 +1,41 @@
 package syntax
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
+)
 
 var ordinaryNames = map[string]string{
 	"fn": "a function", "extern": "a function", "struct": "a struct",
 	"route": "a route", "let": "a variable", "var": "a variable",
+}
+
+const unnumberedEnum = "an enum that numbers no value"
+
+// parseNearMiss passes over ordinary code that may have been meant as a declaration.
+func (p *parser) parseNearMiss(what, remedy string) *Ordinary {
+	decl := p.parseOrdinary(what)
+	decl.Remedy = remedy
+	return decl
+}
+
+// NearMisses warns of what is skipped as ordinary code in a file that has no other,
+// and where it was therefore most likely meant for the schema.
+func (f *File) NearMisses() (warnings diag.List) {
+	for _, decl := range f.Decls {
+		ordinary, ok := decl.(*Ordinary)
+		switch {
+		case !ok:
+		case ordinary.Remedy == "":
+			return nil
+		case len(warnings) < diag.Limit:
+			warnings = append(warnings, diag.Diagnostic{Span: ordinary.Span, Warning: true, Message: fmt.Sprintf(
+				"%q is left out of the schema, as it is %s; %s", ordinary.Name.Text, ordinary.What, ordinary.Remedy)})
+		}
+	}
+	return warnings
 }
 
 // parseOrdinary passes over one declaration of ordinary code. It knows only
@@ -74,7 +105,7 @@ func (p *parser) ordinaryEnum() string {
 		twoBack, previous = previous, t
 	}
 	if !numbered {
-		return "an enum that numbers no value"
+		return unnumberedEnum
 	}
 	return ""
 }

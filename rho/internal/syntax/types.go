@@ -1,8 +1,11 @@
 package syntax
 
 import (
+	"maps"
 	"strconv"
 	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
 )
 
 // otherSpellings maps the type names of C, Go and protobuf to ours.
@@ -12,12 +15,17 @@ var otherSpellings = map[string]string{
 	"sint32": "i32", "sint64": "i64", "fixed32": "u32", "fixed64": "u64",
 	"byte": "u8", "char": "u8", "short": "i16", "int": "i32", "uint": "u32", "unsigned": "u32", "long": "i64",
 	"float": "f32", "float32": "f32", "double": "f64", "float64": "f64",
-	"boolean": "bool", "str": "string", "bytes": "u8[N]",
+	"boolean": "bool", "str": "string", "bytes": "u8[<=N]", "sfixed32": "i32", "sfixed64": "i64",
 }
 
 // OurSpelling returns the type meant by a name such as "uint8_t" or "float", or "".
 func OurSpelling(name string) string {
 	return otherSpellings[strings.TrimSuffix(name, "_t")]
+}
+
+// NearlyOurSpelling is OurSpelling for a misspelt name, such as "flaot".
+func NearlyOurSpelling(name string) string {
+	return otherSpellings[diag.Closest(strings.TrimSuffix(name, "_t"), maps.Keys(otherSpellings))]
 }
 
 // takeWord takes one identifier, or returns the zero Name.
