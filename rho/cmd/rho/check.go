@@ -16,12 +16,20 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	takesSchemaPaths(command)
 	folders := searchPathFlag(command)
+	f := &generateFlags{goPackage: "protocol"}
+	command.Flags().StringArrayVar(&f.cPrefixes, "c-prefix", nil, "check C names with `[NAMESPACE=]PREFIX` before them; may repeat")
 	command.RunE = a.run(func(_ *cobra.Command, paths []string) error {
+		options, err := f.options()
+		if err != nil {
+			return err
+		}
 		s, err := a.load(folders, paths)
 		if err != nil {
 			return err
 		}
-		return generate.Check(s)
+		warnings, err := generate.Review(s, options)
+		a.printDiagnostics(warnings)
+		return err
 	})
 	return command
 }

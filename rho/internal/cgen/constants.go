@@ -2,18 +2,41 @@ package cgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/naming"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-func (n *names) declareConstant(out *emit.Printer, constant *schema.Constant) {
+func (n *names) declareConstant(out *emit.Printer, constant *schema.Constant, style integerStyle) {
 	printDoc(out, constant.Doc)
-	out.Linef("#define %s %s", n.macro(constant, ""), literal(constant))
+	out.Linef("#define %s %s", n.macro(constant, ""), literal(constant, style))
 }
 
-func literal(constant *schema.Constant) string {
+// An integerStyle writes a literal of 32 or 64 bits. The family is INT or UINT.
+type integerStyle func(family string, bits int, value uint64) string
+
+// literalStyle gives a wide constant its width on every processor, in a form that #if can read. The macros
+// of Clang's and avr-libc's stdint.h would expand a constant named as a suffix, and make UINT32_C(5) into 51.
+func (n *names) literalStyle() integerStyle {
+	isSuffix := func(constant *schema.Constant) bool {
+		return len(constant.Name) <= len("ULL") && integerSuffixes[n.macro(constant, "")]
+	}
+	if len(n.Constants) > 0 && slices.ContainsFunc(n.Reached, func(file *schema.File) bool { return slices.ContainsFunc(file.Constants, isSuffix) }) {
+		return func(family string, bits int, value uint64) string {
+			return fmt.Sprint(value, strings.TrimSuffix(family, "INT"), strings.Repeat("L", bits/32))
+		}
+	}
+	return func(family string, bits int, value uint64) string {
+		return fmt.Sprintf("%s%d_C(%d)", family, bits, value)
+	}
+}
+
+var integerSuffixes = naming.NewWords("L LL U UL ULL")
+
+func literal(constant *schema.Constant, style integerStyle) string {
 	bits := 8 * constant.Type.WireSize()
 	switch value := constant.Value.(type) {
 	case string:
@@ -28,26 +51,25 @@ func literal(constant *schema.Constant) string {
 		}
 		return text
 	case uint64:
-		return integerLiteral("UINT", bits, value)
+		return style.literal("UINT", bits, value)
 	case int64:
 		switch {
 		case value >= 0:
-			return integerLiteral("INT", bits, uint64(value))
+			return style.literal("INT", bits, uint64(value))
 		case value == -1<<(bits-1) && bits > 8:
 			// The lowest value has no literal: its digits overflow before the sign applies.
-			return "(-" + integerLiteral("INT", bits, uint64(-(value+1))) + " - 1)"
+			return "(-" + style.literal("INT", bits, uint64(-(value+1))) + " - 1)"
 		}
-		return "(-" + integerLiteral("INT", bits, uint64(-value)) + ")"
+		return "(-" + style.literal("INT", bits, uint64(-value)) + ")"
 	}
 	return fmt.Sprint(constant.Value)
 }
 
-// integerLiteral gives a wide constant its width on every processor, in a form that #if can read.
-func integerLiteral(family string, bits int, value uint64) string {
+func (style integerStyle) literal(family string, bits int, value uint64) string {
 	if bits < 32 {
 		return fmt.Sprint(value)
 	}
-	return fmt.Sprintf("%s%d_C(%d)", family, bits, value)
+	return style(family, bits, value)
 }
 
 func stringLiteral(text string) string {

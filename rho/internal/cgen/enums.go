@@ -91,7 +91,8 @@ func defineNameFunction(out *emit.Printer, e enumeration) {
 	for _, value := range e.values {
 		if !named[value.number] {
 			named[value.number] = true
-			out.Linef("case %s: return %q;", value.constants[0], value.printed)
+			// String literals share one section, which the linker keeps or drops whole.
+			out.Linef("case %s: { static const char rho_name[] = %q; return rho_name; }", value.constants[0], value.printed)
 		}
 	}
 	out.Linef(`default: return "";`)

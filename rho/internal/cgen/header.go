@@ -66,7 +66,7 @@ func (n *names) printPrelude(out *emit.Printer) {
 	out.Linef("#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>")
 	out.Blank()
 	for _, library := range n.Imports {
-		out.Linef("#include \"%s\"", library.CHeader)
+		out.Linef("#include \"%s%s\"", n.Library.CIncludeRoot, library.CHeader)
 	}
 	out.Blank()
 	if n.usesF64() {
@@ -134,13 +134,11 @@ func (n *names) sections() [][]byte {
 }
 
 func (n *names) printDeclarations(sectionOf func(schema.Named) *emit.Printer) {
+	style := n.literalStyle()
 	for _, constant := range n.Constants {
-		n.declareConstant(sectionOf(constant), constant)
+		n.declareConstant(sectionOf(constant), constant, style)
 	}
-	for _, t := range plan.InnerFirst(n.typesByFile()) {
-		if !n.Owns(t.(schema.Named)) {
-			continue
-		}
+	for _, t := range plan.InnerFirstWithin(n.typesByFile(), n.Owns) {
 		out := sectionOf(t.(schema.Named))
 		out.Blank()
 		switch t := t.(type) {
@@ -158,7 +156,9 @@ func (n *names) printDeclarations(sectionOf func(schema.Named) *emit.Printer) {
 func (n *names) typesByFile() []schema.Type {
 	var types []schema.Type
 	for _, file := range n.Reached {
-		types = append(types, plan.Types(file.Declarations)...)
+		if n.OwnsFile(file) {
+			types = append(types, plan.Types(file.Declarations)...)
+		}
 	}
 	return types
 }

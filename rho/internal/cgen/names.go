@@ -9,9 +9,6 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// ownWords holds the parameters, locals and helpers of generated code, which a global would shadow or replace.
-var ownWords = naming.NewWords(`message value in out capacity length fields i j k`, supportNames, busWords)
-
 // names spells the C names of a library, and of those that it depends on.
 type names struct {
 	*plan.Plan
@@ -22,7 +19,7 @@ func newNames(p *plan.Plan) *names { return &names{Plan: p, fileHashes: map[*sch
 
 // global returns a file-scope name that comes from a declaration.
 func (n *names) global(from schema.Named, name string) string {
-	return ownWords.Escape(naming.CGlobals.Escape(n.Owner(from).CPrefix + name))
+	return escapeGlobal(n.Owner(from).CPrefix + name)
 }
 
 func (n *names) typeName(t schema.Named) string { return n.global(t, t.Declared().Name) }
@@ -56,7 +53,7 @@ func (n *names) symbol(of schema.Named, name string) string {
 	if n.Owner(of).CAligned {
 		prefix += "_aligned"
 	}
-	return prefix + "_" + name
+	return escapeGlobal(prefix + "_" + name)
 }
 
 // fileHash stands in for a namespace in a file that has none.
@@ -79,7 +76,7 @@ func (n *names) fileHash(file *schema.File) string {
 	return n.fileHashes[file]
 }
 
-func memberName(member *schema.Field) string { return naming.CMembers.Escape(member.Name) }
+func memberName(member *schema.Field) string { return escapeMember(member.Name) }
 
 var scalarTypes = map[schema.Scalar]string{
 	schema.Bool: "bool", schema.F32: "float", schema.F64: "double",

@@ -12,7 +12,7 @@ func (n *names) packed() string {
 	if n.Library.CAligned {
 		return ""
 	}
-	return " __attribute__((packed))"
+	return " __attribute__((__packed__))"
 }
 
 func (n *names) openStruct(out *emit.Printer, t schema.Named) {

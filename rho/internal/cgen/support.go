@@ -13,10 +13,6 @@ var supportFiles embed.FS
 // function rho_NAME. Only those that are called are printed, as compilers warn of the rest.
 var helpers = []string{"copy", "copy_items", "swap", "copy_bools", "copy_text", "clear_slots", "u16", "u32"}
 
-// supportNames lists the file-scope names in the support files.
-const supportNames = `RHO_ENUM RHO_INLINE rho_word rho_copy rho_copy2 rho_copy4 rho_copy8 rho_copy_blocks rho_swap
-	rho_copy_items rho_copy_bools rho_copy_text rho_clear_slots rho_u16 rho_u32`
-
 func printSupport(out *emit.Printer, name string) {
 	text, err := supportFiles.ReadFile("support/" + name + ".h")
 	if err != nil {

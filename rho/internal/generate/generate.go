@@ -17,7 +17,7 @@ import (
 
 type backEnd struct {
 	// declareNames lists the names that generate would print, so that clashes are found first.
-	declareNames func(*plan.Plan, *naming.Clashes)
+	declareNames func([]*plan.Plan, *naming.Clashes)
 	generate     func(*plan.Plan) ([]plan.Output, error)
 	// selfContained is set if the output holds all that it reaches, and refers to no other library.
 	selfContained bool
@@ -25,8 +25,19 @@ type backEnd struct {
 
 var backEnds = map[string]backEnd{
 	"c":   {declareNames: cgen.DeclareNames, generate: cgen.Generate},
-	"go":  {declareNames: gogen.DeclareNames, generate: gogen.Generate},
-	"rho": {declareNames: rhogen.DeclareNames, generate: rhogen.Generate, selfContained: true},
+	"go":  {declareNames: eachAlone(gogen.DeclareNames), generate: gogen.Generate},
+	"rho": {declareNames: eachAlone(rhogen.DeclareNames), generate: rhogen.Generate, selfContained: true},
+}
+
+// eachAlone serves a language in which one library's names never meet another's.
+func eachAlone(declareNames func(*plan.Plan, *naming.Clashes)) func([]*plan.Plan, *naming.Clashes) {
+	return func(plans []*plan.Plan, clashes *naming.Clashes) {
+		for _, p := range plans {
+			alone := *p
+			alone.Dependencies = nil
+			declareNames(&alone, clashes)
+		}
+	}
 }
 
 // Targets returns the names of the back ends.
@@ -34,7 +45,7 @@ func Targets() []string { return slices.Sorted(maps.Keys(backEnds)) }
 
 // Library generates one library. Each other file that it reaches is in one of
 // others, unless the target needs no other library. Clashing names are a diag.List.
-func Library(target string, library *plan.Library, others []*plan.Library) ([]plan.Output, error) {
+func Library(target string, library *plan.Library, others []*plan.Library, warn func(diag.List)) ([]plan.Output, error) {
 	b, ok := backEnds[target]
 	if !ok {
 		return nil, fmt.Errorf("there is no back end for %q", target)
@@ -42,31 +53,29 @@ func Library(target string, library *plan.Library, others []*plan.Library) ([]pl
 	if b.selfContained {
 		others = byNamespace(plan.Reach(library.Files))
 	}
-	outputs, err := b.run([]*plan.Library{library}, func(*plan.Library) []*plan.Library { return others })
+	outputs, err := b.run([]*plan.Library{library}, append(slices.Clone(others), library), warn)
 	if err != nil {
 		return nil, err
 	}
 	return outputs[0], nil
 }
 
-// run generates each library, or none if any has clashing names.
-func (b backEnd) run(libraries []*plan.Library, others func(*plan.Library) []*plan.Library) ([][]plan.Output, error) {
-	clashes := naming.Clashes{Report: &diag.Reporter{}}
-	var plans []*plan.Plan
-	for _, library := range libraries {
-		p, err := plan.New(library, others(library))
-		if err != nil {
-			return nil, err
-		}
-		b.declareNames(p, &clashes)
-		plans = append(plans, p)
+// run generates the wanted libraries, or none if any has clashing names.
+func (b backEnd) run(wanted, all []*plan.Library, warn func(diag.List)) ([][]plan.Output, error) {
+	plans, err := plan.NewSet(all).Plans(wanted)
+	if err != nil {
+		return nil, err
 	}
+	clashes := naming.Clashes{Report: &diag.Reporter{}}
+	b.declareNames(plans, &clashes)
 	if err := clashes.Report.Err(); err != nil {
 		return nil, err
 	}
+	if warn != nil {
+		warn(clashes.Report.List())
+	}
 	outputs := make([][]plan.Output, len(plans))
 	for i, p := range plans {
-		var err error
 		if outputs[i], err = b.generate(p); err != nil {
 			return nil, err
 		}
@@ -74,22 +83,40 @@ func (b backEnd) run(libraries []*plan.Library, others func(*plan.Library) []*pl
 	return outputs, nil
 }
 
-// Check reports, as a diag.List, the names that clash in any target. It leaves
-// out clashes between namespaces, which a C prefix settles.
+// Check is Review for a schema whose libraries have options of their own, and give their own warnings.
 func Check(s *schema.Schema) error {
-	clashes := naming.Clashes{Report: &diag.Reporter{}}
-	libraries := byNamespace(s.Files)
-	for _, library := range libraries {
-		p, err := plan.New(library, libraries)
-		if err != nil {
-			return err
-		}
-		p.Dependencies = nil
-		for _, target := range Targets() {
-			backEnds[target].declareNames(p, &clashes)
-		}
+	_, err := Review(s, Options{})
+	return err
+}
+
+// Review reports, as a diag.List, the names that clash in any target. What an option
+// could settle, or only some targets refuse, is a warning: the schema may be in use.
+func Review(s *schema.Schema, options Options) (warnings diag.List, err error) {
+	report, needs, all := &diag.Reporter{}, namespaceNeeds(s), byNamespace(s.Files)
+	for _, cycle := range namespaceCycles(s, needs) {
+		cycle.Warning = true
+		report.Report(cycle)
 	}
-	return clashes.Report.Err()
+	if err := options.apply(all, func(*plan.Library) string { return "" }, false); err != nil {
+		return nil, err
+	}
+	plans, err := plan.NewSet(all).Plans(all)
+	if err != nil {
+		return nil, err
+	}
+	inner := innerLibraries(all, needs)
+	clashes := naming.Clashes{Report: report, Lenient: true}
+	for _, target := range Targets() {
+		b, wanted := backEnds[target], plans
+		if b.selfContained {
+			wanted = slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return inner[p.Library] })
+		}
+		b.declareNames(wanted, &clashes)
+	}
+	if err := report.Err(); err != nil {
+		return nil, err
+	}
+	return report.List(), nil
 }
 
 // byNamespace makes a library of each namespace among files, with the default options.

@@ -25,6 +25,9 @@ type Options struct {
 	GoNativeStrings bool
 	// GoImportPrefix returns the import path of the output folder. It is called only if one package imports another.
 	GoImportPrefix func() (string, error)
+
+	// Warn, if set, is given the warnings.
+	Warn func(diag.List)
 }
 
 // goToolFolders have a meaning of their own in an import path.
@@ -42,9 +45,10 @@ func Tree(s *schema.Schema, target string, options Options) ([]plan.Output, erro
 	needs := namespaceNeeds(s)
 	wanted := all
 	if b.selfContained {
-		wanted = outermost(all, needs)
-	} else if err := checkAcyclic(s, needs); err != nil {
-		return nil, err
+		inner := innerLibraries(all, needs)
+		wanted = slices.DeleteFunc(slices.Clone(all), func(library *plan.Library) bool { return inner[library] })
+	} else if cycles := namespaceCycles(s, needs); len(cycles) > 0 {
+		return nil, cycles
 	}
 	folder := func(library *plan.Library) string {
 		if len(wanted) == 1 {
@@ -61,7 +65,7 @@ func Tree(s *schema.Schema, target string, options Options) ([]plan.Output, erro
 	if err := options.apply(all, folder, target == "go" && len(needs) > 0); err != nil {
 		return nil, err
 	}
-	generated, err := b.run(wanted, func(from *plan.Library) []*plan.Library { return seenFrom(from, all, folder) })
+	generated, err := b.run(wanted, all, options.Warn)
 	var outputs []plan.Output
 	for i, files := range generated {
 		for _, file := range files {
@@ -88,6 +92,9 @@ func (o Options) apply(libraries []*plan.Library, folder func(*plan.Library) str
 		}
 		delete(unused, name)
 		library.CPrefix, library.CAligned = prefix, o.CAligned
+		// Headers find each other by relative paths, so that no -I flag is needed.
+		library.CHeader = path.Join(folder(library), "protocol.h")
+		library.CIncludeRoot = strings.Repeat("../", strings.Count(folder(library), "/")+1)
 		library.GoPackage, library.GoNativeStrings = cmp.Or(o.GoPackage, "protocol"), o.GoNativeStrings
 		library.GoImportPath = path.Join(importPrefix, folder(library))
 	}
@@ -95,18 +102,6 @@ func (o Options) apply(libraries []*plan.Library, folder func(*plan.Library) str
 		return fmt.Errorf("a C prefix is given for %q, which is no namespace of the schema", slices.Sorted(maps.Keys(unused))[0])
 	}
 	return nil
-}
-
-// seenFrom gives each library a header path relative to one library's folder, so that no -I flag is needed.
-func seenFrom(from *plan.Library, all []*plan.Library, folder func(*plan.Library) string) []*plan.Library {
-	up := strings.Repeat("../", strings.Count(folder(from), "/")+1)
-	others := make([]*plan.Library, len(all))
-	for i, library := range all {
-		other := *library
-		other.CHeader = up + path.Join(folder(library), "protocol.h")
-		others[i] = &other
-	}
-	return others
 }
 
 // namespaceNeeds returns, for each namespace, the include lines that name a file of another.
@@ -122,8 +117,8 @@ func namespaceNeeds(s *schema.Schema) map[*schema.Namespace][]schema.Include {
 	return needs
 }
 
-// outermost leaves out each library whose files all come with another's.
-func outermost(all []*plan.Library, needs map[*schema.Namespace][]schema.Include) []*plan.Library {
+// innerLibraries returns the libraries whose files all come with another's.
+func innerLibraries(all []*plan.Library, needs map[*schema.Namespace][]schema.Include) map[*plan.Library]bool {
 	var included []*schema.File
 	for _, includes := range needs {
 		for _, include := range includes {
@@ -134,13 +129,15 @@ func outermost(all []*plan.Library, needs map[*schema.Namespace][]schema.Include
 	for _, file := range plan.Reach(included) {
 		covered[file] = true
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(library *plan.Library) bool {
-		return !slices.ContainsFunc(library.Files, func(file *schema.File) bool { return !covered[file] })
-	})
+	inner := map[*plan.Library]bool{}
+	for _, library := range all {
+		inner[library] = !slices.ContainsFunc(library.Files, func(file *schema.File) bool { return !covered[file] })
+	}
+	return inner
 }
 
-// checkAcyclic refuses namespaces that include each other, as their libraries could not be built.
-func checkAcyclic(s *schema.Schema, needs map[*schema.Namespace][]schema.Include) error {
+// namespaceCycles reports namespaces that include each other, as their libraries could not be built.
+func namespaceCycles(s *schema.Schema, needs map[*schema.Namespace][]schema.Include) diag.List {
 	var report diag.Reporter
 	done := map[*schema.Namespace]bool{}
 	var visit func(chain []string, namespace *schema.Namespace)
@@ -151,8 +148,10 @@ func checkAcyclic(s *schema.Schema, needs map[*schema.Namespace][]schema.Include
 		chain = append(chain, namespace.Name)
 		for _, include := range needs[namespace] {
 			next := include.File.Namespace
-			if start := slices.Index(chain, next.Name); start >= 0 {
-				report.Errorf(include.Span, "namespaces include each other (%s -> %s); move what they share into a third",
+			if done[next] {
+				continue
+			} else if start := slices.Index(chain, next.Name); start >= 0 {
+				report.Errorf(include.Span, "namespaces include each other (%s -> %s), which C and Go cannot build; move what they share into a third",
 					strings.Join(chain[start:], " -> "), next.Name)
 			} else {
 				visit(chain, next)
@@ -163,5 +162,5 @@ func checkAcyclic(s *schema.Schema, needs map[*schema.Namespace][]schema.Include
 	for _, namespace := range s.Namespaces {
 		visit(nil, namespace)
 	}
-	return report.Err()
+	return report.List()
 }

@@ -44,10 +44,15 @@ func Types(declarations schema.Declarations) []schema.Type {
 
 // InnerFirst returns the given declared types and all that they hold, each after those that it holds.
 func InnerFirst(types []schema.Type) []schema.Type {
+	return InnerFirstWithin(types, func(schema.Named) bool { return true })
+}
+
+// InnerFirstWithin is InnerFirst, without the held types that are not wanted.
+func InnerFirstWithin(types []schema.Type, wanted func(schema.Named) bool) []schema.Type {
 	return postOrder(types, func(t schema.Type) []schema.Type {
 		var held []schema.Type
 		for _, member := range Members(t) {
-			if _, declared := Element(member.Type).(schema.Named); declared {
+			if named, declared := Element(member.Type).(schema.Named); declared && wanted(named) {
 				held = append(held, Element(member.Type))
 			}
 		}

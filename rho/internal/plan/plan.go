@@ -14,8 +14,8 @@ type Library struct {
 	// Files is not empty. Its order does not matter.
 	Files []*schema.File
 
-	// CHeader is what a dependent writes in its #include.
-	CHeader string
+	// A dependent's #include names its own CIncludeRoot, and then this library's CHeader.
+	CHeader, CIncludeRoot string
 	// CPrefix goes before each source-level C name.
 	CPrefix string
 	// CAligned drops the packed attribute.
@@ -69,7 +69,7 @@ type Plan struct {
 	// Imports holds the other libraries that Files need directly, and Dependencies all that they reach.
 	Imports, Dependencies []*Library
 
-	owners map[*schema.File]*Library
+	set *Set
 }
 
 // Output is one generated file.
@@ -88,43 +88,16 @@ func (e *UnownedError) Error() string {
 
 // New plans the generation of library. Every other file that it reaches must be in one of the others.
 func New(library *Library, others []*Library) (*Plan, error) {
-	p := &Plan{Library: library, Files: library.orderedFiles(), owners: map[*schema.File]*Library{}}
-	p.Declarations = Merge(p.Files)
-	for _, owner := range append(slices.Clone(others), library) {
-		for _, file := range owner.Files {
-			p.owners[file] = owner
-		}
-	}
-	p.Reached = Reach(p.Files)
-	for _, file := range p.Reached {
-		if p.owners[file] == nil {
-			return nil, &UnownedError{file}
-		}
-	}
-	var needed []*schema.File
-	for _, file := range p.Files {
-		needed = append(needed, Needs(file)...)
-	}
-	p.Imports, p.Dependencies = p.otherOwners(needed), p.otherOwners(p.Reached)
-	return p, nil
-}
-
-func (p *Plan) otherOwners(files []*schema.File) []*Library {
-	var libraries []*Library
-	seen := map[*Library]bool{p.Library: true}
-	for _, file := range files {
-		if owner := p.owners[file]; !seen[owner] {
-			seen[owner] = true
-			libraries = append(libraries, owner)
-		}
-	}
-	return libraries
+	return NewSet(append(slices.Clone(others), library)).Plan(library)
 }
 
 // Owner returns the library that generates a declaration.
 func (p *Plan) Owner(declaration schema.Named) *Library {
-	return p.owners[declaration.Declared().File]
+	return p.set.owner(declaration.Declared().File)
 }
 
 // Owns reports whether this run generates a declaration.
 func (p *Plan) Owns(declaration schema.Named) bool { return p.Owner(declaration) == p.Library }
+
+// OwnsFile is Owns for a file.
+func (p *Plan) OwnsFile(file *schema.File) bool { return p.set.owner(file) == p.Library }

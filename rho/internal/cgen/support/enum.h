@@ -3,6 +3,6 @@
 #if defined(__cplusplus) || defined(__clang__)
 #define RHO_ENUM(tag, type) enum tag : type
 #else
-#define RHO_ENUM(tag, type) enum __attribute__((mode(SI))) tag
+#define RHO_ENUM(tag, type) enum __attribute__((__mode__(__SI__))) tag
 #endif
 #endif

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rules-rho/rules_rho/rho/internal/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/generate"
 	"github.com/rules-rho/rules_rho/rho/internal/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/plan"
@@ -136,7 +137,7 @@ func checkSupplied(files []*schema.File, owned owners, target string, s *sources
 	return errors.Join(missing...)
 }
 
-func generateLibrary(r *request, _ io.Writer) error {
+func generateLibrary(r *request, log io.Writer) error {
 	s, err := loadSources(r)
 	if err != nil {
 		return err
@@ -145,7 +146,9 @@ func generateLibrary(r *request, _ io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.label, err)
 	}
-	outputs, err := generate.Library(r.library.Target, own, others)
+	outputs, err := generate.Library(r.library.Target, own, others, func(warnings diag.List) {
+		fmt.Fprint(log, diag.Render(warnings, false))
+	})
 	if err != nil {
 		return err
 	}
