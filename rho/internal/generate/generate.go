@@ -110,6 +110,9 @@ func Review(s *schema.Schema, options Options) (warnings diag.List, err error) {
 		b, wanted := backEnds[target], plans
 		if b.selfContained {
 			wanted = slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return inner[p.Library] })
+			if len(wanted) > 1 && !b.clashesAsOne(wanted[0], s.Files) {
+				continue
+			}
 		}
 		b.declareNames(wanted, &clashes)
 	}
@@ -117,6 +120,15 @@ func Review(s *schema.Schema, options Options) (warnings diag.List, err error) {
 		return nil, err
 	}
 	return report.List(), nil
+}
+
+// clashesAsOne reports whether names would clash if one self-contained library held all the files.
+// If none would, that spares listing a shared file's names again for each library that holds it.
+func (b backEnd) clashesAsOne(p *plan.Plan, files []*schema.File) bool {
+	whole, clashes := *p, naming.Clashes{Report: &diag.Reporter{}}
+	whole.Reached = files
+	b.declareNames([]*plan.Plan{&whole}, &clashes)
+	return len(clashes.Report.List()) > 0
 }
 
 // byNamespace makes a library of each namespace among files, with the default options.
