@@ -12,6 +12,8 @@ type Set struct {
 	nodes map[*schema.File]*node
 	// walks counts the walks so far, so that a node can say whether this one has met it.
 	walks int
+	// reached is the memory of the last walk, for the next to use.
+	reached []*node
 }
 
 type node struct {
@@ -86,8 +88,9 @@ func (s *Set) Plan(library *Library) (*Plan, error) {
 	return p, nil
 }
 
-func (s *Set) reach(files []*schema.File) (ordered []*node) {
+func (s *Set) reach(files []*schema.File) []*node {
 	s.walks++
+	ordered := s.reached[:0]
 	var visit func(n *node)
 	visit = func(n *node) {
 		n.walk = s.walks
@@ -103,6 +106,7 @@ func (s *Set) reach(files []*schema.File) (ordered []*node) {
 			visit(n)
 		}
 	}
+	s.reached = ordered
 	return ordered
 }
 
