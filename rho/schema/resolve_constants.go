@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/rules-rho/rules_rho/rho/internal/syntax"
 )
@@ -81,6 +82,10 @@ func (r *resolver) defineConstant(s *symbol, decl *syntax.Const) {
 	case Scalar:
 		constant.Type = t
 		constant.Value, err = scalarValue(t, decl.Value)
+		if number, ok := constant.Value.(float64); ok && err == nil && number == 0 && math.Signbit(number) {
+			r.report.Warnf(decl.Value.Span, "%s is negative zero, which a Go constant cannot be, so C and Go would send different bytes; "+
+				"write 0.0, or choose another marker such as -1.0", decl.Value.Text)
+		}
 	case Text:
 		var text string
 		text, err = decl.Value.Unquote()

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/rules-rho/rules_rho/rho/internal/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/generate"
 )
 
@@ -17,7 +18,7 @@ func (a *app) checkCommand() *cobra.Command {
 	takesSchemaPaths(command)
 	folders := searchPathFlag(command)
 	f := &generateFlags{goPackage: "protocol"}
-	command.Flags().StringArrayVar(&f.cPrefixes, "c-prefix", nil, "check C names with `[NAMESPACE=]PREFIX` before them; may repeat")
+	command.Flags().StringArrayVar(&f.cPrefixes, "c-prefix", nil, "put `[NAMESPACE=]PREFIX` before C names; may repeat")
 	command.RunE = a.run(func(_ *cobra.Command, paths []string) error {
 		options, err := f.options()
 		if err != nil {
@@ -27,6 +28,7 @@ func (a *app) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.printDiagnostics(compat.Twins(s))
 		warnings, err := generate.Review(s, options)
 		a.printDiagnostics(warnings)
 		return err

@@ -60,6 +60,7 @@ func (a *app) generateCommand() *cobra.Command {
 			return err
 		}
 		a.printDiagnostics(compat.Twins(s))
+		options.Warn = a.printDiagnostics
 		files, err := generate.Tree(s, f.target, options)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/dynamic"
 	"github.com/rules-rho/rules_rho/rho/link"
@@ -57,10 +58,10 @@ func (e Encoding) encode(message *dynamic.Message) ([]byte, error) {
 	return data, nil
 }
 
-// withSample adds to a fault in JSON what the message looks like, if that fits a line.
+// withSample adds to a fault in JSON what the message looks like, if that fits a line and nothing is suggested already.
 func withSample(err error, t *schema.Message) error {
 	const longest = 200
-	if sample := appendMessage(nil, dynamic.New(t), true); len(sample) <= longest {
+	if sample := appendMessage(nil, dynamic.New(t), true); len(sample) <= longest && !strings.HasSuffix(err.Error(), "?") {
 		return fmt.Errorf("%w; write it like %s", err, sample)
 	}
 	return err
