@@ -4,21 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/plan"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
-
-// busWords holds the file-scope names, parameters and locals that the bus code
-// and the runtime's headers bring. Locals have a prefix to leave users' names alone.
-const busWords = `RoboHubError robohub_event_id robohub_event_handler rh_size ROBOHUB_OK ROBOHUB_ERR_FAIL
-	ROBOHUB_ERR_INVALID_ARG ROBOHUB_ERR_TIMEOUT ROBOHUB_ERR_NO_MEM ROBOHUB_ERR_NOT_SUPPORTED ROBOHUB_ERR_BUSY
-	ROBOHUB_ERR_NOT_FOUND ROBOHUB_ERR_IO ROBOHUB_ERR_PROTOCOL ROBOHUB_ERR_STATE ROBOHUB_ERR_UNKNOWN
-	RHPROTO_MAX_SUBSCRIBERS RHO_PENDING RHO_FAILURE_EVENT_ID RHO_FAILURE_HEADER_SIZE RHO_LINK_IDS RHO_LINK_ID_DEFINED
-	RHO_CLAIM_WRITTEN_ID rho_link_id rho_callback rho_receiver rho_subscriber rho_find rho_subscribe rho_unsubscribe
-	rho_fail rho_fail_with rho_promise rho_zero rho_tx_id rho_code rho_id rho_to rho_user rho_outer rho_handler rho_listener
-	rho_request rho_response rho_error rho_refusal rho_bus_result rho_bus_result_of rho_recording_subscribe
-	RHO_HANDLER_H RHO_BUS_HANDLER RHO_BUS_RETURN RHO_DEFINE_LINK_IDS RHO_LINK_IDS_OF RHO_LINK_IDS_LAST RHO_LINK_IDS_MAY_NOT_FIT
-	RHO_CLAIM_SUBSCRIPTIONS RHO_IF_USED RHO_WEAK RHO_LOCK_FUNCTION RHO_RUNTIME_SOURCE`
 
 // A busFunction is a public function of protocol_bus.h.
 type busFunction struct {
@@ -120,14 +107,4 @@ func (n *names) failFunction(rpc *schema.RPC) busFunction {
 		fmt.Sprintf("return rho_fail_with(rho_tx_id, rho_code, out, %s(message, out + RHO_FAILURE_HEADER_SIZE, %s));",
 			n.function(rpc.Error, "serialize"), size),
 	}}
-}
-
-func (d declarer) declareBus(declarations schema.Declarations) {
-	for _, api := range d.busAPIs(declarations) {
-		origin := plan.Origin(api.of)
-		d.globals.Declare(origin, api.callback)
-		for _, function := range api.functions {
-			d.declareMacros(origin, d.function(api.of, function.verb))
-		}
-	}
 }

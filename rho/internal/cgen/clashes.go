@@ -36,7 +36,7 @@ func DeclareNames(plans []*plan.Plan, clashes *naming.Clashes) {
 		}
 		d.symbolPrefix = naming.Prefix(library.Namespace().Name) + "_"
 		d.declare(declarations)
-		d.declareBusNames(declarations)
+		d.declareBus(declarations)
 	})
 	eachLibrary(func(_ *plan.Library, declarations schema.Declarations) {
 		for _, t := range plan.Types(declarations) {
@@ -148,7 +148,7 @@ func (d *declarer) avoidSymbols(declarations schema.Declarations) {
 	}
 }
 
-func (d *declarer) declareBusNames(declarations schema.Declarations) {
+func (d *declarer) declareBus(declarations schema.Declarations) {
 	for _, api := range d.busAPIs(declarations) {
 		origin := plan.Origin(api.of)
 		d.declareGlobals(origin, api.callback)

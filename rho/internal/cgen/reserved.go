@@ -14,7 +14,8 @@ var (
 	// ownMacros holds the macros of generated code and the runtime that would replace even a struct's member.
 	ownMacros = naming.NewWords(`RHO_INLINE rho_copy rho_copy_items RHPROTO_MAX_SUBSCRIBERS RHO_PENDING
 		RHO_FAILURE_EVENT_ID RHO_FAILURE_HEADER_SIZE RHO_LINK_IDS RHO_LINK_ID_DEFINED RHO_BUS_MAX_SUBSCRIPTIONS
-		RHO_BUS_H RHO_FRAME_H RHO_LINK_H RHO_LOCK_H ROBOHUB_CORE_ERROR_H ROBOHUB_CORE_EVENT_H`)
+		RHO_BUS_H RHO_FRAME_H RHO_LINK_H RHO_LOCK_H ROBOHUB_CORE_ERROR_H ROBOHUB_CORE_EVENT_H
+		RHO_HANDLER_H RHO_STALLED_H RHO_BUS_HANDLER RHO_WEAK RHO_LOCK_FUNCTION RHO_RUNTIME_SOURCE`)
 	// ownGlobals holds their other file-scope names, and the parameters and locals that a global would replace.
 	ownGlobals = naming.NewWords(codecWords, busWords, runtimeWords)
 	// ownStatics matches the names that generated code makes up from a declaration's.
@@ -24,9 +25,18 @@ var (
 const codecWords = `message value in out capacity length fields i j k rho_name RHO_ENUM rho_word
 	rho_copy2 rho_copy4 rho_copy8 rho_copy_blocks rho_swap rho_copy_bools rho_copy_text rho_clear_slots rho_u16 rho_u32`
 
+// The locals of bus code have a prefix, to leave users' names alone.
+const busWords = `RoboHubError robohub_event_id robohub_event_handler rh_size ROBOHUB_OK ROBOHUB_ERR_FAIL
+	ROBOHUB_ERR_INVALID_ARG ROBOHUB_ERR_TIMEOUT ROBOHUB_ERR_NO_MEM ROBOHUB_ERR_NOT_SUPPORTED ROBOHUB_ERR_BUSY
+	ROBOHUB_ERR_NOT_FOUND ROBOHUB_ERR_IO ROBOHUB_ERR_PROTOCOL ROBOHUB_ERR_STATE ROBOHUB_ERR_UNKNOWN
+	RHO_CLAIM_WRITTEN_ID rho_link_id rho_callback rho_receiver rho_subscriber rho_find rho_subscribe rho_unsubscribe
+	rho_fail rho_fail_with rho_promise rho_zero rho_tx_id rho_code rho_id rho_to rho_user rho_outer rho_handler rho_listener
+	rho_request rho_response rho_error rho_refusal rho_bus_result rho_bus_result_of rho_recording_subscribe
+	RHO_BUS_RETURN RHO_DEFINE_LINK_IDS RHO_LINK_IDS_OF RHO_LINK_IDS_LAST RHO_LINK_IDS_MAY_NOT_FIT RHO_CLAIM_SUBSCRIPTIONS RHO_IF_USED`
+
 const runtimeWords = `RHO_UNFRAMER_SIZE RHO_FRAME_SIZE RHO_LINK_RX_SIZE RHO_LINK_TX_SIZE
 	rho_frame rho_frame_encode rho_unframer rho_unframer_init rho_unframer_push rho_unframer_feed
-	rho_lock rho_lock_acquire rho_lock_release rho_bus_set_lock
+	rho_lock rho_lock_acquire rho_lock_release rho_hooks rho_incoming rho_stalled_link rho_bus_set_lock
 	rho_link rho_link_config rho_link_index rho_link_init rho_link_feed rho_link_poll
 	robohub_core_event_subscribe robohub_core_event_unsubscribe robohub_core_event_publish
 	robohub_core_event_publish_with_tx robohub_core_event_current_tx robohub_core_event_subscribers`
@@ -38,7 +48,7 @@ const runtimeWords = `RHO_UNFRAMER_SIZE RHO_FRAME_SIZE RHO_LINK_RX_SIZE RHO_LINK
 var compilerNames string
 
 var compilerWords = sync.OnceValue(func() naming.Words {
-	return naming.NewWords(compilerNames, "__packed__ __mode__ __SI__ __unused__ __used__ __VA_ARGS__ __VA_OPT__")
+	return naming.NewWords(compilerNames, "__weak__ __packed__ __mode__ __SI__ __unused__ __used__ __VA_ARGS__ __VA_OPT__")
 })
 
 // isOwned reports whether a name is a macro or a keyword, of ours or the compiler's.

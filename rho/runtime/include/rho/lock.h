@@ -19,22 +19,22 @@ typedef struct {
 /* Weak functions let the runtime's own files share one copy. */
 #if defined(RHO_WEAK) && defined(RHO_RUNTIME_SOURCE)
 #define RHO_LOCK_FUNCTION RHO_WEAK
-void rho_lock_acquire(const rho_lock *lock);
-void rho_lock_release(const rho_lock *lock);
+void rho_lock_acquire(const rho_lock *rho_hooks);
+void rho_lock_release(const rho_lock *rho_hooks);
 #else
 #define RHO_LOCK_FUNCTION static inline
 #endif
 
 /* Both do nothing when there is no lock. */
-RHO_LOCK_FUNCTION void rho_lock_acquire(const rho_lock *lock) {
-    if (lock) {
-        lock->acquire(lock->mutex);
+RHO_LOCK_FUNCTION void rho_lock_acquire(const rho_lock *rho_hooks) {
+    if (rho_hooks) {
+        rho_hooks->acquire(rho_hooks->mutex);
     }
 }
 
-RHO_LOCK_FUNCTION void rho_lock_release(const rho_lock *lock) {
-    if (lock) {
-        lock->release(lock->mutex);
+RHO_LOCK_FUNCTION void rho_lock_release(const rho_lock *rho_hooks) {
+    if (rho_hooks) {
+        rho_hooks->release(rho_hooks->mutex);
     }
 }
 
