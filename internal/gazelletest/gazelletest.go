@@ -4,7 +4,6 @@ package gazelletest
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/rules-rho/rules_rho/internal/testenv"
@@ -17,7 +16,7 @@ const Extensions = "GAZELLE_EXTENSIONS"
 // Build returns the path of the program.
 func Build(t testing.TB) string {
 	t.Helper()
-	root := filepath.Dir(strings.TrimSpace(testenv.Run(t, ".", "go", "env", "GOMOD")))
+	root := testenv.Root()
 	// Gazelle's driver needs more modules than our go.mod should impose on consumers, so go completes a copy.
 	dir := t.TempDir()
 	for _, name := range []string{"go.mod", "go.sum"} {

@@ -32,7 +32,7 @@ var listSources = sync.OnceValue(func() error {
 	if os.Getenv("TEST_SRCDIR") != "" {
 		return nil
 	}
-	root := moduleRoot()
+	root := Root()
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && path != root && slices.Contains(notSources, entry.Name()) {
 			return filepath.SkipDir
@@ -41,8 +41,8 @@ var listSources = sync.OnceValue(func() error {
 	})
 })
 
-// moduleRoot returns the nearest folder with a go.mod, or else the package's.
-func moduleRoot() string {
+// Root returns the folder of the test's Go module. There is none under Bazel.
+func Root() string {
 	for dir := startDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			return dir

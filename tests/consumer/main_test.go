@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package consumer tests rules_rho as other modules use it, each under a Bazel of its own.
+// Package consumer tests rules_rho as other modules use it, under a real Bazel.
 package consumer
 
 import (

@@ -7,6 +7,7 @@ import (
 	"debug/buildinfo"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,12 +52,13 @@ func archiveOverride(t *testing.T) string {
 }
 
 func TestRelease(t *testing.T) {
-	binaries := map[string]string{
-		"darwin/arm64":  "rho-v1.2.3-darwin-arm64",
-		"windows/amd64": "rho-v1.2.3-windows-amd64.exe",
+	binaries := map[string]string{hostPlatform: "rho-v1.2.3-" + runtime.GOOS + "-" + runtime.GOARCH}
+	// Each other platform compiles Go's standard library again.
+	if !testing.Short() {
+		binaries["darwin/arm64"] = "rho-v1.2.3-darwin-arm64"
+		binaries["windows/amd64"] = "rho-v1.2.3-windows-amd64.exe"
 	}
-	binaries[hostPlatform] = "rho-v1.2.3-" + runtime.GOOS + "-" + runtime.GOARCH
-	out := release(t, "darwin/arm64", "windows/amd64", hostPlatform)
+	out := release(t, slices.Collect(maps.Keys(binaries))...)
 
 	sums := out.Read(t, "SHA256SUMS")
 	for platform, name := range binaries {

@@ -4,9 +4,14 @@ package consumer
 
 import (
 	"encoding/json"
+	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"sync"
 	"testing"
 	"time"
 
@@ -14,8 +19,8 @@ import (
 	"github.com/rules-rho/rules_rho/tests/consumer/workspace"
 )
 
-// startRemoteCache runs an empty bazel-remote on loopback, and returns its URL.
-func startRemoteCache(t *testing.T) string {
+// startBazelRemote runs an empty bazel-remote on loopback, and returns its URL.
+func startBazelRemote(t *testing.T) string {
 	dir := t.TempDir()
 	var module struct{ Dir string }
 	download := testenv.Run(t, dir, "go", "mod", "download", "-json", "github.com/buchgr/bazel-remote/v2@v2.6.1")
@@ -51,23 +56,47 @@ func startRemoteCache(t *testing.T) string {
 	}
 }
 
-func TestSecondCheckoutTakesEveryActionFromARemoteCache(t *testing.T) {
-	remote := startRemoteCache(t)
-	for _, checkout := range []struct{ outputBase, want string }{{"shared", "ran"}, {"second", "cached"}} {
-		t.Run(checkout.want, func(t *testing.T) {
-			w := workspace.New(t, fixture(t, "robot", "{OVERRIDE}", localOverride(), "Vector", "Remote"))
-			w.OutputBase = checkout.outputBase
-			// The tools come from the disk cache, which the build under test then does without.
-			w.Bazel(t, "build", "--remote_download_outputs=all", "//status:go", "//status:c")
-			var want []string
-			for _, action := range []string{
-				"RhoCheck //node:node", "RhoGenerate //node:c.sources", "RhoGenerate //node:go.sources",
-				"RhoGenerate @@lib+//a:c.sources", "RhoGenerate @@lib+//a:go.sources",
-				"RhoGenerate @@lib+//b:c.sources", "RhoGenerate @@lib+//b:go.sources",
-			} {
-				want = append(want, action+" "+checkout.want)
+// startCacheInMemory serves the same protocol, and spares a short run the build of bazel-remote.
+func startCacheInMemory(t *testing.T) string {
+	var entries sync.Map
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPut {
+			if body, err := io.ReadAll(r.Body); err == nil {
+				entries.Store(r.URL.Path, body)
 			}
-			wantSpawns(t, w, []string{"--disk_cache=", "--remote_cache=" + remote, "//node", "//node:c", "//node:go"}, want...)
-		})
+		} else if body, ok := entries.Load(r.URL.Path); ok {
+			w.Header().Set("Content-Length", strconv.Itoa(len(body.([]byte))))
+			_, _ = w.Write(body.([]byte))
+		} else {
+			http.NotFound(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestSecondCheckoutTakesEveryActionFromARemoteCache(t *testing.T) {
+	start := startBazelRemote
+	if testing.Short() {
+		start = startCacheInMemory
 	}
+	remote := start(t)
+	files := fixture(t, "robot", "{OVERRIDE}", localOverride(), "Vector", "Remote")
+	build := func(w *workspace.Workspace, outcome string) {
+		// The tools come from the disk cache, which the build under test then does without.
+		w.Bazel(t, "build", "--remote_download_outputs=all", "//status:go", "//status:c")
+		var want []string
+		for _, action := range []string{
+			"RhoCheck //node:node", "RhoGenerate //node:c.sources", "RhoGenerate //node:go.sources",
+			"RhoGenerate @@lib+//a:c.sources", "RhoGenerate @@lib+//a:go.sources",
+			"RhoGenerate @@lib+//b:c.sources", "RhoGenerate @@lib+//b:go.sources",
+		} {
+			want = append(want, action+" "+outcome)
+		}
+		wantSpawns(t, w, []string{"--disk_cache=", "--remote_cache=" + remote, "//node", "//node:c", "//node:go"}, want...)
+	}
+	build(workspace.New(t, files), "ran")
+	second := workspace.Open(t, workspace.NewDir(t))
+	testenv.WriteFiles(t, second.Dir, files)
+	build(second, "cached")
 }

@@ -161,8 +161,9 @@ func testOneGenerator(t *testing.T, w *workspace.Workspace) {
 		t.Errorf("%d actions use the generators %v; want at least 15 and one generator", len(runs), generators)
 	}
 
-	if builds := strings.Count(actions("GoStdlib", "//node:m0 + //node:edge + //:gazelle"), "Mnemonic: GoStdlib\n"); builds != 2 {
-		t.Errorf("Go's standard library is compiled %d times; want once for tools and once for the host", builds)
+	// An ordinary SDK compiles the library once for each of these. The kit's has it compiled already.
+	if builds := strings.Count(actions("GoStdlibList", "//node:m0 + //node:edge + //:gazelle"), "Mnemonic: GoStdlibList\n"); builds != 2 {
+		t.Errorf("Go's standard library has %d configurations; want one for tools and one for the host", builds)
 	}
 
 	configurations := regexp.MustCompile(`(?m)^  Configuration: (\S+)`).FindAllStringSubmatch(actions("Go.*", "//node:m0 + //node:m4"), -1)

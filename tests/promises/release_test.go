@@ -18,7 +18,7 @@ import (
 
 var record = flag.String("record", "", "first record the working tree as the release in this folder of testdata")
 
-var root, _ = filepath.Abs("../..")
+var root = testenv.Root()
 
 // A release is the absolute path of its folder.
 type release string

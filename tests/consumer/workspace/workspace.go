@@ -1,7 +1,7 @@
 // Package workspace lets tests use rules_rho from a Bazel module of their own.
 //
-// Workspaces take turns at one output base, so that a test pays for a server
-// start but not for fetching. Tests that use them do not run in parallel.
+// Workspaces take turns at one folder and one server, since starting a server and fetching
+// its modules costs more than most tests. Tests that use them do not run in parallel.
 package workspace
 
 import (
@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -19,6 +18,9 @@ import (
 
 // scratch is in the user's cache, as Bazel's sandbox hides the temporary folder.
 var scratch string
+
+// shared is the workspace that New last returned.
+var shared *Workspace
 
 // Main is the TestMain of a package that uses workspaces.
 func Main(m *testing.M) {
@@ -31,6 +33,11 @@ func Main(m *testing.M) {
 		os.Exit(1)
 	}
 	status := m.Run()
+	if shared != nil {
+		if out, err := shared.Command("shutdown").CombinedOutput(); err != nil {
+			fmt.Fprintf(os.Stderr, "stopping Bazel: %v\n%s", err, out)
+		}
+	}
 	// Bazel leaves its outputs read-only.
 	if out, err := exec.Command("sh", "-c", `chmod -R u+w "$0" && rm -rf "$0"`, scratch).CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "removing %s: %v\n%s", scratch, err, out)
@@ -39,10 +46,7 @@ func Main(m *testing.M) {
 }
 
 // Root returns the folder of this repository.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
-}
+func Root() string { return testenv.Root() }
 
 // NewDir returns an empty folder that lasts until all tests have run.
 func NewDir(t testing.TB) string {
@@ -59,35 +63,38 @@ type Workspace struct {
 	Dir string
 	// Version is Bazel's; by default this repository's.
 	Version string
-	// OutputBase names the output base. Workspaces with the same name and version share one.
-	OutputBase string
 	// Env is added to Bazel's environment.
 	Env []string
+
+	outputBase string
 }
 
-// New writes a module, at a path with a space. Its server stops when the test ends.
+// New writes a module, at a path with a space, in place of the last one.
 func New(t *testing.T, files map[string]string) *Workspace {
 	t.Helper()
-	w := Open(t, filepath.Join(NewDir(t), "my module"))
-	if err := os.Mkdir(w.Dir, 0o777); err != nil {
-		t.Fatal(err)
-	}
-	testenv.WriteFiles(t, w.Dir, files)
-	return w
+	shared = at(t, filepath.Join(scratch, "my module"), "shared")
+	// The folder itself stays, as the server runs in it.
+	testenv.Run(t, "", "sh", "-c", `mkdir -p "$0" && find "$0" -mindepth 1 -delete`, shared.Dir)
+	testenv.WriteFiles(t, shared.Dir, files)
+	return shared
 }
 
-// Open is New for a module that exists.
+// Open returns a module that exists, with an output base and a server of its own until the test ends.
 func Open(t *testing.T, dir string) *Workspace {
-	testenv.WatchSources(t)
-	version := (&Workspace{Dir: Root()}).Read(t, ".bazelversion")
-	w := &Workspace{Dir: dir, Version: strings.TrimSpace(version), OutputBase: "shared"}
+	w := at(t, dir, filepath.Base(NewDir(t)))
 	t.Cleanup(func() { w.Bazel(t, "shutdown") })
 	return w
 }
 
+func at(t *testing.T, dir, outputBase string) *Workspace {
+	testenv.WatchSources(t)
+	version := (&Workspace{Dir: Root()}).Read(t, ".bazelversion")
+	return &Workspace{Dir: dir, Version: strings.TrimSpace(version), outputBase: outputBase}
+}
+
 // launcher returns the words that stand for `bazel`.
 func (w *Workspace) launcher() []string {
-	return []string{filepath.Join(Root(), "bazelw"), "--output_base=" + filepath.Join(scratch, w.OutputBase+"-"+w.Version)}
+	return []string{filepath.Join(Root(), "bazelw"), "--output_base=" + filepath.Join(scratch, w.outputBase+"-"+w.Version)}
 }
 
 func (w *Workspace) command(words []string) *exec.Cmd {

@@ -1,7 +1,6 @@
-//go:build reference
+//go:build e2e && reference
 
-// Package bazel_test takes real schemas through Gazelle and Bazel, in a fresh module.
-package bazel_test
+package consumer
 
 import (
 	"encoding/json"
@@ -18,10 +17,8 @@ import (
 	"github.com/rules-rho/rules_rho/tests/consumer/workspace"
 )
 
-func TestMain(m *testing.M) { workspace.Main(m) }
-
 const (
-	module = `bazel_dep(name = "gazelle", version = "0.51.3")
+	robohubModule = `bazel_dep(name = "gazelle", version = "0.51.3")
 bazel_dep(name = "rules_rho")
 local_path_override(module_name = "rules_rho", path = %q)
 `
@@ -89,13 +86,14 @@ func main() {
 
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 
+// TestRoboHubInAFreshModule takes real schemas through Gazelle and Bazel.
 func TestRoboHubInAFreshModule(t *testing.T) {
 	data := workspace.Workspace{Dir: filepath.Join(os.Getenv("RHO_REFERENCE_DATA"), "robohub")}
 	schemas, _ := filepath.Glob(filepath.Join(data.Dir, "*.rho"))
 	if len(schemas) == 0 {
 		t.Fatalf("%s has no schemas", data.Dir)
 	}
-	w := workspace.New(t, map[string]string{"MODULE.bazel": fmt.Sprintf(module, workspace.Root()), "BUILD.bazel": rootBuild})
+	w := workspace.New(t, map[string]string{"MODULE.bazel": fmt.Sprintf(robohubModule, workspace.Root()), "BUILD.bazel": rootBuild})
 	for _, schema := range schemas {
 		w.Write(t, filepath.Base(schema), data.Read(t, filepath.Base(schema)))
 	}
