@@ -14,7 +14,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version: stable
+          go-version: "1.26.8"
       - run: tools/release "${GITHUB_REF_NAME#v}" build/release
       - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes build/release/{rules_rho-*,rho-*,SHA256SUMS}
         env:

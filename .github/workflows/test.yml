@@ -24,7 +24,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version: stable
+          go-version: "1.26.8"
       - uses: actions/cache@v4
         with:
           path: ~/.cache/rules_rho/disk
@@ -33,18 +33,13 @@ jobs:
       - run: '"$GITHUB_WORKSPACE/bazelw" test //...'
         working-directory: ${{ matrix.module }}
 
-  go:
+  checks:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
-    env:
-      RHO_REQUIRE_TOOLS: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
         with:
-          go-version: stable
+          go-version: "1.26.8"
       - uses: mamba-org/setup-micromamba@v2
-      - run: tools/setup/host-tools all
-      - run: tools/lint
-      - run: go test -short ./...
-      - run: go test -timeout=30m -tags e2e ./tests/consumer/...
+      - run: .ci/run

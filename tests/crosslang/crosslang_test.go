@@ -5,9 +5,12 @@
 package crosslang_test
 
 import (
+	"cmp"
 	"embed"
 	"flag"
 	"fmt"
+	"log"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -17,8 +20,8 @@ import (
 )
 
 var (
-	schemaCount = flag.Uint64("schemas", 12, "how many random schemas to try")
-	firstSeed   = flag.Uint64("seed", 0, "the seed of the first schema")
+	schemaCount = flag.Uint64("schemas", 0, "how many random schemas to try; by default 12, or 5 under -short")
+	firstSeed   = flag.Uint64("seed", 0, "the seed of the first schema; by default RHO_SEED, or else 0")
 	keep        = flag.String("keep", "", "leave the schemas and their code in this folder, given by its absolute path")
 )
 
@@ -35,7 +38,24 @@ type batch struct {
 	trials  []trial
 }
 
+func TestMain(m *testing.M) {
+	if seed := os.Getenv("RHO_SEED"); seed != "" {
+		if err := flag.Set("seed", seed); err != nil {
+			log.Fatalf("RHO_SEED=%s: %v", seed, err)
+		}
+	}
+	flag.Parse()
+	// Any five seeds in a row have each of the options.
+	usual := uint64(12)
+	if testing.Short() {
+		usual = 5
+	}
+	*schemaCount = cmp.Or(*schemaCount, usual)
+	os.Exit(m.Run())
+}
+
 func TestRandomSchemas(t *testing.T) {
+	t.Logf("to repeat this: go test ./tests/crosslang -seed %d -schemas %d", *firstSeed, *schemaCount)
 	rho := testenv.Program(t, "rho/cmd/rho")
 	for start, end := *firstSeed, *firstSeed+*schemaCount; start < end; start += batchSize {
 		last := min(start+batchSize, end) - 1

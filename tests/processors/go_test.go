@@ -24,11 +24,16 @@ func TestGo(t *testing.T) {
 	w.generate(t, "--target=go", "--out=go", "schema/known.rho", "schema/wide.rho")
 
 	// The program describes its processor, and then prints only what is wrong.
-	for arch, want := range map[string]string{"s390x": "64 bits, first byte 0\n", "arm": "32 bits, first byte 1\n"} {
+	descriptions := map[string]string{"s390x": "64 bits, first byte 0\n", "arm": "32 bits, first byte 1\n"}
+	// Each processor compiles Go's standard library again.
+	if testing.Short() {
+		delete(descriptions, "arm")
+	}
+	for arch, want := range descriptions {
 		t.Run(arch, func(t *testing.T) {
 			t.Parallel()
 			emulator := testenv.Tool(t, "qemu-"+arch)
-			build := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "build", "-o", arch)
+			build := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "build", "-gcflags=all=-dwarf=false", "-o", arch)
 			build.Dir, build.Env = filepath.Join(w.dir, "go"), append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "CGO_ENABLED=0")
 			testenv.Output(t, build)
 			if got := w.run(t, emulator, "go/"+arch); got != want {
