@@ -8,10 +8,12 @@ import (
 )
 
 // checkedInKind is only ever read.
-var checkedInKind = kind{rule: "rho_checked_in"}
+var checkedInKind = &kind{rule: "rho_checked_in"}
 
-// outputsBesideGo are the generator's files for the other targets.
-var outputsBesideGo = []string{"protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c", "protocol.rho"}
+// isOutputBesideGo reports whether a file has the name of one that another back end generates.
+func isOutputBesideGo(name string) bool {
+	return slices.ContainsFunc(backEnds, func(k *kind) bool { return k != goKind && slices.Contains(k.files, name) })
+}
 
 // passOverIfOnlyOutput keeps the other extensions out of a folder that holds
 // nothing but checked-in output of a package above. A BUILD file there would
@@ -57,6 +59,6 @@ func (d *directory) holdsOnlyOutput() bool {
 	listing, _ := walk.GetDirInfo(d.rel)
 	return len(listing.RegularFiles) > 0 && !slices.ContainsFunc(listing.RegularFiles, func(name string) bool {
 		_, isOutput := d.readGoFile(name)
-		return !isOutput && !slices.Contains(outputsBesideGo, name)
+		return !isOutput && !isOutputBesideGo(name)
 	})
 }

@@ -28,7 +28,7 @@ const (
 // settings is what directives say. A directory inherits its parent's.
 type settings struct {
 	mode       string
-	c, golang  bool
+	wanted     []*kind
 	visibility []string
 	// bus is "" where no directive has decided, and else "true" or "false".
 	bus string
@@ -36,13 +36,15 @@ type settings struct {
 	prefix, prefixRel string
 }
 
+var defaultLibraries = slices.DeleteFunc(slices.Clone(libraryKinds), func(k *kind) bool { return !k.byDefault })
+
 func (*rhoLanguage) KnownDirectives() []string {
 	// "prefix" is the Go extension's, which may be absent.
 	return []string{"rho", "rho_languages", "rho_c_bus", staleCopyDirective, "prefix"}
 }
 
 func (*rhoLanguage) Configure(c *config.Config, rel string, f *rule.File) {
-	d := &directory{config: c, rel: rel, file: f, settings: settings{mode: namespaceMode, c: true, golang: true}}
+	d := &directory{config: c, rel: rel, file: f, settings: settings{mode: namespaceMode, wanted: defaultLibraries}}
 	if d.parent = directoryOf(c); d.parent != nil {
 		d.settings = d.parent.settings
 	}
@@ -94,18 +96,19 @@ func choose(setting *string, value string, allowed ...string) error {
 }
 
 func (s *settings) setLanguages(list string) error {
-	var c, golang bool
-	for _, name := range splitList(list) {
-		switch name {
-		case cKind.language:
-			c = true
-		case goKind.language:
-			golang = true
-		default:
-			return errors.New("expected c, go, both or nothing")
-		}
+	var known []string
+	for _, k := range libraryKinds {
+		known = append(known, k.language)
 	}
-	s.c, s.golang = c, golang
+	var libraries []*kind
+	for _, name := range splitList(list) {
+		i := slices.Index(known, name)
+		if i < 0 {
+			return errors.New("expected any of " + strings.Join(known, ", ") + ", or nothing")
+		}
+		libraries = append(libraries, libraryKinds[i])
+	}
+	s.wanted = libraries
 	return nil
 }
 

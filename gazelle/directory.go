@@ -38,7 +38,7 @@ func directoryOf(c *config.Config) *directory {
 }
 
 // existing returns the rules of a kind that the BUILD file has.
-func (d *directory) existing(k kind) []*rule.Rule {
+func (d *directory) existing(k *kind) []*rule.Rule {
 	if d.file == nil {
 		return nil
 	}

@@ -16,28 +16,31 @@ import (
 // the two need not be in one package, or one repository.
 func fileSpec(path string) resolve.ImportSpec { return resolve.ImportSpec{Lang: rhoName, Imp: path} }
 
-func librarySpec(k kind, schema label.Label) resolve.ImportSpec {
+func librarySpec(k *kind, schema label.Label) resolve.ImportSpec {
 	return resolve.ImportSpec{Lang: k.rule, Imp: schema.Repo + "//" + schema.Pkg + ":" + schema.Name}
 }
 
 // Imports is given rules under their unmapped kind.
 func (l *rhoLanguage) Imports(c *config.Config, r *rule.Rule, f *rule.File) []resolve.ImportSpec {
 	var specs []resolve.ImportSpec
-	switch r.Kind() {
-	case schemaKind.rule:
+	if r.Kind() == schemaKind.rule {
 		for _, file := range directoryOf(c).providedFiles(r) {
 			specs = append(specs, fileSpec(path.Join(f.Pkg, file)))
 		}
-	case cKind.rule:
-		specs = librarySpecs(c, cKind, r, f)
-	case goKind.rule:
+	}
+	for _, k := range libraryKinds {
+		if r.Kind() == k.rule {
+			specs = librarySpecs(c, k, r, f)
+		}
+	}
+	if r.Kind() == goKind.rule {
 		l.importPaths[label.New(c.RepoName, f.Pkg, r.Name())] = r.AttrString("importpath")
-		specs = append(librarySpecs(c, goKind, r, f), resolve.ImportSpec{Lang: goName, Imp: r.AttrString("importpath")})
+		specs = append(specs, resolve.ImportSpec{Lang: goName, Imp: r.AttrString("importpath")})
 	}
 	return specs
 }
 
-func librarySpecs(c *config.Config, k kind, r *rule.Rule, f *rule.File) []resolve.ImportSpec {
+func librarySpecs(c *config.Config, k *kind, r *rule.Rule, f *rule.File) []resolve.ImportSpec {
 	var specs []resolve.ImportSpec
 	for _, written := range r.AttrStrings("schemas") {
 		// Bazel reports a label that does not parse.

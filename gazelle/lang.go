@@ -1,6 +1,15 @@
-// Package gazelle is the Gazelle extension for .rho files. It writes
-// rho_schema, rho_c_library and rho_go_library rules, and joins the last to
-// hand-written Go, for which it must be listed after the Go extension.
+// Package gazelle is the Gazelle extension for .rho files. It writes rho_schema rules, and a
+// library of each language for them. List it after the Go extension, whose rules it joins.
+//
+// Configure gives each folder a directory, which inherits its parent's directives.
+//
+// GenerateRules reads only the namespace and include lines of each file, through schema/header,
+// and makes a plan: which files form which schema, which libraries those get, and which
+// existing rule each one updates or leaves stale. A folder with a mistake is left as it is.
+//
+// Imports indexes a schema by its files, and a library by its schemas. Resolve then turns each
+// include into the schema that has the file, and that schema into its library of the same kind.
+// Go's own imports of generated packages are answered by CrossResolve.
 package gazelle
 
 import (

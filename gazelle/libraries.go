@@ -9,14 +9,27 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema/header"
 )
 
-func (p *plan) planCLibraries() {
+// planLibraries writes a library of one kind for each schema. Only Go and the bus need more than their row.
+func (p *plan) planLibraries(k *kind) {
+	if k == goKind {
+		p.planGoLibraries()
+		return
+	}
 	var libraries []*target
-	if p.c {
+	if p.wants(k) {
 		for _, schema := range p.schemas {
-			libraries = append(libraries, newLibrary(cKind, schema.stem, schema))
+			libraries = append(libraries, newLibrary(k, schema.stem, schema))
 		}
 	}
-	p.addLibraries(cKind, libraries, p.listsSchemaOf)
+	p.addLibraries(k, libraries, p.listsSchemaOf)
+	if k == cKind {
+		p.planBus(libraries)
+	}
+}
+
+func (p *plan) wants(k *kind) bool { return slices.Contains(p.wanted, k) }
+
+func (p *plan) planBus(libraries []*target) {
 	for _, t := range libraries {
 		switch p.bus {
 		case "true":
@@ -30,7 +43,7 @@ func (p *plan) planCLibraries() {
 // planGoLibraries writes one library a namespace in either mode, as a namespace is a Go package.
 func (p *plan) planGoLibraries() {
 	var libraries []*target
-	if p.golang {
+	if p.wants(goKind) {
 		for _, schemas := range groupBy(p.schemas, (*target).namespace) {
 			libraries = append(libraries, newLibrary(goKind, header.Prefix(schemas[0].namespace()), schemas...))
 		}
@@ -59,7 +72,7 @@ func (p *plan) planGoLibraries() {
 	}
 }
 
-func newLibrary(k kind, stem string, schemas ...*target) *target {
+func newLibrary(k *kind, stem string, schemas ...*target) *target {
 	t := &target{kind: k, stem: stem, schemas: schemas}
 	for _, schema := range schemas {
 		t.sources = append(t.sources, schema.sources...)
@@ -72,7 +85,7 @@ func (p *plan) listsSchemaOf(t *target, r *rule.Rule) bool {
 	return slices.ContainsFunc(t.schemas, func(schema *target) bool { return slices.Contains(listed, schema.rule.Name()) })
 }
 
-func (p *plan) addLibraries(k kind, libraries []*target, fits func(*target, *rule.Rule) bool) {
+func (p *plan) addLibraries(k *kind, libraries []*target, fits func(*target, *rule.Rule) bool) {
 	p.adopt(k, libraries, fits)
 	p.libraries = append(p.libraries, libraries...)
 	p.findStaleLibraries(k)

@@ -25,7 +25,7 @@ type plan struct {
 
 // target is a rule to write.
 type target struct {
-	kind kind
+	kind *kind
 	// stem is the name that the extension would choose, without the kind's suffix.
 	stem    string
 	sources []*source
@@ -52,8 +52,9 @@ func (d *directory) makePlan(files, generatedFiles []string) *plan {
 	p.adopted, p.names = map[*rule.Rule]bool{}, map[string]bool{}
 	p.planSchemas(sources)
 	p.findStaleSchemas()
-	p.planCLibraries()
-	p.planGoLibraries()
+	for _, k := range libraryKinds {
+		p.planLibraries(k)
+	}
 	if p.mistakes != nil {
 		return &plan{directory: d, mistakes: p.mistakes}
 	}
@@ -62,7 +63,7 @@ func (d *directory) makePlan(files, generatedFiles []string) *plan {
 
 // adopt starts the rule of each target, under the name of an existing rule
 // where there is one: first that of the usual name, then any other that fits.
-func (p *plan) adopt(k kind, targets []*target, fits func(*target, *rule.Rule) bool) {
+func (p *plan) adopt(k *kind, targets []*target, fits func(*target, *rule.Rule) bool) {
 	existing := p.existing(k)
 	hasUsualName := func(t *target, r *rule.Rule) bool { return r.Name() == t.stem+k.suffix }
 	for _, test := range []func(*target, *rule.Rule) bool{hasUsualName, fits} {
@@ -93,7 +94,7 @@ func (p *plan) freeName(t *target) string {
 		if holder == nil && !p.names[name] {
 			return name
 		}
-		if holder != nil && !slices.ContainsFunc(kinds, func(k kind) bool { return k.matches(p.config, holder) }) {
+		if holder != nil && !slices.ContainsFunc(kinds, func(k *kind) bool { return k.matches(p.config, holder) }) {
 			p.mistakes = append(p.mistakes, fmt.Errorf(
 				"%s: the name %s is taken by a rule of kind %s; rename it, or if it wraps %s add \"# gazelle:alias_kind %[3]s %[4]s\"",
 				p.file.Path, name, holder.Kind(), t.kind.rule))

@@ -18,7 +18,7 @@ import (
 
 // needs is what Resolve has to know of a target.
 type needs struct {
-	kind     kind
+	kind     *kind
 	includes []include
 	old      *rule.Rule
 }
@@ -74,7 +74,7 @@ func (l *rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.R
 	}
 }
 
-func directiveLanguages(k kind) string {
+func directiveLanguages(k *kind) string {
 	if k == schemaKind {
 		return rhoName
 	}
@@ -82,7 +82,7 @@ func directiveLanguages(k kind) string {
 }
 
 // resolveInclude finds the rule of a kind that provides an included file.
-func (l *rhoLanguage) resolveInclude(c *config.Config, ix *resolve.RuleIndex, k kind, i include) (resolve.FindResult, error) {
+func (l *rhoLanguage) resolveInclude(c *config.Config, ix *resolve.RuleIndex, k *kind, i include) (resolve.FindResult, error) {
 	for _, file := range i.candidates() {
 		if dep, ok := override(c, k, file); ok {
 			return resolve.FindResult{Label: dep}, nil
@@ -104,7 +104,7 @@ func (l *rhoLanguage) resolveInclude(c *config.Config, ix *resolve.RuleIndex, k 
 }
 
 // override returns the label that a resolve directive gives to a file's rule of a kind.
-func override(c *config.Config, k kind, file string) (label.Label, bool) {
+func override(c *config.Config, k *kind, file string) (label.Label, bool) {
 	dep, ok := resolve.FindRuleWithOverride(c, fileSpec(file), k.language)
 	if ok && k != schemaKind {
 		// A resolve_regexp that names no language matches every one, but means the schema.
@@ -114,7 +114,7 @@ func override(c *config.Config, k kind, file string) (label.Label, bool) {
 	return dep, ok
 }
 
-func (l *rhoLanguage) findLibrary(c *config.Config, ix *resolve.RuleIndex, k kind, schema label.Label) (resolve.FindResult, error) {
+func (l *rhoLanguage) findLibrary(c *config.Config, ix *resolve.RuleIndex, k *kind, schema label.Label) (resolve.FindResult, error) {
 	spec := librarySpec(k, schema)
 	found := findRules(ix, spec, rhoName)
 	if len(found) == 0 {
@@ -137,7 +137,7 @@ func (l *rhoLanguage) findLibrary(c *config.Config, ix *resolve.RuleIndex, k kin
 
 // preferred picks our rule over the variants that a user has added: the shortest
 // name that ends like ours, or else the first.
-func preferred(found []resolve.FindResult, k kind) resolve.FindResult {
+func preferred(found []resolve.FindResult, k *kind) resolve.FindResult {
 	rank := func(r resolve.FindResult) int {
 		if strings.HasSuffix(r.Label.Name, k.suffix) {
 			return len(r.Label.Name)

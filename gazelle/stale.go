@@ -37,7 +37,7 @@ func (p *plan) findStaleSchemas() {
 
 // findStaleLibraries picks the libraries whose schemas are gone, and our own
 // whose schemas have moved to another or need none in that language.
-func (p *plan) findStaleLibraries(k kind) {
+func (p *plan) findStaleLibraries(k *kind) {
 	moved := map[string]bool{}
 	for _, schema := range p.schemas {
 		moved[schema.rule.Name()] = true
@@ -60,7 +60,7 @@ func (p *plan) findStaleLibraries(k kind) {
 
 // isLeftOver tells a rule that we wrote for an earlier grouping from a variant
 // that the user added, which lists only what our rule has listed all along.
-func isLeftOver(k kind, r *rule.Rule, listed []string, moved map[string]bool) bool {
+func isLeftOver(k *kind, r *rule.Rule, listed []string, moved map[string]bool) bool {
 	return strings.HasSuffix(r.Name(), k.suffix) && slices.ContainsFunc(listed, func(name string) bool { return moved[name] })
 }
 
@@ -98,7 +98,7 @@ func (p *plan) dropGoneLabels() {
 	if p.adopted == nil {
 		return // The directory's rules stay as they are.
 	}
-	drop := func(k kind, attr string, isGone func(label string) bool) {
+	drop := func(k *kind, attr string, isGone func(label string) bool) {
 		for _, r := range p.existing(k) {
 			list, isList := r.Attr(attr).(*bzl.ListExpr)
 			if !isList || p.adopted[r] || isPinned(r, attr) || slices.Contains(p.stale, r) {
@@ -115,8 +115,9 @@ func (p *plan) dropGoneLabels() {
 		}
 	}
 	drop(schemaKind, "srcs", p.isDeletedFile)
-	drop(cKind, "schemas", p.isGone)
-	drop(goKind, "schemas", p.isGone)
+	for _, k := range libraryKinds {
+		drop(k, "schemas", p.isGone)
+	}
 }
 
 func (p *plan) isDeletedFile(label string) bool {

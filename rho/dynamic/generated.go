@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -46,8 +46,7 @@ func putGenerated(t *schema.Message, wire []byte, generated encoding.BinaryMarsh
 	}
 	data, err := wireOf(t, generated)
 	if err == nil {
-		clear(wire)
-		copyValue(t, wire, data)
+		copyMessage(t, wire, data)
 	}
 	return err
 }

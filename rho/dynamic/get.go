@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -71,13 +72,16 @@ func valueOf(t schema.Type, wire []byte) any {
 			return Arm{arm.Name, valueOf(arm.Type, wire[arm.Offset:])}
 		}
 		return Arm{}
+	case schema.Array, schema.List:
+		s := itemsOf(t, wire)
+		values := make([]any, s.count)
+		for i := range values {
+			values[i] = valueOf(s.elem, s.at(wire, i))
+		}
+		return values
+	default:
+		panic(model.Unknown(t))
 	}
-	s := itemsOf(t, wire)
-	values := make([]any, s.count)
-	for i := range values {
-		values[i] = valueOf(s.elem, s.at(wire, i))
-	}
-	return values
 }
 
 func scalarOf(t schema.Scalar, bits uint64) any {

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/rules-rho/rules_rho/rho/internal/wirejson"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -64,8 +64,7 @@ func (m *Message) UnmarshalBinary(data []byte) error {
 	if err := check(m.typ, data); err != nil {
 		return within(m.typ.Name, err)
 	}
-	clear(m.wire)
-	copyValue(m.typ, m.wire, data)
+	copyMessage(m.typ, m.wire, data)
 	return nil
 }
 
@@ -111,6 +110,6 @@ func decode(t *schema.Message, data []byte) (*Message, error) {
 		return nil, within(t.Name, err)
 	}
 	m := &Message{typ: t, wire: make([]byte, t.WireSize())}
-	copyValue(t, m.wire, data)
+	copyMessage(t, m.wire, data)
 	return m, nil
 }

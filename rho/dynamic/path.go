@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -80,13 +81,7 @@ func visit(t schema.Type, wire []byte, path string, choose bool, do func(schema.
 
 // memberOf finds a field or an arm by its name in the schema or in JSON.
 func memberOf(t schema.Type, name string) (*schema.Field, error) {
-	var members []*schema.Field
-	switch t := t.(type) {
-	case *schema.Message:
-		members = t.Fields
-	case *schema.Union:
-		members = t.Arms
-	}
+	members := model.Members(t)
 	for _, member := range members {
 		if member.Name == name || member.JSONName == name {
 			return member, nil

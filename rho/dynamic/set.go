@@ -7,7 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/rules-rho/rules_rho/rho/internal/wirejson"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -52,8 +53,11 @@ func put(t schema.Type, wire []byte, value any) error {
 		return putMessage(t, wire, value)
 	case *schema.Union:
 		return putArm(t, wire, value)
+	case schema.Array, schema.List:
+		return putItems(t, wire, value)
+	default:
+		panic(model.Unknown(t))
 	}
-	return putItems(t, wire, value)
 }
 
 func mismatch(t schema.Type, value any) error {
@@ -143,7 +147,7 @@ func putItems(t schema.Type, wire []byte, value any) error {
 	}
 	if list, isList := t.(schema.List); isList {
 		if given.Len() > list.Bound {
-			return tooMany(given.Len(), list)
+			return tooMany(given.Len(), list.Bound)
 		}
 		store(wire[:schema.CountSize], uint64(given.Len()))
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -37,8 +38,15 @@ func appendText(out []byte, t schema.Type, wire []byte) []byte {
 			out = appendText(appendComma(out, i), s.elem, s.at(wire, i))
 		}
 		return append(out, ']')
+	case schema.Scalar, schema.Text, *schema.Enum:
+		return appendPlain(out, valueOf(t, wire))
+	default:
+		panic(model.Unknown(t))
 	}
-	switch value := valueOf(t, wire).(type) {
+}
+
+func appendPlain(out []byte, value any) []byte {
+	switch value := value.(type) {
 	case string:
 		return strconv.AppendQuote(out, value)
 	case float32:

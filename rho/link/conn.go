@@ -31,6 +31,7 @@ type Options struct {
 // A Conn is a link to one peer. It is safe for concurrent use.
 type Conn struct {
 	options       Options
+	framing       *framing
 	ctx           context.Context
 	cancel        context.CancelCauseFunc
 	done          chan struct{}
@@ -51,7 +52,7 @@ func NewConn(stream io.ReadWriteCloser, options Options) *Conn {
 }
 
 func newConn(options Options) *Conn {
-	c := &Conn{options: options, done: make(chan struct{})}
+	c := &Conn{options: options, framing: format1, done: make(chan struct{})}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
 	return c
 }
@@ -101,7 +102,7 @@ func (c *Conn) liveSession() (*session, error) {
 }
 
 func (c *Conn) attach(stream io.ReadWriteCloser) *session {
-	s := startSession(c.ctx, stream, &c.counters)
+	s := startSession(c.ctx, stream, c.framing, &c.counters)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.session = s
@@ -126,7 +127,7 @@ func (c *Conn) receive(s *session) error {
 	if c.options.OnBytes != nil {
 		stream = io.TeeReader(stream, hookWriter(c.options.OnBytes))
 	}
-	frames := NewReader(stream)
+	frames := newReader(stream, s.framing)
 	var drop *DropError
 	for {
 		frame, err := frames.Next()

@@ -28,6 +28,7 @@ func (e *DropError) Unwrap() error { return e.Reason }
 
 // A Reader finds the frames in a stream of any length, in constant memory.
 type Reader struct {
+	framing *framing
 	in      *bufio.Reader
 	scratch []byte
 	offset  int64
@@ -35,8 +36,10 @@ type Reader struct {
 }
 
 // NewReader returns a Reader of the frames in r.
-func NewReader(r io.Reader) *Reader {
-	return &Reader{in: bufio.NewReaderSize(r, MaxFrameSize(MaxPayload))}
+func NewReader(r io.Reader) *Reader { return newReader(r, format1) }
+
+func newReader(r io.Reader, f *framing) *Reader {
+	return &Reader{framing: f, in: bufio.NewReaderSize(r, f.largest)}
 }
 
 // Next returns the next frame, whose payload is valid until the following
@@ -58,7 +61,7 @@ func (r *Reader) Next() (Frame, error) {
 		default:
 			r.scratch = append(r.scratch[:0], data...)
 			var frame Frame
-			if frame, reason = Unframe(r.scratch); reason == nil {
+			if frame, reason = r.framing.unframe(r.scratch); reason == nil {
 				return frame, nil
 			}
 		}

@@ -14,6 +14,7 @@ type session struct {
 	ctx         context.Context
 	cancel      context.CancelCauseFunc
 	stream      io.ReadWriteCloser
+	framing     *framing
 	closeStream func() error
 	outgoing    chan outgoing
 	output      outputLedger
@@ -21,8 +22,8 @@ type session struct {
 	refusals    refusalQueue
 }
 
-func startSession(parent context.Context, stream io.ReadWriteCloser, counters *counters) *session {
-	s := &session{stream: stream, outgoing: make(chan outgoing)}
+func startSession(parent context.Context, stream io.ReadWriteCloser, f *framing, counters *counters) *session {
+	s := &session{stream: stream, framing: f, outgoing: make(chan outgoing)}
 	s.closeStream = sync.OnceValue(func() error { return s.output.close(stream) })
 	s.ctx, s.cancel = context.WithCancelCause(parent)
 	context.AfterFunc(s.ctx, func() { _ = s.closeStream() })
@@ -42,7 +43,7 @@ func (s *session) start(ctx context.Context, frame Frame, out outgoing) error {
 		return err
 	}
 	// The leading zero parts the frame from any noise before it.
-	data, err := AppendFrame([]byte{0}, frame)
+	data, err := s.framing.append([]byte{0}, frame)
 	if err != nil {
 		return fmt.Errorf("cannot send %d bytes under id %d: %w", len(frame.Payload), frame.MsgID, err)
 	}

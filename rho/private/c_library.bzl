@@ -2,7 +2,8 @@
 
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load(":generate.bzl", "C_ATTRS", "generate", "header_path")
+load(":back_ends.bzl", "BACK_ENDS")
+load(":generate.bzl", "generate", "reference_path")
 load(":libraries.bzl", "libraries_aspect")
 load(":macros.bzl", "helper_attrs")
 load(":schema.bzl", "SCHEMAS_ATTRS")
@@ -14,12 +15,12 @@ def _rho_c_sources_impl(ctx):
     label = ctx.label.same_package_label(ctx.attr.library)
     return [
         DefaultInfo(files = depset(ctx.outputs.srcs)),
-        generate(ctx, label, "c", ctx.outputs.hdrs + ctx.outputs.srcs, header_path(label)),
+        generate(ctx, label, "c", ctx.outputs.hdrs + ctx.outputs.srcs, reference_path(label, "c")),
     ]
 
 _rho_c_sources = rule(
     implementation = _rho_c_sources_impl,
-    attrs = SCHEMAS_ATTRS | C_ATTRS | {
+    attrs = SCHEMAS_ATTRS | BACK_ENDS["c"].attrs | {
         "deps": attr.label_list(providers = [CcInfo], aspects = [libraries_aspect]),
         "hdrs": attr.output_list(),
         "library": attr.string(),

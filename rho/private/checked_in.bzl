@@ -1,6 +1,6 @@
 """rho_checked_in."""
 
-load(":generate.bzl", "FILES")
+load(":back_ends.bzl", "BACK_ENDS")
 load(":libraries.bzl", "LibrariesInfo", "libraries_aspect")
 load(":source_tree.bzl", "SOURCE_TREE_ATTRS", "generator_script", "source_tree_args", "test_and_update")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE", "display")
@@ -39,7 +39,7 @@ def rho_checked_in(name, library, directory = ".", **kwargs):
         update_rule = _rho_checked_in_update,
         subject = "copy",
         path = directory,
-        files = [file for files in FILES.values() for file in files],
+        files = [file for back_end in BACK_ENDS.values() for file in back_end.files],
         attrs = {"library": library},
         common = kwargs,
     )

@@ -1,31 +1,17 @@
 """rho_generate, and the action that the libraries share with it."""
 
 load("@bazel_skylib//lib:paths.bzl", "paths")
+load(":back_ends.bzl", "BACK_ENDS")
 load(":libraries.bzl", "GeneratedInfo", "libraries_aspect", "merge_deps")
 load(":schema.bzl", "RhoSchemaInfo", "SCHEMAS_ATTRS", "add_schemas")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE", "display", "generator_args", "run_generator")
 
 visibility("//rho/...")
 
-FILES = {
-    "c": ["protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c"],
-    "go": ["protocol.go"],
-    "rho": ["protocol.rho"],
-}
-
-C_ATTRS = {
-    "layout": attr.string(doc = "For C: `packed` structs, or `aligned` ones.", default = "packed", values = ["packed", "aligned"]),
-    "prefix": attr.string(doc = "For C: a prefix for the names of types, functions and macros."),
-}
-
-GO_ATTRS = {
-    "package": attr.string(doc = "For Go: the package's name; `protocol` if not given."),
-    "strings": attr.string(doc = "For Go: `inline` strings, which never allocate, or `native` ones.", default = "inline", values = ["inline", "native"]),
-}
-
-def header_path(label):
-    """Returns the path by which C includes a library's header, from any repository."""
-    return paths.join(label.package, label.name, "protocol.h")
+def reference_path(label, target):
+    """Returns the path by which generated code, in any repository, refers to a library's; or "" if it has none."""
+    file = BACK_ENDS[target].reference
+    return paths.join(label.package, label.name, file) if file else ""
 
 def generate(ctx, label, target, outputs, reference, bare = False):
     """Runs the generator on `ctx.attr.schemas`, given the libraries in `ctx.attr.deps`.
@@ -33,7 +19,7 @@ def generate(ctx, label, target, outputs, reference, bare = False):
     Args:
       ctx: the context of a rule that also has the attributes for `target`.
       label: the label that the user wrote.
-      target: a key of FILES.
+      target: a key of BACK_ENDS.
       outputs: Files with some of those names.
       reference: the header or import path by which other generated code refers to this.
       bare: whether to generate also the included files that `deps` do not hold.
@@ -44,7 +30,7 @@ def generate(ctx, label, target, outputs, reference, bare = False):
     schemas = [schema[RhoSchemaInfo] for schema in ctx.attr.schemas]
     dependencies = merge_deps(ctx.attr.deps)
     library = {"label": display(label), "reference": reference, "schemas": [schema._label for schema in schemas], "target": target}
-    library |= {name: getattr(ctx.attr, name) for name in {"c": C_ATTRS, "go": GO_ATTRS, "rho": {}}[target]}
+    library["options"] = {name: getattr(ctx.attr, name) for name in BACK_ENDS[target].attrs}
     if bare:
         library["bare"] = True
 
@@ -63,9 +49,11 @@ def generate(ctx, label, target, outputs, reference, bare = False):
 
 def _rho_generate_impl(ctx):
     target = ctx.attr.target
-    outputs = [getattr(ctx.outputs, name) for name in FILES[target]]
-    reference = header_path(ctx.label) if target == "c" else ""
+    outputs = [getattr(ctx.outputs, name) for name in BACK_ENDS[target].files]
+    reference = reference_path(ctx.label, target)
     return [DefaultInfo(files = depset(outputs)), generate(ctx, ctx.label, target, outputs, reference, bare = True)]
+
+_OPTIONS = {name: option for back_end in BACK_ENDS.values() for name, option in back_end.attrs.items()}
 
 rho_generate = rule(
     doc = """Generates the files for one target language, and compiles nothing.
@@ -75,13 +63,13 @@ The outputs, each also a label of its own, are `NAME/protocol.h`, `.c`, `NAME/pr
 namespace that those include and `deps` do not hold. Rho needs no `deps`, as its module holds other namespaces too.
 """,
     implementation = _rho_generate_impl,
-    attrs = SCHEMAS_ATTRS | C_ATTRS | GO_ATTRS | {
+    attrs = SCHEMAS_ATTRS | _OPTIONS | {
         "deps": attr.label_list(
             doc = "For C and Go: the `rho_c_library` or `rho_go_library` targets for included files of other namespaces.",
             aspects = [libraries_aspect],
         ),
-        "target": attr.string(doc = "`c`, `go` or `rho`.", mandatory = True, values = FILES.keys()),
+        "target": attr.string(doc = "`c`, `go` or `rho`.", mandatory = True, values = BACK_ENDS.keys()),
     },
-    outputs = lambda target: {name: "%{name}/" + name for name in FILES.get(target, [])},
+    outputs = lambda target: {name: "%{name}/" + name for name in (BACK_ENDS[target].files if target in BACK_ENDS else [])},
     toolchains = [TOOLCHAIN_TYPE],
 )

@@ -1,7 +1,8 @@
 """rho_go_library."""
 
 load("@rules_go//go:def.bzl", "GoArchive", "GoInfo", "go_context", "go_library", "new_go_info")
-load(":generate.bzl", "GO_ATTRS", "generate")
+load(":back_ends.bzl", "BACK_ENDS")
+load(":generate.bzl", "generate")
 load(":libraries.bzl", "libraries_aspect")
 load(":macros.bzl", "helper_attrs")
 load(":schema.bzl", "SCHEMAS_ATTRS")
@@ -23,7 +24,7 @@ def _rho_go_sources_impl(ctx):
 
 _rho_go_sources = rule(
     implementation = _rho_go_sources_impl,
-    attrs = SCHEMAS_ATTRS | GO_ATTRS | {
+    attrs = SCHEMAS_ATTRS | BACK_ENDS["go"].attrs | {
         "deps": attr.label_list(providers = [GoArchive], aspects = [libraries_aspect]),
         "importpath": attr.string(mandatory = True),
         "library": attr.string(),

@@ -9,19 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/load"
-)
-
-type (
-	// Span is a range of text in a .rho file. Its Position method gives the path, line and column.
-	Span = diag.Span
-	// Position is a path with a line and column, which count from 1.
-	Position = diag.Position
-	// Diagnostic is a mistake or a warning: a Span, a Message, a Warning flag, and Notes on other places.
-	Diagnostic = diag.Diagnostic
-	// Diagnostics is the error that loading returns. It lists every independent mistake, up to 50.
-	Diagnostics = diag.List
+	"github.com/rules-rho/rules_rho/rho/internal/front/resolve"
 )
 
 // Loader says where schemas are read from. The zero value reads the operating
@@ -39,14 +27,7 @@ type Loader struct {
 // Load reads the given files, the schemas under the given folders, and all
 // that they include. Its error is a Diagnostics.
 func (l Loader) Load(paths ...string) (*Schema, error) {
-	var report diag.Reporter
-	set := load.NewSet(l.FS, l.searchPath, &report)
-	s := resolve(set, set.Load(paths), &report)
-	if err := report.Err(); err != nil {
-		return nil, err
-	}
-	s.Warnings = report.List()
-	return s, nil
+	return resolve.Load(resolve.Input{FS: l.FS, SearchPath: l.searchPath, Paths: paths})
 }
 
 func (l Loader) searchPath(file string) []string {

@@ -1,112 +1,91 @@
 package schema
 
-// Schema is everything that was read together.
-type Schema struct {
-	// Namespaces is ordered by name.
-	Namespaces []*Namespace
-	// Files is in an order that does not depend on how the files were reached.
-	Files []*File
-	// Warnings lists what is allowed but probably not meant.
-	Warnings Diagnostics
+import "github.com/rules-rho/rules_rho/rho/internal/model"
 
-	byName map[string][]Named
-}
+// Schema is everything that was read together.
+//
+//	Namespaces []*Namespace    ordered by name
+//	Files      []*File         in an order that does not depend on how the files were reached
+//	Warnings   Diagnostics     what is allowed but probably not meant
+//
+// These find a declaration by its full name, or by its bare name if only one namespace has it:
+//
+//	Lookup(name string) (Named, error)
+//	Message(name string) (*Message, error)
+//	RPC(name string) (*RPC, error)
+type Schema = model.Schema
 
 // Namespace is a set of files that share names and a version.
-type Namespace struct {
-	// Name is empty if no file declares a namespace.
-	Name string
-	// Version is the first byte of each of its messages.
-	Version uint8
-	Files   []*File
-	Declarations
-}
+//
+//	Name    string    empty if no file declares a namespace
+//	Version uint8     the first byte of each of its messages
+//	Files   []*File
+//	Declarations
+type Namespace = model.Namespace
 
 // File is one .rho file.
-type File struct {
-	// Path is the path by which the file was first reached.
-	Path string
-	// Module is the name on its module line, if it has one.
-	Module    string
-	Namespace *Namespace
-	// NamespaceSpan is the name on its namespace line. It is zero in a file that joined the namespace of others.
-	NamespaceSpan Span
-	Includes      []Include
-	Declarations
-}
+//
+//	Path          string        the path by which it was first reached
+//	Module        string        the name on its module line, if it has one
+//	Namespace     *Namespace
+//	NamespaceSpan Span          the name on its namespace line; zero if it joined the namespace of others
+//	Includes      []Include
+//	Declarations
+type File = model.File
 
 // Include is an include line and the file that it names.
-type Include struct {
-	// Path is as written, and Span covers it with its quotes.
-	Path string
-	Span Span
-	File *File
-}
+//
+//	Path string    as written
+//	Span Span      covers Path with its quotes
+//	File *File
+type Include = model.Include
 
 // Declarations holds what a file or a namespace declares, each kind in the order written.
-type Declarations struct {
-	Constants []*Constant
-	Enums     []*Enum
-	// Messages includes those that rpcs declare.
-	Messages []*Message
-	Unions   []*Union
-	// RPCs includes those within services, and those that attributes stand for.
-	RPCs     []*RPC
-	Services []*Service
-}
+//
+//	Constants []*Constant
+//	Enums     []*Enum
+//	Messages  []*Message     with those that rpcs declare
+//	Unions    []*Union
+//	RPCs      []*RPC         with those within services, and those that attributes stand for
+//	Services  []*Service
+type Declarations = model.Declarations
 
-// Named is a *Constant, *Enum, *Message, *Union, *RPC or *Service.
-type Named interface {
-	Declared() *Declaration
-}
+// Named is a *[Constant], *[Enum], *[Message], *[Union], *[RPC] or *[Service].
+//
+//	Declared() *Declaration
+type Named = model.Named
 
-// Declaration is what every Named has.
-type Declaration struct {
-	Name string
-	// Doc is the text of its comments, without their markers.
-	Doc string
-	// Span covers the name. For what an rpc or attribute implies, it covers the name of that.
-	Span Span
-	File *File
-}
-
-// Declared returns d itself.
-func (d *Declaration) Declared() *Declaration { return d }
-
-// FullName returns the name with its namespace, as in "telemetry.v1.Sample".
-func (d *Declaration) FullName() string {
-	if d.File.Namespace.Name == "" {
-		return d.Name
-	}
-	return d.File.Namespace.Name + "." + d.Name
-}
-
-// String returns the full name.
-func (d *Declaration) String() string { return d.FullName() }
+// Declaration is what every [Named] embeds.
+//
+//	Name string
+//	Doc  string          the text of its comments, without their markers
+//	Span Span            covers the name; for what an rpc or attribute implies, the name of that
+//	File *File
+//
+//	FullName() string    the name with its namespace, as in "telemetry.v1.Sample"
+//	String() string      the same
+//	Declared() *Declaration
+type Declaration = model.Declaration
 
 // Constant is a named number, bool or string.
-type Constant struct {
-	Declaration
-	// Type is a Scalar or a Text.
-	Type Type
-	// Value is an int64 for a signed type and a uint64 for an unsigned one, or a float64, bool or string.
-	Value any
-}
+//
+//	Declaration
+//	Type  Type    a Scalar or a Text
+//	Value any     an int64 for a signed type and a uint64 for an unsigned one, or a float64, bool or string
+type Constant = model.Constant
 
 // RPC is a call: a request, and either a response or a failure.
-type RPC struct {
-	Declaration
-	Request, Response *Message
-	// Error is nil if the rpc has no error block.
-	Error *Message
-	// Service is the service that declares it, or nil.
-	Service *Service
-}
+//
+//	Declaration
+//	Request  *Message
+//	Response *Message
+//	Error    *Message    nil if it has no error block
+//	Service  *Service    the service that declares it, or nil
+type RPC = model.RPC
 
 // Service is a group of rpcs.
-type Service struct {
-	Declaration
-	Parents []*Service
-	// RPCs holds each inherited rpc once, and then the service's own.
-	RPCs []*RPC
-}
+//
+//	Declaration
+//	Parents []*Service
+//	RPCs    []*RPC    each inherited rpc once, and then the service's own
+type Service = model.Service

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/load"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/front/load"
 )
 
 // Open is [Loader.Open] with RHOPATH as the search path.
@@ -64,7 +64,7 @@ func (l Loader) search(set *load.Set, name string) ([]string, error) {
 	}
 	delete(declaring, "")
 	return nil, Diagnostics{{Message: fmt.Sprintf("no schema has the namespace or module %q in %s%s",
-		name, places, didYouMean(diag.Closest(name, maps.Keys(declaring))))}}
+		name, places, diag.DidYouMean(diag.Closest(name, maps.Keys(declaring))))}}
 }
 
 func schemasUnder(set *load.Set, folder string) (files []*load.File) {

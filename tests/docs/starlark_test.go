@@ -94,6 +94,16 @@ func (v value) entries(t *testing.T) []entry {
 		for _, pair := range expr.List {
 			entries = append(entries, entry{pair.Key.(*build.StringExpr).Value, value{pair.Value, v.file}})
 		}
+	case *build.Comprehension:
+		// As in {k: v for row in TABLE.values() for k, v in row.FIELD.items()}.
+		receiver := func(clause build.Expr) build.Expr {
+			return clause.(*build.ForClause).X.(*build.CallExpr).X.(*build.DotExpr).X
+		}
+		for _, row := range (value{receiver(expr.Clauses[0]), v.file}).entries(t) {
+			if field := row.argument(receiver(expr.Clauses[1]).(*build.DotExpr).Name); field.Expr != nil {
+				entries = append(entries, field.entries(t)...)
+			}
+		}
 	default:
 		t.Fatalf("%s: cannot list %s", v.file.Path, build.FormatString(expr))
 	}

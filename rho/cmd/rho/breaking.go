@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 )
 
 func (a *app) breakingCommand() *cobra.Command {

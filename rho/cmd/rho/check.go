@@ -3,8 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/compat"
-	"github.com/rules-rho/rules_rho/rho/internal/generate"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/gen"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/backend"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -17,10 +18,9 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	takesSchemaPaths(command)
 	folders := searchPathFlag(command)
-	f := &generateFlags{goPackage: "protocol"}
-	command.Flags().StringArrayVar(&f.cPrefixes, "c-prefix", nil, "put `[NAMESPACE=]PREFIX` before C names; may repeat")
+	backEndFlags := newOptionFlags(command, func(option backend.Option) bool { return option.Renames })
 	command.RunE = a.run(func(_ *cobra.Command, paths []string) error {
-		options, err := f.options()
+		flags, err := backEndFlags.parse()
 		if err != nil {
 			return err
 		}
@@ -29,7 +29,7 @@ func (a *app) checkCommand() *cobra.Command {
 			return err
 		}
 		a.printDiagnostics(compat.Twins(s))
-		warnings, err := generate.Review(s, options)
+		warnings, err := gen.Review(s, flags)
 		a.printDiagnostics(warnings)
 		return err
 	})

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/describe"
-	"github.com/rules-rho/rules_rho/rho/internal/descriptor"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/describe"
 )
 
 func (a *app) describeCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 )
 
 func (a *app) encodeCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/format"
-	"github.com/rules-rho/rules_rho/rho/internal/output"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/front/format"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
 )
 
 func (a *app) formatCommand() *cobra.Command {

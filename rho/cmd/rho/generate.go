@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"go/token"
 	"math"
 	"path/filepath"
 	"strings"
@@ -11,21 +10,18 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/mod/module"
 
-	"github.com/rules-rho/rules_rho/rho/internal/compat"
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/generate"
-	"github.com/rules-rho/rules_rho/rho/internal/gomod"
-	"github.com/rules-rho/rules_rho/rho/internal/naming"
-	"github.com/rules-rho/rules_rho/rho/internal/output"
-	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/gen"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/backend"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/gomod"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
 )
 
 type generateFlags struct {
-	target, out                        string
-	cPrefixes                          []string
-	cLayout                            string
-	goPackage, goStrings, importPrefix string
-	clean                              bool
+	target, out, importPrefix string
+	clean                     bool
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -41,17 +37,14 @@ func (a *app) generateCommand() *cobra.Command {
 	takesSchemaPaths(command)
 	folders := searchPathFlag(command)
 	f, flags := &generateFlags{}, command.Flags()
-	choiceFlag(command, flags, &f.target, "target", "the language to generate", generate.Targets()...)
+	choiceFlag(command, flags, &f.target, "target", "the language to generate", gen.Targets()...)
 	flags.StringVarP(&f.out, "out", "o", "", "write into `DIR` (default build/protocol/<target>)")
-	flags.StringArrayVar(&f.cPrefixes, "c-prefix", nil, "put `[NAMESPACE=]PREFIX` before C names; may repeat")
-	choiceFlag(command, flags, &f.cLayout, "c-layout", "the layout of C structs", "packed", "aligned")
-	flags.StringVar(&f.goPackage, "package", "protocol", "the Go package's `NAME`")
-	choiceFlag(command, flags, &f.goStrings, "go-strings", "the Go type of text", "inline", "native")
+	backEndFlags := newOptionFlags(command, func(backend.Option) bool { return true })
 	flags.StringVar(&f.importPrefix, "import-prefix", "", "the Go import `PATH` of the output folder (default from the enclosing go.mod)")
 	flags.BoolVar(&f.clean, "clean", false, "remove the target's generated files that an earlier run left in the output folder")
 	command.RunE = a.run(func(command *cobra.Command, paths []string) error {
 		f.out = cmp.Or(f.out, filepath.Join("build", "protocol", f.target))
-		options, err := f.options()
+		options, err := f.options(backEndFlags)
 		if err != nil {
 			return err
 		}
@@ -61,7 +54,7 @@ func (a *app) generateCommand() *cobra.Command {
 		}
 		a.printDiagnostics(compat.Twins(s))
 		options.Warn = a.printDiagnostics
-		files, err := generate.Tree(s, f.target, options)
+		files, err := gen.Tree(s, f.target, options)
 		if err != nil {
 			return err
 		}
@@ -114,34 +107,17 @@ func writeFiles(command *cobra.Command, folder string, files []plan.Output) erro
 	return nil
 }
 
-func (f *generateFlags) options() (generate.Options, error) {
-	options := generate.Options{
-		CPrefixes: map[string]string{}, CAligned: f.cLayout == "aligned",
-		GoPackage: f.goPackage, GoNativeStrings: f.goStrings == "native",
-		GoImportPrefix: func() (string, error) { return gomod.ImportPath(f.out) },
+func (f *generateFlags) options(backEndFlags optionFlags) (options gen.Options, err error) {
+	if options.Flags, err = backEndFlags.parse(); err != nil {
+		return options, err
 	}
-	if !token.IsIdentifier(f.goPackage) || f.goPackage == "_" {
-		return options, usagef("--package %q is not a Go package name; try %q", f.goPackage, naming.GoPackage(f.goPackage))
-	}
+	options.ImportPrefix = func() (string, error) { return gomod.ImportPath(f.out) }
 	if f.importPrefix != "" {
 		prefix := strings.TrimSuffix(f.importPrefix, "/")
 		if err := module.CheckImportPath(prefix); err != nil {
 			return options, usagef("--import-prefix: %w", err)
 		}
-		options.GoImportPrefix = func() (string, error) { return prefix, nil }
-	}
-	for _, flag := range f.cPrefixes {
-		namespace, prefix, named := strings.Cut(flag, "=")
-		if !named {
-			namespace, prefix = "", flag
-		}
-		if !naming.IsIdentifier(prefix + "x") {
-			return options, usagef("--c-prefix %q cannot begin a C name", prefix)
-		}
-		if earlier, repeated := options.CPrefixes[namespace]; repeated && earlier != prefix {
-			return options, usagef("--c-prefix gives both %q and %q; write NAMESPACE=PREFIX once for each namespace", earlier, prefix)
-		}
-		options.CPrefixes[namespace] = prefix
+		options.ImportPrefix = func() (string, error) { return prefix, nil }
 	}
 	return options, nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )

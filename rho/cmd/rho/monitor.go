@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 )
 
 const addressHelp = "ADDRESS is a serial device with an optional baud rate (/dev/ttyUSB0@921600, COM3), tcp://host:port or unix://path."

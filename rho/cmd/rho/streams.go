@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/traffic"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 )
 
 // interruptible returns a context that Ctrl-C ends. A second one ends the process at once.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/rules-rho/rules_rho/rho/internal/naming"
-	"github.com/rules-rho/rules_rho/rho/internal/syntax"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 )
 
 // Header is what a file says about its place in a build.

@@ -1,20 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"go/token"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/generate"
-	"github.com/rules-rho/rules_rho/rho/internal/naming"
-	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/gen"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/backend"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -26,34 +23,36 @@ type library struct {
 	Reference string
 	// Bare marks a rho_generate, which also takes the files that none of its dependencies has.
 	Bare bool
-
-	Prefix, Layout   string
-	Package, Strings string
+	// Options holds the back end's attributes.
+	Options map[string]string
 }
 
-func (l *library) planned(files []*schema.File) *plan.Library {
-	planned := &plan.Library{Files: files}
-	switch l.Target {
-	case "c":
-		planned.CHeader, planned.CPrefix, planned.CAligned = l.Reference, l.Prefix, l.Layout == "aligned"
-	case "go":
-		planned.GoImportPath, planned.GoNativeStrings = l.Reference, l.Strings == "native"
-		planned.GoPackage = cmp.Or(l.Package, naming.GoPackage(path.Base(cmp.Or(l.Reference, "protocol"))))
-	}
+func (l *library) planned(b *backend.BackEnd, files []*schema.File) *plan.Library {
+	planned := &plan.Library{Files: files, Reference: l.Reference}
+	b.Apply(planned, l.Options)
 	return planned
 }
 
 // checkNames refuses attributes that would otherwise fail in the compiler, far from their cause.
-func (l *library) checkNames() error {
-	switch {
-	case !naming.IsIdentifier(l.Prefix + "x"):
-		return fmt.Errorf("prefix %q cannot begin a C name", l.Prefix)
-	case l.Package != "" && (!token.IsIdentifier(l.Package) || l.Package == "_"):
-		return fmt.Errorf("package %q is not a Go package name; try %q", l.Package, naming.GoPackage(l.Package))
-	case l.Target == "go" && l.Reference == "" && !l.Bare:
-		return errors.New("importpath is empty")
-	case l.Target == "go" && l.Reference != naming.GoImportPath(l.Reference):
-		return fmt.Errorf("importpath %q has a character that Go refuses in an import; try %q", l.Reference, naming.GoImportPath(l.Reference))
+func (l *library) checkNames(b *backend.BackEnd) error {
+	for _, option := range b.Options {
+		if value := l.Options[option.Attribute]; value != "" && option.Check != nil {
+			if err := option.Check(value); err != nil {
+				return fmt.Errorf("%s %w", option.Attribute, err)
+			}
+		}
+	}
+	if b.Linking == nil || b.Linking.CheckReference == nil {
+		return nil
+	}
+	return b.Linking.CheckReference(l.Reference, !l.Bare)
+}
+
+func (l *library) checkAgreesWith(b *backend.BackEnd, dep *library) error {
+	for _, option := range b.Options {
+		if own, other := l.Options[option.Attribute], dep.Options[option.Attribute]; option.Shared && own != other {
+			return fmt.Errorf("its %s is %q, but that of its dependency %s is %q; make them the same", option.Attribute, own, dep.Label, other)
+		}
 	}
 	return nil
 }
@@ -82,9 +81,9 @@ func (o owners) claim(l *library, s *sources) ([]*schema.File, error) {
 }
 
 // planLibraries returns the library to generate, and those that have the other files that it reaches.
-func planLibraries(r *request, s *sources) (*plan.Library, []*plan.Library, error) {
+func planLibraries(b *backend.BackEnd, r *request, s *sources) (*plan.Library, []*plan.Library, error) {
 	own, owned := &r.library, owners{}
-	if err := own.checkNames(); err != nil {
+	if err := own.checkNames(b); err != nil {
 		return nil, nil, err
 	}
 	var others []*plan.Library
@@ -100,14 +99,14 @@ func planLibraries(r *request, s *sources) (*plan.Library, []*plan.Library, erro
 		if len(files) == 0 {
 			continue
 		}
-		if dep.Layout != own.Layout {
-			return nil, nil, fmt.Errorf("its layout is %q, but that of its dependency %s is %q; make them the same", own.Layout, dep.Label, dep.Layout)
+		if err := own.checkAgreesWith(b, dep); err != nil {
+			return nil, nil, err
 		}
 		if other := byReference[dep.Reference]; other != nil {
 			return nil, nil, fmt.Errorf("%s and %s are both known as %q; rename one", other.Label, dep.Label, dep.Reference)
 		}
 		byReference[dep.Reference] = dep
-		others = append(others, dep.planned(files))
+		others = append(others, dep.planned(b, files))
 	}
 
 	files, err := owned.claim(own, s)
@@ -118,11 +117,10 @@ func planLibraries(r *request, s *sources) (*plan.Library, []*plan.Library, erro
 		return nil, nil, fmt.Errorf("its schemas must share one namespace, but %s is in %s and %s is in %s; give each its own target",
 			files[0].Path, files[0].Namespace.Name, files[i].Path, files[i].Namespace.Name)
 	}
-	// A Rho module holds all that it needs.
-	if own.Target != "rho" {
+	if b.Linking != nil {
 		err = checkSupplied(files, owned, own.Target, s)
 	}
-	return own.planned(files), others, err
+	return own.planned(b, files), others, err
 }
 
 func checkSupplied(files []*schema.File, owned owners, target string, s *sources) error {
@@ -142,11 +140,15 @@ func generateLibrary(r *request, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	own, others, err := planLibraries(r, s)
+	b, err := gen.Find(r.library.Target)
+	if err != nil {
+		return err
+	}
+	own, others, err := planLibraries(b, r, s)
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.label, err)
 	}
-	outputs, err := generate.Library(r.library.Target, own, others, func(warnings diag.List) {
+	outputs, err := gen.Library(b, own, others, func(warnings diag.List) {
 		fmt.Fprint(log, diag.Render(warnings, false))
 	})
 	if err != nil {

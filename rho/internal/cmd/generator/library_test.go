@@ -2,14 +2,16 @@ package main
 
 import "testing"
 
+type options = map[string]string
+
 func cLibrary(label string, schemas ...string) library {
-	return library{Label: label, Target: "c", Schemas: schemas, Reference: label[2:] + "/protocol.h", Layout: "packed"}
+	return library{Label: label, Target: "c", Schemas: schemas, Reference: label[2:] + "/protocol.h", Options: options{"layout": "packed"}}
 }
 
 func TestLibraryMistakes(t *testing.T) {
 	a, b := cLibrary("//a/c", "//a"), cLibrary("//b/c", "//b")
 	aligned, namesake, inGo := a, a, a
-	aligned.Layout, namesake.Reference, inGo.Target = "aligned", b.Reference, "go"
+	aligned.Options, namesake.Reference, inGo.Target = options{"layout": "aligned"}, b.Reference, "go"
 	for name, test := range map[string]struct {
 		own  library
 		deps []library
@@ -31,10 +33,10 @@ func TestLibraryMistakes(t *testing.T) {
 
 func TestAttributesThatAreNoNames(t *testing.T) {
 	for want, own := range map[string]library{
-		`//a/x: prefix "my-" cannot begin a C name`:           {Target: "c", Prefix: "my-"},
-		`prefix "3d" cannot begin`:                            {Target: "c", Prefix: "3d"},
-		`package "my-a" is not a Go package name; try "my_a"`: {Target: "go", Reference: "a", Package: "my-a"},
-		`package "type" is not`:                               {Target: "go", Reference: "a", Package: "type"},
+		`//a/x: prefix "my-" cannot begin a C name`:           {Target: "c", Options: options{"prefix": "my-"}},
+		`prefix "3d" cannot begin`:                            {Target: "c", Options: options{"prefix": "3d"}},
+		`package "my-a" is not a Go package name; try "my_a"`: {Target: "go", Reference: "a", Options: options{"package": "my-a"}},
+		`package "type" is not`:                               {Target: "go", Reference: "a", Options: options{"package": "type"}},
 		`importpath is empty`:                                 {Target: "go"},
 		`Go refuses in an import; try "example.com/my_a"`:     {Target: "go", Reference: "example.com/my a"},
 	} {

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/compat"
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/generate"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/gen"
 )
 
 // request is a command line.
@@ -77,7 +77,7 @@ func check(r *request, log io.Writer) error {
 		return err
 	}
 	fmt.Fprint(log, diag.Render(append(s.ownWarnings(), ownTwins(s)...), false))
-	if err := generate.Check(s.Schema); err != nil {
+	if err := gen.Check(s.Schema); err != nil {
 		return err
 	}
 	return os.WriteFile(r.outputs[0], nil, 0o666)

@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rules-rho/rules_rho/rho/internal/compat"
-	"github.com/rules-rho/rules_rho/rho/internal/output"
-	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
 )
 
 // The commands here are not actions. They run as a test, which reads the source

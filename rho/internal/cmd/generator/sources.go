@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 

@@ -3,8 +3,8 @@ package main
 import (
 	"slices"
 
-	"github.com/rules-rho/rules_rho/rho/internal/diag"
-	"github.com/rules-rho/rules_rho/rho/internal/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 

@@ -1,0 +1,78 @@
+// Package compat finds the changes to a schema that boards in the field would misread.
+//
+// Each old declaration is compared once, with the one that succeeds it. A change
+// is therefore reported where it was made, however many messages hold that type.
+package compat
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
+	"github.com/rules-rho/rules_rho/rho/schema"
+)
+
+// Options adjusts a check.
+type Options struct {
+	// WireOnly lets a change that keeps every byte pass, such as a rename.
+	WireOnly bool
+	// Warn, if set, is given the warnings of a check that passes. Those of one that fails are in its error.
+	Warn func(diag.List)
+}
+
+// Check compares a schema with its earlier self, which came from the path baseline.
+// The error is a diag.List of the breaks.
+func Check(baseline string, old *descriptor.Descriptor, current *schema.Schema, options Options) error {
+	c := checker{
+		Options: options, baseline: diag.WholeFile(baseline),
+		old: newIndex(old), current: newIndex(descriptor.Of(current)), copies: map[[2]*declaration]bool{},
+	}
+	match(c.old, c.current)
+	// Comparing shows which types were replaced, so removals come after it.
+	for _, pass := range []func(*descriptor.Namespace){c.compareKept, c.reportRemovals} {
+		for i := range old.Namespaces {
+			c.remedy = remedyFor(&old.Namespaces[i])
+			pass(&old.Namespaces[i])
+		}
+	}
+	c.checkNewIDs()
+	if !c.report.Failed() && c.Warn != nil {
+		c.Warn(c.report.List())
+	}
+	return c.report.Err()
+}
+
+type checker struct {
+	Options
+	baseline     diag.Span
+	old, current *index
+	report       diag.Reporter
+	// remedy says how to make a change to the namespace being compared.
+	remedy string
+	// copies holds the answers of isCopy, as a pair of types may be reached along very many paths.
+	copies map[[2]*declaration]bool
+	// renamedMember is set once a field, an arm or a value has been found under another name.
+	renamedMember bool
+}
+
+func (c *checker) breaksWire(at diag.Span, format string, args ...any) {
+	c.report.Errorf(at, "%s; %s", fmt.Sprintf(format, args...), c.remedy)
+}
+
+func (c *checker) breaksSource(at diag.Span, format string, args ...any) {
+	if !c.WireOnly {
+		c.report.Errorf(at, "%s, which keeps the bytes and breaks source and JSON only; undo it, or check the wire alone (--wire-only)",
+			fmt.Sprintf(format, args...))
+	}
+}
+
+var versionSuffix = regexp.MustCompile(`(^|\.)v[0-9]+$`)
+
+func remedyFor(n *descriptor.Namespace) string {
+	stem := versionSuffix.ReplaceAllString(n.Name, "")
+	if stem == "" || n.Version == 255 {
+		return "undo it, or make the change in a namespace with another version, beside this one"
+	}
+	return fmt.Sprintf("undo it, or make the change in %s.v%d, beside %s", stem, n.Version+1, n.Name)
+}

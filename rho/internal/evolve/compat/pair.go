@@ -1,0 +1,101 @@
+package compat
+
+import (
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
+)
+
+// item is a field, an arm, an rpc's block or an enum value.
+type item struct {
+	name string
+	// slot is what the wire knows it by: a position, a tag or a number.
+	slot any
+}
+
+// spelling is a name as one target writes it.
+type spelling struct{ target, text string }
+
+// memberSpellings leaves out C and Rho, which take a member's name as it is. Go does so for an enum value.
+func memberSpellings(name string) []spelling {
+	return []spelling{{"Go", naming.GoExported(name)}, {"JSON", naming.Snake(name)}}
+}
+
+func valueSpellings(name string) (spellings []spelling) {
+	for _, constant := range naming.EnumConstants("", name) {
+		spellings = append(spellings, spelling{"C", constant})
+	}
+	return spellings
+}
+
+// pairMembers returns, for each old member, the index of its successor or -1.
+func pairMembers(old, current *declaration) []int {
+	items := func(members []descriptor.Field) (items []item) {
+		for i, member := range members {
+			var slot any = i
+			switch old.kind {
+			case unionKind:
+				slot = member.Tag
+			case rpcKind:
+				slot = member.Name
+			}
+			items = append(items, item{member.Name, slot})
+		}
+		return items
+	}
+	return pairItems(items(old.members), items(current.members), memberSpellings)
+}
+
+// pairValues is pairMembers for the values of an enum.
+func pairValues(old, current *declaration) []int {
+	items := func(values []descriptor.EnumValue) (items []item) {
+		for _, value := range values {
+			items = append(items, item{value.Name, value.Number})
+		}
+		return items
+	}
+	return pairItems(items(old.values), items(current.values), valueSpellings)
+}
+
+// pairItems gives each old item the current one that a program's text now means
+// by it: the one of its name, or one that some target spells the same. Failing
+// that, it is one with a new name in the same slot.
+func pairItems(old, current []item, spell func(string) []spelling) []int {
+	successors, taken := make([]int, len(old)), make([]bool, len(current))
+	for i := range successors {
+		successors[i] = -1
+	}
+	pairBy := func(keys func(item) []any, accepts func(was, now item) bool) {
+		free := map[any][]int{}
+		for j, now := range current {
+			if !taken[j] {
+				for _, key := range keys(now) {
+					free[key] = append(free[key], j)
+				}
+			}
+		}
+		for i, was := range old {
+			if successors[i] >= 0 {
+				continue
+			}
+			for _, key := range keys(was) {
+				if js := free[key]; len(js) > 0 && !taken[js[0]] && accepts(was, current[js[0]]) {
+					successors[i], taken[js[0]], free[key] = js[0], true, js[1:]
+					break
+				}
+			}
+		}
+	}
+	spelt := func(it item) (keys []any) {
+		for _, s := range spell(it.name) {
+			keys = append(keys, s)
+		}
+		return keys
+	}
+	always := func(_, _ item) bool { return true }
+	pairBy(func(it item) []any { return []any{it.name} }, always)
+	// Two targets may disagree on the successor, and then the one that moved must not be hidden.
+	pairBy(spelt, func(was, now item) bool { return was.slot != now.slot })
+	pairBy(spelt, always)
+	pairBy(func(it item) []any { return []any{it.slot} }, always)
+	return successors
+}

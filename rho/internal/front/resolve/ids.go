@@ -1,0 +1,143 @@
+package resolve
+
+import (
+	"hash/fnv"
+	"math"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+)
+
+const (
+	idEnumName = "MessageId"
+	// failedCallID carries a version byte and an i32 code before the rpc's error.
+	failedCallID     = 0x0FFF
+	failedCallHeader = 5
+	maxPayload       = math.MaxUint16
+	// Derived ids lie above the runtime's own events and below its flag for sealed frames.
+	firstDerivedID = 0x1000
+	derivedPairs   = 0x3800
+)
+
+// assignIDs numbers the messages that MessageId names, and every other rpc by its name.
+func (r *resolver) assignIDs() {
+	for _, namespace := range r.schema.Namespaces {
+		written := r.writtenIDs(namespace)
+		for _, rpc := range namespace.RPCs {
+			r.numberRPC(rpc, written)
+		}
+		for _, message := range namespace.Messages {
+			r.checkFitsFrame(message)
+		}
+	}
+	r.checkDerivedIDs()
+}
+
+// writtenIDs applies a namespace's MessageId, and returns the value that names each message.
+func (r *resolver) writtenIDs(namespace *model.Namespace) map[*model.Message]*model.EnumValue {
+	s := r.scopes[namespace].symbols[idEnumName]
+	if s == nil {
+		return nil
+	}
+	enum, ok := s.model.(*model.Enum)
+	if !ok {
+		return nil
+	}
+	byName := map[string]*model.Message{}
+	for _, message := range namespace.Messages {
+		byName[naming.UpperSnake(message.Name)] = message
+	}
+	written := map[*model.Message]*model.EnumValue{}
+	var unused []*model.EnumValue
+	for _, value := range enum.Values {
+		message := byName[value.Name]
+		switch {
+		case message == nil:
+			unused = append(unused, value)
+			continue
+		case value.Number < 1 || value.Number > math.MaxUint16:
+			r.report.Errorf(value.Span, "the id of %q is %d; an id is from 1 to 65,535", message.Name, value.Number)
+		case value.Number == failedCallID:
+			r.report.Errorf(value.Span, "%q cannot have the id 0x0FFF, which marks a failed call", message.Name)
+		default:
+			message.ID = uint16(value.Number)
+		}
+		written[message] = value
+		r.refer(value.Span, message.Span, message)
+	}
+	r.warnOfNearMisses(namespace, unused, written)
+	return written
+}
+
+func (r *resolver) numberRPC(rpc *model.RPC, written map[*model.Message]*model.EnumValue) {
+	request, response := written[rpc.Request], written[rpc.Response]
+	halfNumbered := func(value *model.EnumValue, missing *model.Message) {
+		r.report.Errorf(value.Span, "%s numbers only half of rpc %q; add %s", idEnumName, rpc.Name, naming.UpperSnake(missing.Name))
+	}
+	switch {
+	case request == nil && response == nil:
+		rpc.Request.ID = derivedID(rpc)
+		rpc.Response.ID = rpc.Request.ID + 1
+		rpc.Request.DerivedID, rpc.Response.DerivedID = true, true
+	case request == nil:
+		halfNumbered(response, rpc.Request)
+	case response == nil:
+		halfNumbered(request, rpc.Response)
+	case request.Number == response.Number:
+		r.report.Conflictf(response.Span, diag.Note{Span: request.Span, Message: "the request's id is here"},
+			"the request and response of rpc %q have the same id; number them differently", rpc.Name)
+	default:
+		symbols := r.scopes[rpc.File.Namespace].symbols
+		if numbering := symbols[idEnumName].file; !r.reaches(symbols[rpc.Name].file, numbering) {
+			r.report.Advisef(rpc.Span, symbols[rpc.Name].file.addInclude(numbering.Path),
+				"rpc %q is numbered by a %s that this file does not include, so it has another id when built alone; add %s",
+				rpc.Name, idEnumName, includeLine(rpc.File.Path, numbering.Path))
+		}
+	}
+}
+
+func derivedID(rpc *model.RPC) uint16 {
+	hash := fnv.New32a()
+	hash.Write([]byte(versionSuffix.ReplaceAllString(rpc.File.Namespace.Name, "") + "." + rpc.Name))
+	return uint16(firstDerivedID + 2*(hash.Sum32()%derivedPairs))
+}
+
+func (r *resolver) checkFitsFrame(message *model.Message) {
+	room := maxPayload
+	if message.RPC != nil && message == message.RPC.Error {
+		room -= failedCallHeader
+	} else if message.ID == 0 {
+		return
+	}
+	if message.WireSize() > room {
+		r.report.Errorf(message.Span, "%q travels in a frame, which has room for %d bytes, but it has %d", message.Name, room, message.WireSize())
+	}
+}
+
+// checkDerivedIDs reports a derived id that meets any other id of the same version.
+func (r *resolver) checkDerivedIDs() {
+	type key struct {
+		version uint8
+		id      uint16
+	}
+	owners := map[key]*model.Message{}
+	reported := map[*model.RPC]bool{}
+	for _, derived := range []bool{false, true} {
+		for _, namespace := range r.schema.Namespaces {
+			for _, message := range namespace.Messages {
+				if message.ID == 0 || message.DerivedID != derived {
+					continue
+				}
+				k := key{namespace.Version, message.ID}
+				if other := owners[k]; other == nil {
+					owners[k] = message
+				} else if derived && !reported[message.RPC] {
+					reported[message.RPC] = true
+					r.report.Conflictf(message.Span, diag.Note{Span: other.Span, Message: other.FullName() + " is declared here"},
+						"%s and %s both get the id 0x%04X; number rpc %q in enum %s", message, other, message.ID, message.RPC.Name, idEnumName)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package syntax
+
+import "strconv"
+
+// parseOpening takes a declaration's keyword and name.
+func (p *parser) parseOpening() Node {
+	node, keyword := p.begin(), p.tok.text
+	p.advance()
+	if p.onNewLine() && p.atBlock() {
+		p.missing("a name after %q", keyword)
+	} else if node.Name = p.takeWord(); node.Name.Text == "" {
+		p.expected("a name after " + strconv.Quote(keyword))
+	}
+	return node
+}
+
+// parseBody parses "{", members and "}", and finishes the node. The member
+// function must move on, and holds says which keywords may begin a member.
+func (p *parser) parseBody(node *Node, member func(), holds ...string) {
+	defer p.finish(node)
+	if !p.at("{") {
+		if node.Name.Text != "" {
+			p.expected(`"{" after ` + strconv.Quote(node.Name.Text))
+		}
+		for !p.at("{") && !p.at("}") && !p.onNewLine() {
+			p.advance()
+		}
+		if !p.at("{") {
+			p.skipToDeclaration()
+			return
+		}
+	}
+	opening := p.here()
+	p.advance()
+	p.takeTrailingDoc(node)
+	for !p.accept("}") {
+		if p.tok.kind == endOfFile || p.inFirstColumn() && p.atStrayDeclaration(holds) {
+			p.report.Errorf(opening, `this "{" is never closed`)
+			return
+		}
+		if p.atStrayDeclaration(holds) {
+			p.skipNestedDeclaration()
+		} else {
+			member()
+		}
+	}
+}
+
+func (p *parser) parseMessage() *Message {
+	message := &Message{Node: p.parseOpening()}
+	p.parseFields(message)
+	return message
+}
+
+func (p *parser) parseFields(message *Message) {
+	p.parseBody(&message.Node, func() { message.Fields = appendMember(message.Fields, p.parseField()) })
+}
+
+func (p *parser) parseUnion() *Union {
+	mistakes := p.report.Errors()
+	union := &Union{Node: p.parseOpening()}
+	p.parseBody(&union.Node, func() { union.Arms = appendMember(union.Arms, p.parseArm()) })
+	union.Broken = p.report.Errors() > mistakes
+	return union
+}
+
+func (p *parser) parseEnum() Decl {
+	if what := p.ordinaryEnum(); what == unnumberedEnum {
+		return p.parseNearMiss(what, `write "= N" after each value`)
+	} else if what != "" {
+		return p.parseOrdinary(what)
+	}
+	enum := &Enum{Node: p.parseOpening()}
+	p.parseBody(&enum.Node, func() { enum.Values = appendMember(enum.Values, p.parseEnumValue()) })
+	return enum
+}
+
+func appendMember(members []*Member, member *Member) []*Member {
+	if member.Name.Text == "" {
+		return members
+	}
+	return append(members, member)
+}
+
+func (p *parser) parseRPC() *RPC {
+	rpc := &RPC{Node: p.parseOpening()}
+	if p.at("(") {
+		p.report.Errorf(p.here(), "an rpc declares its own messages; write rpc %s { request { … } response { … } }", rpc.Name.Text)
+		p.advance()
+		p.skipMember()
+		p.finish(&rpc.Node)
+		return rpc
+	}
+	p.parseBody(&rpc.Node, func() {
+		if !p.atRPCBlock() {
+			p.expected(`"request", "response" or "error"`)
+			p.skipToken()
+			p.skipMember()
+			return
+		}
+		rpc.Blocks = append(rpc.Blocks, p.parseRPCBlock())
+	})
+	return rpc
+}
+
+func (p *parser) atRPCBlock() bool { return p.at("request") || p.at("response") || p.at("error") }
+
+func (p *parser) parseRPCBlock() *Message {
+	block := &Message{Node: p.begin()}
+	block.Name = p.takeWord()
+	if p.at("{") {
+		p.parseFields(block)
+		return block
+	}
+	// As in "request: R", "request R" or "request(R)".
+	at, typeName := p.here(), ""
+	for !p.at("{") && !p.atMemberEnd() && !p.atRPCBlock() {
+		if p.tok.kind == word && typeName == "" {
+			typeName = p.takeDottedName().Text
+		} else {
+			p.advance()
+		}
+	}
+	if typeName == "" || p.at("{") {
+		p.report.Errorf(at, `expected "{" after %q`, block.Name.Text)
+	} else {
+		meant := block.Name.Text + " { value: " + typeName + " }"
+		p.report.Suggestf(at, Rewrite(p.since(block.Span.Start), meant), "an rpc declares its own messages; write %s", meant)
+	}
+	if p.at("{") {
+		p.parseFields(block)
+	} else {
+		p.finish(&block.Node)
+	}
+	return block
+}
+
+func (p *parser) parseAttribute() *Attribute {
+	attribute := &Attribute{Node: p.begin()}
+	defer p.finish(&attribute.Node)
+	attribute.ReadOnly = p.accept("readonly")
+	if !p.expect("attribute", `after "readonly"`) {
+		p.skipMember()
+		return attribute
+	}
+	attribute.Name, attribute.Type = p.parseNameAndType("attribute")
+	return attribute
+}
+
+func (p *parser) parseService() *Service {
+	service := &Service{Node: p.parseOpening()}
+	for more := p.accept(":"); more; more = p.accept(",") {
+		parent, ok := p.parseDottedName("the name of a service")
+		if !ok {
+			break
+		}
+		service.Parents = append(service.Parents, parent)
+	}
+	p.parseBody(&service.Node, func() {
+		switch p.tok.text {
+		case "rpc":
+			service.Members = append(service.Members, p.parseRPC())
+		case "attribute", "readonly":
+			service.Members = append(service.Members, p.parseAttribute())
+		default:
+			p.expected(`"rpc" or "attribute"`)
+			p.skipToken()
+			p.skipMember()
+		}
+	}, "rpc", "attribute", "readonly")
+	return service
+}

@@ -1,0 +1,110 @@
+package c
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+)
+
+// A busFunction is a public function of protocol_bus.h.
+type busFunction struct {
+	verb, result string
+	// parameters has "$" before each name that takes the prefix in a definition.
+	parameters string
+	body       []string
+}
+
+func (n *names) busSignature(of model.Named, f busFunction, prefix string) string {
+	return f.result + n.function(of, f.verb) + "(" + strings.ReplaceAll(f.parameters, "$", prefix) + ")"
+}
+
+// A busAPI is what protocol_bus.h offers for one rpc, or one message with an id.
+type busAPI struct {
+	of model.Named
+	// callback is the name of the handler's or listener's type, and typedef declares it.
+	callback, typedef string
+	functions         []busFunction
+}
+
+func (n *names) busAPIs(declarations model.Declarations) []busAPI {
+	var apis []busAPI
+	for _, rpc := range declarations.RPCs {
+		apis = append(apis, n.rpcAPI(rpc))
+	}
+	for _, message := range declarations.Messages {
+		if message.ID != 0 {
+			apis = append(apis, n.messageAPI(message))
+		}
+	}
+	return apis
+}
+
+// busStatic names a static function or variable of protocol_bus.c.
+func busStatic(role string, of model.Named) string {
+	return "rho_" + role + "_for_" + of.Declared().Name
+}
+
+func (n *names) messageAPI(message *model.Message) busAPI {
+	listener, pointer := n.function(message, "listener"), "const "+n.typeName(message)+" *message"
+	return busAPI{
+		of:       message,
+		callback: listener,
+		typedef:  fmt.Sprintf("typedef void (*%s)(%s, void *user);", listener, pointer),
+		functions: append(n.subscriptionFunctions(message, "listener", message),
+			busFunction{"publish", "RoboHubError ", pointer, []string{returnSend(message, "0")}}),
+	}
+}
+
+func (n *names) rpcAPI(rpc *model.RPC) busAPI {
+	request, response := n.typeName(rpc.Request), n.typeName(rpc.Response)
+	parameters := fmt.Sprintf("const %s *request, %s *response", request, response)
+	if rpc.Error != nil {
+		parameters += ", " + n.typeName(rpc.Error) + " *error"
+	}
+	handler := n.function(rpc, "handler")
+	return busAPI{
+		of:       rpc,
+		callback: handler,
+		typedef:  fmt.Sprintf("typedef int (*%s)(%s);", handler, parameters),
+		functions: append(n.subscriptionFunctions(rpc, "handler", rpc.Request),
+			busFunction{"user", "void *", "void", []string{"return " + busStatic("user", rpc) + ";"}},
+			busFunction{"publish_request", "RoboHubError ", "const " + request + " *message", []string{returnSend(rpc.Request, "0")}},
+			busFunction{"publish_response", "RoboHubError ", "const " + response + " *message",
+				[]string{returnSend(rpc.Response, "robohub_core_event_current_tx()")}},
+			busFunction{"respond", "RoboHubError ", "uint16_t $tx_id, const " + response + " *message", []string{returnSend(rpc.Response, "rho_tx_id")}},
+			n.failFunction(rpc)),
+	}
+}
+
+func returnSend(message *model.Message, txID string) string {
+	return fmt.Sprintf("return %s(%s, message);", busStatic("send", message), txID)
+}
+
+func (n *names) subscriptionFunctions(of model.Named, kind string, event *model.Message) []busFunction {
+	var functions []busFunction
+	for _, verb := range []string{"subscribe", "unsubscribe"} {
+		functions = append(functions, busFunction{verb, "RoboHubError ", n.function(of, kind) + " $" + kind + ", void *$user", []string{
+			fmt.Sprintf("return rho_%s((rho_callback)rho_%s, rho_user, %s, %s, %s);",
+				verb, kind, busStatic("table", of), n.eventID(event), busStatic("receive", of)),
+		}})
+	}
+	return functions
+}
+
+func (n *names) failFunction(rpc *model.RPC) busFunction {
+	const parameters, notAFailure = "uint16_t $tx_id, int $code", "rho_code == ROBOHUB_OK || rho_code == RHO_PENDING"
+	if rpc.Error == nil {
+		return busFunction{"fail", "RoboHubError ", parameters, []string{
+			"if (" + notAFailure + ") return ROBOHUB_ERR_INVALID_ARG;",
+			"return rho_fail(rho_tx_id, rho_code);",
+		}}
+	}
+	size := n.wireSize(rpc.Error)
+	return busFunction{"fail", "RoboHubError ", parameters + ", const " + n.typeName(rpc.Error) + " *message", []string{
+		"uint8_t out[RHO_FAILURE_HEADER_SIZE + " + size + "];",
+		"if (message == NULL || " + notAFailure + ") return ROBOHUB_ERR_INVALID_ARG;",
+		fmt.Sprintf("return rho_fail_with(rho_tx_id, rho_code, out, %s(message, out + RHO_FAILURE_HEADER_SIZE, %s));",
+			n.function(rpc.Error, "serialize"), size),
+	}}
+}

@@ -1,0 +1,169 @@
+package c
+
+import (
+	"fmt"
+
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/runtime"
+)
+
+// bus prints the functions of protocol_bus.c.
+type bus struct {
+	*names
+	out       *emit.Printer
+	sharedIDs map[uint16]bool
+}
+
+func busSource(n *names) []byte {
+	b := bus{names: n, out: newFile(), sharedIDs: n.sharedIDs()}
+	apis := n.busAPIs(n.Declarations)
+	if len(apis) > 0 {
+		// The helpers come before the header, whose names could otherwise shadow their locals.
+		b.out.Linef("#include <stddef.h>\n#include <stdint.h>")
+		b.out.Blank()
+		b.printHandlerHeader()
+		printSupport(b.out, "bus_constants")
+		printSupport(b.out, "bus_subscribers")
+	}
+	if len(n.RPCs) > 0 {
+		printSupport(b.out, "bus_serve")
+	}
+	b.out.Linef(`#include "protocol_bus.h"`)
+	b.out.Blank()
+	n.claimIDs(b.out)
+
+	for _, message := range n.Messages {
+		if message.ID != 0 {
+			b.defineSend(message)
+		}
+	}
+	for _, api := range apis {
+		b.out.Linef("static rho_subscriber %s[RHPROTO_MAX_SUBSCRIBERS];", busStatic("table", api.of))
+		switch of := api.of.(type) {
+		case *model.RPC:
+			b.defineServe(of)
+		case *model.Message:
+			b.defineNotify(of)
+		}
+		for _, function := range api.functions {
+			b.openFunction(n.busSignature(api.of, function, "rho_"))
+			for _, line := range function.body {
+				b.out.Linef("%s", line)
+			}
+			b.closeFunction()
+		}
+	}
+	return b.out.Trimmed()
+}
+
+// printHandlerHeader copies a header of the runtime, since bus code needs only a bus.
+func (b bus) printHandlerHeader() {
+	text, err := runtime.Sources.ReadFile("include/rho/handler.h")
+	if err != nil {
+		panic(err)
+	}
+	b.out.Raw(text)
+	b.out.Blank()
+}
+
+func (b bus) openFunction(signature string) {
+	b.out.Blank()
+	b.out.Linef("%s", signature)
+	b.out.Openf("{")
+}
+
+func (b bus) closeFunction() {
+	b.out.Closef("}")
+	b.out.Blank()
+}
+
+func (b bus) defineSend(message *model.Message) {
+	b.openFunction("static RoboHubError " + busStatic("send", message) + "(uint16_t rho_tx_id, const " + b.typeName(message) + " *message)")
+	b.out.Linef("uint8_t out[%s];", b.wireSize(message))
+	b.out.Linef("if (%s(message, out, sizeof out) == 0) return ROBOHUB_ERR_INVALID_ARG;", b.function(message, "serialize"))
+	b.out.Linef("return robohub_core_event_publish_with_tx(%s, rho_tx_id, out, sizeof out);", b.eventID(message))
+	b.closeFunction()
+}
+
+// openReceive starts the function that the bus calls for one subscriber.
+func (b bus) openReceive(of model.Named) {
+	b.openFunction("RHO_BUS_HANDLER " + busStatic("receive", of) + "(robohub_event_id rho_id, const void *in, rh_size length, void *rho_user)")
+	b.out.Linef("const rho_subscriber *rho_to = (const rho_subscriber *)rho_user;")
+	b.out.Linef("(void)rho_id;")
+	// Another bus may finish a dispatch with the subscribers that it began with.
+	b.out.Linef("if (rho_to->callback == NULL) RHO_BUS_RETURN(ROBOHUB_OK);")
+}
+
+// refused returns the condition under which a payload is not that message. Otherwise it is read into variable.
+func (b bus) refused(message *model.Message, variable string) string {
+	condition := "!" + b.function(message, "deserialize") + "((const uint8_t *)in, (size_t)length, &" + variable + ")"
+	if b.sharedIDs[message.ID] {
+		return "length != " + b.wireSize(message) + " || " + condition
+	}
+	return condition
+}
+
+// refusal returns what the bus is told of a refused payload.
+func (b bus) refusal(message *model.Message) string {
+	result := fmt.Sprintf("rho_refusal(in, length, %d)", message.Version())
+	if b.sharedIDs[message.ID] {
+		return "length != " + b.wireSize(message) + " ? ROBOHUB_OK : " + result
+	}
+	return result
+}
+
+func (b bus) defineNotify(message *model.Message) {
+	b.openReceive(message)
+	b.out.Linef("%s message;", b.typeName(message))
+	b.out.Linef("if (%s) RHO_BUS_RETURN(%s);", b.refused(message, "message"), b.refusal(message))
+	b.out.Linef("((%s)rho_to->callback)(&message, rho_to->user);", b.function(message, "listener"))
+	b.out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
+	b.closeFunction()
+}
+
+func (b bus) defineServe(rpc *model.RPC) {
+	out, user := b.out, busStatic("user", rpc)
+	out.Linef("static void *%s;", user)
+	b.openReceive(rpc)
+	out.Linef("const uint16_t rho_tx_id = robohub_core_event_current_tx();")
+	out.Linef("%s rho_request;", b.typeName(rpc.Request))
+	out.Openf("if (%s) {", b.refused(rpc.Request, "rho_request"))
+	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_PROTOCOL);")
+	out.Linef("RHO_BUS_RETURN(%s);", b.refusal(rpc.Request))
+	out.Closef("}")
+	out.Blank()
+
+	b.declareZeroed(rpc.Response, "rho_response")
+	errorArgument := ""
+	if rpc.Error != nil {
+		b.declareZeroed(rpc.Error, "rho_error")
+		errorArgument = ", &rho_error"
+	}
+	out.Linef("void *rho_outer = %s;", user)
+	out.Linef("%s = rho_to->user;", user)
+	out.Linef("const int rho_code = ((%s)rho_to->callback)(&rho_request, &rho_response%s);", b.function(rpc, "handler"), errorArgument)
+	out.Linef("%s = rho_outer;", user)
+	out.Blank()
+
+	if rpc.Error != nil {
+		out.Openf("if (rho_code != ROBOHUB_OK && rho_code != RHO_PENDING) {")
+		out.Linef("%s(rho_tx_id, rho_code, &rho_error);", b.function(rpc, "fail"))
+		out.Middlef("} else if (rho_code != ROBOHUB_OK) {")
+	} else {
+		out.Openf("if (rho_code != ROBOHUB_OK) {")
+	}
+	out.Linef("rho_fail(rho_tx_id, rho_code);")
+	out.Middlef("} else if (%s(rho_tx_id, &rho_response) == ROBOHUB_ERR_INVALID_ARG) {", busStatic("send", rpc.Response))
+	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_FAIL);")
+	out.Linef("RHO_BUS_RETURN(ROBOHUB_ERR_FAIL);")
+	out.Closef("}")
+	// A handler's own failure is an answer, so the event was taken.
+	out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
+	b.closeFunction()
+}
+
+func (b bus) declareZeroed(message *model.Message, variable string) {
+	b.out.Linef("%s %s;", b.typeName(message), variable)
+	b.out.Linef("rho_zero(&%[1]s, sizeof %[1]s);", variable)
+}

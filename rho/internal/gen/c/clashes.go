@@ -1,0 +1,159 @@
+package c
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+)
+
+// declareNames lists every name that the libraries' headers bring into a source file. Each
+// library's names are listed once, however many others include its header.
+func declareNames(plans []*plan.Plan, clashes *naming.Clashes) {
+	const remedy = "give one namespace a prefix, with --c-prefix NAMESPACE=PREFIX or the rule's prefix attribute"
+	d := &declarer{
+		names: newNames(plans[0]), report: clashes.Report, globals: clashes.Scope("C", remedy), macros: clashes.Scope("C", remedy),
+		members: map[string]naming.Origin{}, generated: map[*big.Int]bool{}, warned: map[diag.Span]bool{},
+	}
+	libraries, users := plan.Users(plans)
+	for _, p := range plans {
+		d.generated[users[p.Library]] = true
+	}
+	eachLibrary := func(do func(*plan.Library, model.Declarations)) {
+		for _, library := range libraries {
+			d.programs = users[library]
+			do(library, library.Declarations())
+		}
+	}
+	namespaces := map[*model.Namespace]bool{}
+	eachLibrary(func(library *plan.Library, declarations model.Declarations) {
+		if namespace := library.Namespace(); !namespaces[namespace] {
+			namespaces[namespace] = true
+			d.declareMacros(plan.NamespaceOrigin(namespace), namespaceMacro(namespace, "_SCHEMA_VERSION"), namespaceMacro(namespace, "_MAX_WIRE_SIZE"))
+		}
+		d.symbolPrefix = naming.Prefix(library.Namespace().Name) + "_"
+		d.declare(declarations)
+		d.declareBus(declarations)
+	})
+	eachLibrary(func(_ *plan.Library, declarations model.Declarations) {
+		for _, t := range plan.Types(declarations) {
+			d.declareMembers(t)
+		}
+		if d.likeSymbols {
+			d.avoidSymbols(declarations)
+		}
+	})
+	d.warnOfTakenNames()
+}
+
+type declarer struct {
+	*names
+	report *diag.Reporter
+	// macros holds those of the globals that would replace a struct's member too.
+	globals, macros *naming.Scope
+	// members holds the first member of each name, which is enough to warn of.
+	members map[string]naming.Origin
+
+	// programs and symbolPrefix are those of the library whose names are being listed.
+	programs     *big.Int
+	symbolPrefix string
+	// likeSymbols is set once a name begins as its namespace's symbols do, which is rare.
+	likeSymbols bool
+
+	generated map[*big.Int]bool
+	warned    map[diag.Span]bool
+}
+
+func (d *declarer) declareGlobals(origin naming.Origin, names ...string) {
+	origin.Programs = d.programs
+	d.globals.Declare(origin, names...)
+	d.likeSymbols = d.likeSymbols || strings.HasPrefix(names[0], d.symbolPrefix)
+	d.warnIfReserved(origin, names[0])
+}
+
+func (d *declarer) declareMacros(origin naming.Origin, names ...string) {
+	d.declareGlobals(origin, names...)
+	origin.Programs = d.programs
+	d.macros.Declare(origin, names...)
+}
+
+func (d *declarer) declare(declarations model.Declarations) {
+	for _, constant := range declarations.Constants {
+		d.declareMacros(plan.Origin(constant), d.macro(constant, ""))
+	}
+	for _, enum := range declarations.Enums {
+		d.declareEnum(d.enumOf(enum))
+	}
+	for _, union := range declarations.Unions {
+		d.declareGlobals(plan.Origin(union), d.typeName(union))
+		d.declareEnum(d.tagsOf(union))
+	}
+	for _, message := range declarations.Messages {
+		origin := plan.Origin(message)
+		d.declareGlobals(origin, d.typeName(message))
+		d.declareMacros(origin, d.wireSize(message), d.function(message, "serialize"), d.function(message, "deserialize"))
+		if message.ID != 0 {
+			d.declareMacros(origin, d.eventID(message))
+		}
+	}
+}
+
+func (d *declarer) declareEnum(enum enumeration) {
+	d.declareGlobals(plan.Origin(enum.from), enum.name)
+	d.declareMacros(plan.Origin(enum.from), enum.nameFunction)
+	for _, value := range enum.values {
+		d.declareGlobals(value.origin, value.constants...)
+	}
+}
+
+func (d *declarer) declareMembers(t model.Type) {
+	members := d.globals.Inner()
+	for _, member := range model.Members(t) {
+		origin, name := plan.MemberOrigin(t.(model.Named), member), memberName(member)
+		origin.Programs = d.programs
+		members.Declare(origin, name)
+		d.macros.Avoid(origin, name)
+		d.warnIfReserved(origin, name)
+		if _, seen := d.members[name]; !seen && d.generated[d.programs] {
+			d.members[name] = origin
+		}
+	}
+}
+
+// avoidSymbols reports a name, such as a_v1_M_serialize, that is also the symbol of a function.
+func (d *declarer) avoidSymbols(declarations model.Declarations) {
+	avoid := func(of model.Named, names ...string) {
+		origin := plan.Origin(of)
+		origin.Programs = d.programs
+		for _, name := range names {
+			d.globals.Avoid(origin, d.symbol(of, name))
+		}
+	}
+	for _, enum := range declarations.Enums {
+		avoid(enum, d.function(enum, "name"))
+	}
+	for _, union := range declarations.Unions {
+		avoid(union, d.tagsOf(union).nameFunction)
+	}
+	for _, message := range declarations.Messages {
+		avoid(message, d.function(message, "serialize"), d.function(message, "deserialize"))
+	}
+	for _, api := range d.busAPIs(declarations) {
+		for _, function := range api.functions {
+			avoid(api.of, api.of.Declared().Name+"_"+function.verb)
+		}
+	}
+}
+
+func (d *declarer) declareBus(declarations model.Declarations) {
+	for _, api := range d.busAPIs(declarations) {
+		origin := plan.Origin(api.of)
+		d.declareGlobals(origin, api.callback)
+		for _, function := range api.functions {
+			d.declareMacros(origin, d.function(api.of, function.verb))
+		}
+	}
+}

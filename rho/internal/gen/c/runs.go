@@ -1,0 +1,135 @@
+package c
+
+import (
+	"fmt"
+
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
+
+// runLength returns how many moves at the start of a message's form a run. Neighbours that are
+// numbers lie in the struct as they do on the wire, so one copy moves them all. Any other stands alone.
+func (c *codec) runLength(moves []layout.Move) int {
+	length := 1
+	for length < len(moves) && c.adjoins(moves[length-1], moves[length]) {
+		length++
+	}
+	return length
+}
+
+func (c *codec) adjoins(before, after layout.Move) bool {
+	first, firstCount := layout.Numbers(before)
+	second, secondCount := layout.Numbers(after)
+	if firstCount == 0 || secondCount == 0 || first == model.Bool || second == model.Bool {
+		return false
+	}
+	// Without packing, only members of one type are sure to have no padding between them.
+	return !settingsOf(c.Library).aligned || first == second
+}
+
+// direction is the way that bytes move: the message is the target of a read, and the buffer of a write.
+type direction bool
+
+const (
+	reading direction = true
+	writing direction = false
+)
+
+// ends returns the target and source of a move between a member's address and a place in the buffer.
+func (d direction) ends(member string, at emit.Offset) (target, source string) {
+	if d == reading {
+		return member, wire("in", at)
+	}
+	return wire("out", at), member
+}
+
+// moveFields prints the moves of a message: runs itself, and the rest through single.
+func (c *codec) moveFields(out *emit.Printer, d direction, message *model.Message, single func(*emit.Printer, value, ...layout.Move)) {
+	declared := false
+	for moves, length := layout.Of(message).Moves, 0; len(moves) > 0; moves = moves[length:] {
+		if length = c.runLength(moves); length == 1 {
+			single(out, value{code: "message->"}, moves[:1]...)
+			continue
+		}
+		// A run is addressed from the start of the struct, as a pointer to a member reaches that member alone.
+		if !declared && d == reading {
+			out.Linef("uint8_t *const fields = (uint8_t *)message;")
+		} else if !declared {
+			out.Linef("const uint8_t *const fields = (const uint8_t *)message;")
+		}
+		declared = true
+		c.moveRun(out, d, message, moves[:length])
+	}
+}
+
+func (c *codec) moveRun(out *emit.Printer, d direction, message *model.Message, run []layout.Move) {
+	ends := func(move layout.Move) (target, source string) {
+		place := layout.PlaceOf(move)
+		return d.ends(fmt.Sprintf("fields + offsetof(%s, %s)", c.typeName(message), memberName(place.Field)), emit.Offset{Constant: place.Offset})
+	}
+	first, last := layout.PlaceOf(run[0]), layout.PlaceOf(run[len(run)-1])
+	target, source := ends(run[0])
+	out.Linef("%s(%s, %s, %d); /* through %s */", c.helper("copy"), target, source, last.Offset+last.Field.Type.WireSize()-first.Offset, memberName(last.Field))
+	for len(run) > 0 {
+		target, _ := ends(run[0])
+		scalar, total := layout.Numbers(run[0])
+		for run = run[1:]; len(run) > 0; run = run[1:] {
+			next, count := layout.Numbers(run[0])
+			if next.WireSize() != scalar.WireSize() {
+				break
+			}
+			total += count
+		}
+		c.swap(out, target, scalar, total)
+	}
+}
+
+// moveNumbers prints a move of numbers or bools that lie end to end as one copy, and returns false for any other.
+func (c *codec) moveNumbers(out *emit.Printer, d direction, v value, move layout.Move) bool {
+	if loop, ok := move.(layout.Loop[layout.Move]); ok {
+		return c.moveItems(out, d, v, loop)
+	}
+	scalar, count := layout.Numbers(move)
+	if count == 0 {
+		return false
+	}
+	v = v.part(layout.PlaceOf(move))
+	target, source := d.ends("&"+v.code, v.at)
+	if scalar == model.Bool {
+		out.Linef("%s(%s, %s, %d);", c.helper("copy_bools"), target, source, count)
+	} else {
+		out.Linef("%s(%s, %s, %d);", c.helper("copy"), target, source, count*scalar.WireSize())
+		c.swap(out, target, scalar, count)
+	}
+	return true
+}
+
+// moveItems is moveNumbers for the items in use of a list.
+func (c *codec) moveItems(out *emit.Printer, d direction, v value, loop layout.Loop[layout.Move]) bool {
+	scalar, perItem := layout.Numbers(loop.Body)
+	if perItem == 0 {
+		return false
+	}
+	items := v.slots(loop.Slots)
+	target, source := d.ends("&"+items.code, items.at)
+	times := func(factor int) string {
+		if factor == 1 {
+			return v.used(loop.Slots)
+		}
+		return fmt.Sprintf("(size_t)%s * %d", v.used(loop.Slots), factor)
+	}
+	if scalar == model.Bool {
+		out.Linef("%s(%s, %s, %s);", c.helper("copy_bools"), target, source, times(perItem))
+	} else {
+		out.Linef("%s(%s, %s, %s);", c.helper("copy_items"), target, source, times(loop.Size))
+		c.swap(out, target, scalar, times(perItem))
+	}
+	return true
+}
+
+func (c *codec) swap(out *emit.Printer, numbers string, scalar model.Scalar, count any) {
+	if scalar.WireSize() > 1 {
+		out.Linef("%s(%s, %d, %v);", c.helper("swap"), numbers, scalar.WireSize(), count)
+	}
+}

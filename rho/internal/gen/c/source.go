@@ -1,0 +1,102 @@
+package c
+
+import (
+	"bytes"
+
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
+
+// codec prints the functions of protocol.c. A static one is printed when it is
+// first called, ahead of its caller, so none is unused and none needs a prototype.
+type codec struct {
+	*names
+	// printed holds each finished function. Joining them only once saves memory.
+	printed [][]byte
+	defined map[string]bool
+	called  map[string]bool
+	// spare holds the printers of finished functions, for the next ones to use.
+	spare []*emit.Printer
+}
+
+func source(n *names) []byte {
+	c := &codec{names: n, defined: map[string]bool{}, called: map[string]bool{}}
+	for _, message := range n.Messages {
+		c.defineSerialize(message)
+		c.defineDeserialize(message)
+	}
+
+	out := newFile()
+	// The helpers come before the header, whose names could otherwise shadow their locals.
+	out.Linef("#include <stddef.h>\n#include <stdint.h>")
+	out.Blank()
+	for _, helper := range helpers {
+		if c.called[helper] {
+			printSupport(out, helper)
+		}
+	}
+	out.Linef(`#include "protocol.h"`)
+	out.Blank()
+	for _, enum := range n.Enums {
+		defineNameFunction(out, n.enumOf(enum))
+	}
+	for _, union := range n.Unions {
+		defineNameFunction(out, n.tagsOf(union))
+	}
+	return bytes.Join(append([][]byte{out.Trimmed()}, c.printed...), []byte("\n"))
+}
+
+// helper returns the name of a function in the support files, and has it printed.
+func (c *codec) helper(name string) string {
+	c.called[name] = true
+	return "rho_" + name
+}
+
+// define prints a function after any that its body defines.
+func (c *codec) define(signature string, body func(out *emit.Printer)) {
+	if len(c.spare) == 0 {
+		c.spare = append(c.spare, newPrinter())
+	}
+	out := c.spare[len(c.spare)-1]
+	c.spare = c.spare[:len(c.spare)-1]
+	out.Linef("%s", signature)
+	out.Openf("{")
+	body(out)
+	out.Closef("}")
+	c.printed = append(c.printed, bytes.Clone(out.Bytes()))
+	out.Reset()
+	c.spare = append(c.spare, out)
+}
+
+// static returns the name of a static function for a type, and defines it on first use.
+func (c *codec) static(result, verb string, t model.Named, parameters string, body func(out *emit.Printer)) string {
+	name := "rho_" + verb + "_" + c.typeName(t)
+	if !c.defined[name] {
+		c.defined[name] = true
+		c.define("static "+result+" "+name+"("+parameters+")", body)
+	}
+	return name
+}
+
+func (c *codec) defineSerialize(message *model.Message) {
+	c.define(c.serializeSignature(message), func(out *emit.Printer) {
+		size, put := c.wireSize(message), c.putFunction(message)
+		out.Linef("if (message == NULL || out == NULL || capacity < %s) return 0;", size)
+		if layout.Of(message).Varies {
+			out.Linef("return %s(message, out) ? %s : 0;", put, size)
+		} else {
+			out.Linef("%s(message, out);", put)
+			out.Linef("return %s;", size)
+		}
+	})
+}
+
+func (c *codec) defineDeserialize(message *model.Message) {
+	c.define(c.deserializeSignature(message), func(out *emit.Printer) {
+		out.Linef("if (in == NULL || message == NULL || length < %s) return false;", c.wireSize(message))
+		c.checkCall(out, value{}, layout.Of(message))
+		out.Linef("%s(in, message);", c.getFunction(message))
+		out.Linef("return true;")
+	})
+}

@@ -1,0 +1,102 @@
+package c
+
+import (
+	"fmt"
+
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+)
+
+func (n *names) packed() string {
+	if settingsOf(n.Library).aligned {
+		return ""
+	}
+	return " __attribute__((__packed__))"
+}
+
+func (n *names) openStruct(out *emit.Printer, t model.Named) {
+	printDoc(out, t.Declared().Doc)
+	out.Openf("typedef struct%s %s {", n.packed(), n.symbol(t, n.typeName(t)))
+}
+
+func (n *names) declareMessage(out *emit.Printer, message *model.Message) {
+	name := n.typeName(message)
+	n.openStruct(out, message)
+	n.declareMembers(out, message)
+	if len(message.Fields) == 0 {
+		out.Linef("uint8_t unused_; /* C has no empty structs. */")
+	}
+	out.Closef("} %s;", name)
+	out.Blank()
+	out.Linef("#define %s %d", n.wireSize(message), message.WireSize())
+	if message.ID != 0 {
+		out.Linef("#define %s 0x%04X", n.eventID(message), message.ID)
+	}
+	n.declareFunction(out, message, n.function(message, "serialize"))
+	n.declareFunction(out, message, n.function(message, "deserialize"))
+	out.Linef("%s;", n.serializeSignature(message))
+	out.Linef("%s;", n.deserializeSignature(message))
+	out.Blank()
+}
+
+func (n *names) serializeSignature(message *model.Message) string {
+	return fmt.Sprintf("size_t %s(const %s *message, uint8_t *out, size_t capacity)", n.function(message, "serialize"), n.typeName(message))
+}
+
+func (n *names) deserializeSignature(message *model.Message) string {
+	return fmt.Sprintf("bool %s(const uint8_t *in, size_t length, %s *message)", n.function(message, "deserialize"), n.typeName(message))
+}
+
+// declareFunction points a function's source-level name at its symbol.
+func (n *names) declareFunction(out *emit.Printer, of model.Named, name string) {
+	out.Linef("#define %s %s", name, n.symbol(of, name))
+}
+
+func (n *names) declareUnion(out *emit.Printer, union *model.Union) {
+	n.declareEnum(out, n.tagsOf(union))
+	n.openStruct(out, union)
+	out.Linef("%s tag;", n.tagType(union))
+	out.Openf("union%s {", n.packed())
+	n.declareMembers(out, union)
+	out.Closef("} as;")
+	out.Closef("} %s;", n.typeName(union))
+	out.Blank()
+}
+
+func (n *names) declareMembers(out *emit.Printer, of model.Type) {
+	taken := map[string]bool{"count": true, "items": true, "tag": true, "as": true}
+	for _, member := range model.Members(of) {
+		taken[memberName(member)] = true
+	}
+	for _, member := range model.Members(of) {
+		printDoc(out, member.Doc)
+		n.declareMember(out, member.Type, memberName(member), taken)
+	}
+}
+
+// declareMember declares one member. In C++ a member hides a type of its name, so such a type goes by its tag.
+func (n *names) declareMember(out *emit.Printer, t model.Type, declarator string, memberNames map[string]bool) {
+	switch t := t.(type) {
+	case model.Scalar:
+		out.Linef("%s %s;", scalarTypes[t], declarator)
+	case model.Text:
+		out.Linef("char %s[%d];", declarator, t.Length+1)
+	case model.Array:
+		n.declareMember(out, t.Elem, fmt.Sprintf("%s[%d]", declarator, t.Length), memberNames)
+	case model.List:
+		out.Openf("struct%s {", n.packed())
+		out.Linef("uint16_t count;")
+		n.declareMember(out, t.Elem, fmt.Sprintf("items[%d]", t.Bound), memberNames)
+		out.Closef("} %s;", declarator)
+	case model.Named:
+		name := n.typeName(t)
+		if _, isEnum := t.(*model.Enum); memberNames[name] && isEnum {
+			name = "enum " + n.symbol(t, name)
+		} else if memberNames[name] {
+			name = "struct " + n.symbol(t, name)
+		}
+		out.Linef("%s %s;", name, declarator)
+	default:
+		panic(model.Unknown(t))
+	}
+}

@@ -1,0 +1,23 @@
+package c
+
+import (
+	"embed"
+
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+)
+
+//go:embed support/*.h
+var supportFiles embed.FS
+
+// helpers lists the support files of protocol.c, each of which defines the
+// function rho_NAME. Only those that are called are printed, as compilers warn of the rest.
+var helpers = []string{"copy", "copy_items", "swap", "copy_bools", "copy_text", "clear_slots", "u16", "u32"}
+
+func printSupport(out *emit.Printer, name string) {
+	text, err := supportFiles.ReadFile("support/" + name + ".h")
+	if err != nil {
+		panic(err)
+	}
+	out.Raw(text)
+	out.Blank()
+}

@@ -1,0 +1,66 @@
+package c
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+)
+
+// headerNames lists what other people's headers define. The file says how.
+//
+//go:embed taken/headers.txt
+var headerNames string
+
+const prefixAdvice = "rename it, or give C names a prefix, with --c-prefix or the rule's prefix attribute"
+
+// warnOfTakenNames warns of each name that a usual header has too. It cannot be
+// escaped, as programs that never include that header use it as it is.
+func (d *declarer) warnOfTakenNames() {
+	header := ""
+	for line := range strings.Lines(headerNames) {
+		if title, ok := strings.CutPrefix(line, "= "); ok {
+			header = strings.TrimSpace(title)
+		} else if line[0] != '#' {
+			for entry := range strings.FieldsSeq(line) {
+				d.warnIfTaken(entry, header)
+			}
+		}
+	}
+}
+
+func (d *declarer) warnIfTaken(entry, header string) {
+	name, scope := strings.TrimRight(entry, "();"), d.globals
+	if strings.HasSuffix(entry, "()") {
+		scope = d.macros
+	}
+	for _, origin := range scope.Origins(name) {
+		d.warnf(*origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, prefixAdvice)
+	}
+	if origin, ok := d.members[entry]; ok {
+		d.warnf(origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, memberAdvice(name))
+	}
+}
+
+// memberAdvice suggests the JSON key, which as a name changes neither the bytes nor the JSON.
+func memberAdvice(name string) string {
+	if key := naming.Snake(name); key != name && key[0] != '_' {
+		return `name it "` + key + `", which changes neither the bytes nor the JSON`
+	}
+	return "rename it, which does not change the bytes"
+}
+
+// warnIfReserved warns of a name that C keeps for compilers. Those that we know one to use are escaped.
+func (d *declarer) warnIfReserved(origin naming.Origin, name string) {
+	if len(name) > 1 && name[0] == '_' && (name[1] == '_' || 'A' <= name[1] && name[1] <= 'Z') {
+		d.warnf(origin, `%s is %s in C, which keeps such names for the compiler and its headers; drop the leading "_"`, origin, name)
+	}
+}
+
+// warnf warns once of an origin, and only in a library that this run generates.
+func (d *declarer) warnf(origin naming.Origin, format string, args ...any) {
+	if d.generated[origin.Programs] && !d.warned[origin.Span] {
+		d.warned[origin.Span] = true
+		d.report.Warnf(origin.Span, format, args...)
+	}
+}

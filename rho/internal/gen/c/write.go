@@ -1,0 +1,95 @@
+package c
+
+import (
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
+
+// putFunction returns the function that writes a message or a union. It returns a bool if the layout varies.
+func (c *codec) putFunction(t model.Composite) string {
+	l := layout.Of(t)
+	message, isMessage := t.(*model.Message)
+	if !isMessage {
+		return c.static("bool", "put", t, "const "+c.typeName(t)+" *value, uint8_t *out", func(out *emit.Printer) {
+			c.put(out, value{code: "value->"}, l.Moves...)
+		})
+	}
+	result := "void"
+	if l.Varies {
+		result = "bool"
+	}
+	return c.static(result, "put", t, "const "+c.typeName(t)+" *message, uint8_t *out", func(out *emit.Printer) {
+		if len(message.Fields) == 0 {
+			out.Linef("(void)message;")
+		}
+		c.moveFields(out, writing, message, c.put)
+		if l.Varies {
+			out.Linef("return true;")
+		}
+	})
+}
+
+// put prints the moves from a value onto the wire.
+func (c *codec) put(out *emit.Printer, v value, steps ...layout.Move) {
+	for _, step := range steps {
+		if number, ok := step.(layout.Number); ok && number.Bound != nil && !number.Bound.Holds() {
+			out.Linef("if (%s > %d) return false;", v.part(number.Place).code, number.Bound.Limit)
+		}
+		if c.moveNumbers(out, writing, v, step) {
+			continue
+		}
+		switch step := step.(type) {
+		case layout.Version:
+			out.Linef("out[0] = %s;", versionMacro(step.Message))
+		case layout.Text:
+			text := v.part(step.Place)
+			out.Linef("%s(%s, %s, %d);", c.helper("copy_text"), text.out(), text.code, step.Length)
+		case layout.Zeros:
+			out.Linef("__builtin_memset(%s, 0, %d);", wire("out", v.at.Plus(step.Offset)), step.Size)
+		case layout.ZeroTail:
+			out.Linef("%s(%s, %s, %d, %d);", c.helper("clear_slots"), v.slots(step.Slots).out(), v.used(step.Slots), step.Length, step.Size)
+		case layout.Loop[layout.Move]:
+			v.loop(out, step.Slots, func(item value) { c.put(out, item, step.Body) })
+		case layout.Switch[layout.Move]:
+			c.putArm(out, v, step)
+		case layout.Call:
+			c.putCall(out, v.part(step.Place), step.Layout)
+		default:
+			panic(model.Unknown(step))
+		}
+	}
+}
+
+func (c *codec) putArm(out *emit.Printer, v value, arms layout.Switch[layout.Move]) {
+	putCase := func(tag string, steps []layout.Move) {
+		out.Middlef("case %s:", tag)
+		c.put(out, v, steps...)
+		out.Linef("return true;")
+	}
+	out.Openf("switch (%s) {", v.part(arms.Tag.Place).code)
+	putCase(c.noArm(arms.Union), arms.None)
+	for _, arm := range arms.Arms {
+		putCase(c.tag(arms.Union, arm.Field), arm.Steps)
+	}
+	out.Middlef("default:")
+	out.Linef("return false;")
+	out.Closef("}")
+}
+
+func (c *codec) putCall(out *emit.Printer, v value, l *layout.Layout) {
+	var call string
+	if message, ok := c.foreignMessage(l); ok {
+		call = c.function(message, "serialize") + "(&" + v.code + ", " + v.out() + ", " + c.wireSize(message) + ")"
+	} else if t, declared := l.Declared(); declared {
+		call = c.putFunction(t) + "(&" + v.code + ", " + v.out() + ")"
+	} else {
+		c.put(out, v, l.Moves...)
+		return
+	}
+	if l.Varies {
+		out.Linef("if (!%s) return false;", call)
+	} else {
+		out.Linef("%s;", call)
+	}
+}

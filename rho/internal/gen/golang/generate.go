@@ -1,0 +1,173 @@
+package golang
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/format"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
+)
+
+// generator prints protocol.go. Using a name is what adds its import, its support file or its definition.
+type generator struct {
+	*names
+	// canFail and jsonSizes cache answers that take a walk through nested types.
+	canFail   map[model.Type]bool
+	jsonSizes wirejson.Sizes
+
+	// out holds the section being printed, and formatted those before. Joining them only once saves memory.
+	out       *emit.Printer
+	formatted [][]byte
+	err       error
+	// extraPasses is how often out must be formatted again.
+	extraPasses int
+
+	// imports maps a path to its alias, or to "".
+	imports  map[string]string
+	supports map[string]bool
+	defined  map[string]bool
+	pending  []func()
+}
+
+func generate(p *plan.Plan) ([][]byte, error) {
+	g := &generator{
+		names: newNames(p), canFail: map[model.Type]bool{}, jsonSizes: wirejson.Sizes{},
+		out: newPrinter(), imports: map[string]string{}, supports: map[string]bool{}, defined: map[string]bool{},
+	}
+	g.chooseAliases()
+	g.section(g.printConstants)
+	each(g, p.Enums, g.printEnum)
+	each(g, p.Unions, g.printUnion)
+	each(g, p.Messages, g.printMessage)
+	each(g, p.RPCs, g.printRPC)
+	each(g, services(p), g.printService)
+	for i := 0; i < len(g.pending); i++ {
+		g.section(g.pending[i])
+	}
+	support, err := g.supportCode()
+	if err = cmp.Or(g.err, err); err != nil {
+		return nil, fmt.Errorf("the Go back end has a fault: %w", err)
+	}
+	parts := slices.Concat([][]byte{g.opening()}, g.formatted, [][]byte{support})
+	return [][]byte{bytes.Join(parts, nil)}, nil
+}
+
+func newPrinter() *emit.Printer { return &emit.Printer{Unit: "\t"} }
+
+func each[T any](g *generator, items []T, print func(T)) {
+	for _, item := range items {
+		g.section(func() { print(item) })
+	}
+}
+
+// section prints a few declarations and formats them. Formatting a whole file
+// at once would take memory many times its size.
+func (g *generator) section(print func()) {
+	const clause = "package p\n"
+	g.out = newPrinter()
+	g.out.Linef(clause)
+	print()
+	text, err := format.Source(g.out.Bytes())
+	// gofmt can change a long comment again that it has just laid out, such as one whose every line is indented.
+	for ; g.extraPasses > 0 && err == nil; g.extraPasses-- {
+		text, err = format.Source(text)
+	}
+	if err != nil {
+		g.err = err
+		return
+	}
+	g.formatted = append(g.formatted, bytes.Clone(text[len(clause):]))
+}
+
+// once returns name, and has define print it later if this is its first use.
+func (g *generator) once(name string, define func()) string {
+	if !g.defined[name] {
+		g.defined[name] = true
+		g.pending = append(g.pending, define)
+	}
+	return name
+}
+
+// std imports a package of the standard library, and returns its name.
+func (g *generator) std(path string) string {
+	g.imports[path] = ""
+	return path[strings.LastIndexByte(path, '/')+1:]
+}
+
+// qualify returns a name that is generated with a declaration, as this package refers to it.
+func (g *generator) qualify(declaration model.Named, name string) string {
+	if g.Owns(declaration) {
+		return name
+	}
+	owner := g.Owner(declaration)
+	g.imports[owner.Reference] = g.aliases[owner]
+	return g.aliases[owner] + "." + name
+}
+
+func (g *generator) opening() []byte {
+	out := newPrinter()
+	out.Comment(emit.Banner)
+	out.Blank()
+	out.Linef("package %s", settingsOf(g.Library).packageName)
+	if len(g.imports) == 0 {
+		return out.Bytes()
+	}
+	out.Blank()
+	out.Openf("import (")
+	paths := slices.Sorted(maps.Keys(g.imports))
+	standard := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return g.imports[path] != "" })
+	for _, path := range standard {
+		out.Linef("%q", path)
+	}
+	if 0 < len(standard) && len(standard) < len(paths) {
+		out.Blank()
+	}
+	for _, path := range paths {
+		if alias := g.imports[path]; alias != "" {
+			out.Linef("%s %q", alias, path)
+		}
+	}
+	out.Closef(")")
+	return out.Bytes()
+}
+
+var likeADirective = regexp.MustCompile(`(?m)^([ \t]*go:)([a-z])`)
+
+// printDoc prints a user's documentation, or else the given sentence.
+func (g *generator) printDoc(doc, otherwise string, args ...any) {
+	if doc == "" && otherwise != "" {
+		doc = fmt.Sprintf(otherwise, args...)
+	}
+	if strings.Contains(doc, "\n") {
+		g.extraPasses = 2
+	}
+	// staticcheck would take a line that begins so for a misspelt directive.
+	if strings.Contains(doc, "go:") {
+		doc = likeADirective.ReplaceAllString(doc, "$1 $2")
+	}
+	// Anywhere in a file, gofmt would take this for a build constraint.
+	g.out.Comment(strings.ReplaceAll(doc, "+build", "+ build"))
+}
+
+// function prints a function whose first line ends with "{".
+func (g *generator) function(body func(), signature string, args ...any) {
+	g.out.Openf(signature+" {", args...)
+	body()
+	g.out.Closef("}")
+	g.out.Blank()
+}
+
+// returnIf prints an early return.
+func (g *generator) returnIf(condition, results string) {
+	g.out.Openf("if %s {", condition)
+	g.out.Linef("return %s", results)
+	g.out.Closef("}")
+}

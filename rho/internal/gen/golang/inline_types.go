@@ -1,0 +1,48 @@
+package golang
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
+
+// Go's generics cannot take an array's length, so each length gets a type of its own.
+var (
+	//go:embed support/text.go.tmpl
+	textTemplate string
+	//go:embed support/list.go.tmpl
+	listTemplate string
+)
+
+func (g *generator) printTemplate(template, name, item string, length int) {
+	g.out.Raw([]byte(strings.NewReplacer("{{.Name}}", name, "{{.Item}}", item, "{{.Length}}", strconv.Itoa(length)).Replace(template)))
+}
+
+func (g *generator) printText(t model.Text) {
+	g.printTemplate(textTemplate, g.shapeName(t), "", t.Length)
+}
+
+func (g *generator) printList(t model.List) {
+	name := g.shapeName(t)
+	g.std("fmt")
+	g.printTemplate(listTemplate, name, g.goType(t.Elem), t.Bound)
+	v, moves := value{code: "l", place: name}, layout.Of(t).Moves
+
+	g.out.Comment("MarshalJSON implements json.Marshaler.")
+	g.function(func() {
+		g.out.Linef("wire := make([]byte, %d)", t.WireSize())
+		g.put(v, "nil, ", moves...)
+		g.out.Linef("return (%s).appendJSON(nil, wire), nil", g.shape(t))
+	}, "func (l %s) MarshalJSON() ([]byte, error)", name)
+
+	g.out.Comment("UnmarshalJSON implements json.Unmarshaler. After an error l is as it was.")
+	g.function(func() {
+		g.out.Linef("wire, err := (%s).parseJSON(text)", g.shape(t))
+		g.returnIf("err != nil", "err")
+		g.get(v, moves...)
+		g.out.Linef("return nil")
+	}, "func (l *%s) UnmarshalJSON(text []byte) error", name)
+}

@@ -1,0 +1,104 @@
+package golang
+
+import (
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
+
+func (g *generator) printMessage(message *model.Message) {
+	name := typeName(message)
+	g.printDoc(message.Doc, "%s is the message %s.", name, message)
+	g.printStruct(message)
+	g.printWireSize(message)
+	if message.ID != 0 {
+		g.printDoc("", "%s is the id of %s in a frame.", eventID(message), name)
+		g.out.Linef("const %s = 0x%04X", eventID(message), message.ID)
+		g.out.Blank()
+	}
+	v, moves := value{code: "m", of: message}, layout.Of(message).Moves
+	g.printCodec(message, "m", func() { g.put(v, "b, ", moves...) }, func() { g.get(v, moves...) })
+	if isError(message) {
+		g.printErrorMethods(message)
+	}
+}
+
+func (g *generator) printStruct(message *model.Message) {
+	if len(message.Fields) == 0 {
+		g.out.Linef("type %s struct{}", typeName(message))
+	} else {
+		g.out.Openf("type %s struct {", typeName(message))
+		for _, field := range message.Fields {
+			g.printDoc(field.Doc, "")
+			g.out.Linef("%s %s `json:%q`", fieldName(message, field), g.goType(field.Type), field.JSONName)
+		}
+		g.out.Closef("}")
+	}
+	g.out.Blank()
+}
+
+func (g *generator) printWireSize(t model.Composite) {
+	g.printDoc("", "%s is the size of every %s on the wire.", wireSize(t), typeName(t))
+	g.out.Linef("const %s = %d", wireSize(t), t.WireSize())
+	g.out.Blank()
+}
+
+// printCodec prints the binary and JSON methods. The statements of put and get work on "wire".
+func (g *generator) printCodec(t model.Composite, receiver string, put, get func()) {
+	g.supports[codecSupport] = true
+	name, size := typeName(t), wireSize(t)
+
+	g.out.Comment("AppendBinary appends the wire bytes. It allocates nothing if b has room.")
+	g.function(func() {
+		g.out.Linef("out, wire := rhoExtend(b, %s)", size)
+		put()
+		g.out.Linef("return out, nil")
+	}, "func (%s *%s) AppendBinary(b []byte) ([]byte, error)", receiver, name)
+
+	g.out.Comment("MarshalBinary returns the wire bytes.")
+	g.out.Linef("func (%[1]s *%s) MarshalBinary() ([]byte, error) { return %[1]s.AppendBinary(nil) }", receiver, name)
+	g.out.Blank()
+
+	g.out.Comment("UnmarshalBinary reads from the start of wire. After an error " + receiver + " is as it was.")
+	g.function(func() {
+		g.checkLength(t)
+		g.checkDeclared(value{place: t.Declared().Name}, t, "wire")
+		get()
+		g.out.Linef("return nil")
+	}, "func (%s *%s) UnmarshalBinary(wire []byte) error", receiver, name)
+
+	g.printJSONMethods(receiver, name, g.shape(t))
+}
+
+// printJSONMethods serves any type that has the binary methods.
+func (g *generator) printJSONMethods(receiver, name, shape string) {
+	g.out.Comment("MarshalJSON implements json.Marshaler.")
+	g.out.Linef("func (%[1]s %s) MarshalJSON() ([]byte, error) { return rhoToJSON(%[3]s, %[1]s.AppendBinary) }", receiver, name, shape)
+	g.out.Blank()
+	g.out.Comment("UnmarshalJSON implements json.Unmarshaler. After an error " + receiver + " is as it was.")
+	g.function(func() {
+		g.out.Linef("return rhoFromJSON(%s, text, %s.UnmarshalBinary)", shape, receiver)
+	}, "func (%s *%s) UnmarshalJSON(text []byte) error", receiver, name)
+}
+
+func (g *generator) printErrorMethods(message *model.Message) {
+	name := typeName(message)
+	g.out.Comment("Error returns the message's name and fields.")
+	g.function(func() {
+		g.out.Linef("fields, err := m.MarshalJSON()")
+		g.returnIf("err != nil", "err.Error()")
+		g.out.Linef(`return "%s " + string(fields)`, message.Name)
+	}, "func (m %s) Error() string", name)
+
+	g.printDoc("", "As lets errors.As fill a %[1]s or a *%[1]s, whichever of the two was returned.", name)
+	g.function(func() {
+		g.out.Openf("switch target := target.(type) {")
+		g.out.Middlef("case *%s:", name)
+		g.out.Linef("*target = m")
+		g.out.Middlef("case **%s:", name)
+		g.out.Linef("*target = &m")
+		g.out.Middlef("default:")
+		g.out.Linef("return false")
+		g.out.Closef("}")
+		g.out.Linef("return true")
+	}, "func (m %s) As(target any) bool", name)
+}

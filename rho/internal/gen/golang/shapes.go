@@ -1,0 +1,67 @@
+package golang
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
+)
+
+// shape returns a *rhoShape, which describes a type to the JSON code.
+func (g *generator) shape(t model.Type) string {
+	if _, isScalar := t.(model.Scalar); isScalar {
+		return "&rho" + naming.Pascal(t.String())
+	}
+	if declared, ok := t.(declaredType); ok {
+		return "&" + g.shapeVariable(declared)
+	}
+	shape := wirejson.ShapeOf(t)
+	if shape.Element == nil {
+		return fmt.Sprintf("&rhoShape{kind: %s, size: %d}", shape.Kind(), t.WireSize())
+	}
+	return fmt.Sprintf("&rhoShape{kind: %s, size: %d, element: %s}", shape.Kind(), t.WireSize(), g.shape(shape.Element))
+}
+
+// declaredType is an enum, a message or a union.
+type declaredType interface {
+	model.Type
+	model.Named
+}
+
+func (g *generator) shapeVariable(t declaredType) string {
+	g.supports[jsonSupport] = true
+	name := g.private("Shape", t)
+	return g.once(name, func() {
+		shape := wirejson.ShapeOf(t)
+		kind, members := shape.Kind(), []string{}
+		if message, ok := t.(*model.Message); ok {
+			kind += fmt.Sprintf(", version: %d", message.Version())
+		}
+		for _, member := range shape.Members {
+			held := "nil"
+			if member.Type != nil {
+				held = g.shape(member.Type)
+			}
+			members = append(members, fmt.Sprintf("\n{%q, %d, %s},", member.Name, member.Number, held))
+		}
+		if len(members) > 0 {
+			members = append(members, "\n")
+		}
+		g.out.Linef("var %s = rhoShape{kind: %s, name: %q, size: %d, members: []rhoMember{%s}}",
+			name, kind, t.Declared().Name, t.WireSize(), strings.Join(members, ""))
+	})
+}
+
+const jsonSlack = 16 << 10
+
+// bodyLimit returns a size that no HTTP body of an rpc comes near, however its JSON is laid out.
+func (g *generator) bodyLimit(rpc *model.RPC) int64 {
+	largest := max(g.jsonSizes.Of(rpc.Request), g.jsonSizes.Of(rpc.Response))
+	if rpc.Error != nil {
+		// An error's body has its fields twice: in the text, and as the detail.
+		largest = max(largest, 2*g.jsonSizes.Of(rpc.Error))
+	}
+	return largest + jsonSlack
+}

@@ -1,0 +1,106 @@
+package golang
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
+
+// value is the value in hand: its Go expression, and the place of its bytes in "wire".
+type value struct {
+	code string
+	at   emit.Offset
+	// of is the message or union whose members the steps name.
+	of model.Composite
+	// place names it in errors, and depth counts the loops around it.
+	place string
+	depth int
+}
+
+func (v value) part(place layout.Place) value {
+	v.at = v.at.Plus(place.Offset)
+	if place.Field != nil {
+		v.place = v.of.Declared().Name + "." + place.Field.Name
+	}
+	if message, ok := v.of.(*model.Message); ok && place.Field != nil {
+		v.code += "." + fieldName(message, place.Field)
+	} else if place.Part == layout.Count {
+		v.code += ".count"
+	}
+	return v
+}
+
+// span returns the slice of "wire" that has that many bytes at the value's place.
+func (v value) span(size int) string { return fmt.Sprintf("wire[%s:%s]", v.at, v.at.Plus(size)) }
+
+// slots returns the Go array that holds the items.
+func (v value) slots(slots layout.Slots) value {
+	if v.at = v.at.Plus(slots.Offset); slots.Used != nil {
+		v.code += ".items"
+	}
+	return v
+}
+
+// used returns the number of items in use, as the Go value has it.
+func (v value) used(slots layout.Slots) string {
+	if slots.Used == nil {
+		return strconv.Itoa(slots.Length)
+	}
+	return "int(" + v.part(slots.Used.Place).code + ")"
+}
+
+// usedOnWire is used, as the bytes have it.
+func (g *generator) usedOnWire(v value, slots layout.Slots) string {
+	if slots.Used == nil {
+		return strconv.Itoa(slots.Length)
+	}
+	return "int(" + g.load(slots.Used.Scalar, v.part(slots.Used.Place).at) + ")"
+}
+
+// loop prints a loop over the first count items.
+func (g *generator) loop(v value, slots layout.Slots, count string, body func(item value)) {
+	array, i := v.slots(slots), "i"+strconv.Itoa(v.depth)
+	if v.depth < 3 {
+		i = "ijk"[v.depth : v.depth+1]
+	}
+	g.out.Openf("for %[1]s := 0; %[1]s < %[2]s; %[1]s++ {", i, count)
+	body(value{code: array.code + "[" + i + "]", at: array.at.Element(i, slots.Size), place: v.place, depth: v.depth + 1})
+	g.out.Closef("}")
+}
+
+// clearTail prints the clearing of the bytes after the first count items.
+func (g *generator) clearTail(v value, slots layout.Slots, count string) {
+	g.out.Linef("clear(wire[%s:%s])", v.slots(slots).at.Element(count, slots.Size), v.at.Plus(slots.End()))
+}
+
+// load returns the unsigned integer of a scalar's width at a place.
+func (g *generator) load(scalar model.Scalar, at emit.Offset) string {
+	if scalar.WireSize() == 1 {
+		return fmt.Sprintf("wire[%s]", at)
+	}
+	return fmt.Sprintf("%s.LittleEndian.Uint%d(%s)", g.std("encoding/binary"), 8*scalar.WireSize(), value{at: at}.span(scalar.WireSize()))
+}
+
+func (g *generator) store(scalar model.Scalar, at emit.Offset, bits string) {
+	if scalar.WireSize() == 1 {
+		g.out.Linef("wire[%s] = %s", at, bits)
+		return
+	}
+	g.out.Linef("%s.LittleEndian.PutUint%d(%s, %s)", g.std("encoding/binary"), 8*scalar.WireSize(), value{at: at}.span(scalar.WireSize()), bits)
+}
+
+// numbersOf returns the bytes of a loop's items in memory and on the wire, if they differ in byte order alone.
+func (g *generator) numbersOf(v value, loop layout.Loop[layout.Move]) (memory, wire string, ok bool) {
+	if number, ok := loop.Body.(layout.Number); !ok || number.Scalar == model.Bool {
+		return "", "", false
+	}
+	g.supports[numbersSupport] = true
+	array, count := v.slots(loop.Slots), ""
+	if loop.Used != nil {
+		count = v.used(loop.Slots)
+	}
+	return fmt.Sprintf("rhoMemory(%s[:%s])", array.code, count), array.span(loop.Length * loop.Size), true
+}

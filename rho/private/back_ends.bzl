@@ -1,0 +1,32 @@
+"""The generator's back ends, as the rules see them. A test holds this table to the generator's own list."""
+
+visibility("//rho/...")
+
+def _back_end(files, attrs = {}, reference = None):
+    """Returns a row of BACK_ENDS.
+
+    Args:
+      files: the names of what it writes for a library.
+      attrs: its options, as attributes.
+      reference: the one of `files` that other generated code refers to by its path, if any.
+    """
+    return struct(files = files, attrs = attrs, reference = reference)
+
+BACK_ENDS = {
+    "c": _back_end(
+        files = ["protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c"],
+        attrs = {
+            "layout": attr.string(doc = "For C: `packed` structs, or `aligned` ones.", default = "packed", values = ["packed", "aligned"]),
+            "prefix": attr.string(doc = "For C: a prefix for the names of types, functions and macros."),
+        },
+        reference = "protocol.h",
+    ),
+    "go": _back_end(
+        files = ["protocol.go"],
+        attrs = {
+            "package": attr.string(doc = "For Go: the package's name; `protocol` if not given."),
+            "strings": attr.string(doc = "For Go: `inline` strings, which never allocate, or `native` ones.", default = "inline", values = ["inline", "native"]),
+        },
+    ),
+    "rho": _back_end(files = ["protocol.rho"]),
+}
