@@ -33,7 +33,7 @@ def _rho_firmware_impl(ctx):
     _objcopy(ctx, "binary", ctx.outputs.bin)
     _objcopy(ctx, "ihex", ctx.outputs.hex)
     ctx.actions.run(
-        executable = ctx.file._memory_report,
+        executable = ctx.file._tool,
         arguments = [ctx.actions.args().add(ctx.outputs.elf).add(ctx.outputs.report)],
         inputs = [ctx.outputs.elf],
         outputs = [ctx.outputs.report],
@@ -62,7 +62,7 @@ and `NAME.size.txt`, which reports flash and RAM use.
             providers = [platform_common.PlatformInfo],
         ),
         "_cc_toolchain": attr.label(default = "@rules_cc//cc:current_cc_toolchain", cfg = _to_platform),
-        "_memory_report": attr.label(default = ":memory_report", allow_single_file = True, cfg = "exec"),
+        "_tool": attr.label(default = ":tool", allow_single_file = True, cfg = "exec"),
     },
     # Predeclared, so that `data = [":NAME.elf"]` works.
     outputs = {

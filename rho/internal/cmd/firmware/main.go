@@ -1,6 +1,6 @@
-// Memoryreport writes how much flash and RAM a firmware image takes.
+// Firmware writes how much flash and RAM a firmware image takes.
 //
-//	memoryreport IMAGE.elf REPORT
+//	firmware IMAGE.elf REPORT
 package main
 
 import (
@@ -12,7 +12,7 @@ import (
 
 func main() {
 	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: memoryreport IMAGE.elf REPORT")
+		fmt.Fprintln(os.Stderr, "usage: firmware IMAGE.elf REPORT")
 		os.Exit(2)
 	}
 	if err := run(os.Args[1], os.Args[2]); err != nil {
