@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/front/load"
@@ -26,7 +27,7 @@ func (l Loader) Open(pathsOrNames ...string) (*Schema, error) {
 	set := load.NewSet(l.FS, l.searchPath, &diag.Reporter{})
 	var paths []string
 	for _, wanted := range pathsOrNames {
-		if !schemaName.MatchString(wanted) || strings.HasSuffix(wanted, ".rho") || len(schemasUnder(set, wanted)) > 0 {
+		if !schemaName().MatchString(wanted) || strings.HasSuffix(wanted, ".rho") || len(schemasUnder(set, wanted)) > 0 {
 			paths = append(paths, wanted)
 			continue
 		}
@@ -39,7 +40,8 @@ func (l Loader) Open(pathsOrNames ...string) (*Schema, error) {
 	return l.Load(paths...)
 }
 
-var schemaName = regexp.MustCompile(`^[\pL\pN_]+(\.[\pL\pN_]+)*$`)
+// schemaName takes a twentieth of a short run to compile, so it waits until it is needed.
+var schemaName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_]+(\.[\pL\pN_]+)*$`) })
 
 func (l Loader) search(set *load.Set, name string) ([]string, error) {
 	declaring := map[string][]string{}

@@ -18,6 +18,8 @@ type Origin struct {
 	// Programs has a bit for each source file that sees the name. Two names clash only if they
 	// share one. It is nil in a scope whose names are always seen together.
 	Programs *big.Int
+	// Macro is set for a name that would also replace a member of a struct.
+	Macro bool
 }
 
 func (o Origin) String() string { return fmt.Sprintf("%s %q", o.Kind, o.Name) }
@@ -53,6 +55,9 @@ type sharedName struct {
 
 // Inner returns an empty scope of the same target, as for the members of a type.
 func (s *Scope) Inner() *Scope { return s.clashes.Scope(s.target, s.remedy) }
+
+// Expect makes room in an empty scope for about that many names.
+func (s *Scope) Expect(names int) { s.names = make(map[string]*Origin, names) }
 
 // Declare adds the names that come from one origin.
 func (s *Scope) Declare(origin Origin, names ...string) {
@@ -104,6 +109,16 @@ func (s *Scope) Avoid(origin Origin, name string) (clashed bool) {
 	}
 	s.clash(name, *first, origin)
 	return true
+}
+
+// AvoidMacros is Avoid for a member, which only a macro can replace.
+func (s *Scope) AvoidMacros(origin Origin, name string) {
+	for _, other := range s.Origins(name) {
+		if other.Macro && meet(other.Programs, origin.Programs) {
+			s.clash(name, *other, origin)
+			return
+		}
+	}
 }
 
 func meet(a, b *big.Int) bool { return a == b || new(big.Int).And(a, b).Sign() != 0 }

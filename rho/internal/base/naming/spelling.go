@@ -12,6 +12,9 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // splitWords puts "_" before each capital that begins a word.
 func splitWords(name string, afterEveryDigit bool) string {
+	if len(name) < 2 || !strings.ContainsFunc(name[1:], unicode.IsUpper) {
+		return name
+	}
 	var out strings.Builder
 	out.Grow(len(name) + 4)
 	for i := range len(name) {

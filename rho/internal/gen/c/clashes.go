@@ -2,6 +2,7 @@ package c
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
@@ -15,13 +16,16 @@ import (
 func declareNames(plans []*plan.Plan, clashes *naming.Clashes) {
 	const remedy = "give one namespace a prefix, with --c-prefix NAMESPACE=PREFIX or the rule's prefix attribute"
 	d := &declarer{
-		names: newNames(plans[0]), report: clashes.Report, globals: clashes.Scope("C", remedy), macros: clashes.Scope("C", remedy),
+		names: newNames(plans[0]), report: clashes.Report, globals: clashes.Scope("C", remedy),
 		members: map[string]naming.Origin{}, generated: map[*big.Int]bool{}, warned: map[diag.Span]bool{},
 	}
 	libraries, users := plan.Users(plans)
+	messages := 0
 	for _, p := range plans {
 		d.generated[users[p.Library]] = true
+		messages += len(p.Messages)
 	}
+	d.globals.Expect(4 * messages)
 	eachLibrary := func(do func(*plan.Library, model.Declarations)) {
 		for _, library := range libraries {
 			d.programs = users[library]
@@ -51,9 +55,8 @@ func declareNames(plans []*plan.Plan, clashes *naming.Clashes) {
 
 type declarer struct {
 	*names
-	report *diag.Reporter
-	// macros holds those of the globals that would replace a struct's member too.
-	globals, macros *naming.Scope
+	report  *diag.Reporter
+	globals *naming.Scope
 	// members holds the first member of each name, which is enough to warn of.
 	members map[string]naming.Origin
 
@@ -75,9 +78,8 @@ func (d *declarer) declareGlobals(origin naming.Origin, names ...string) {
 }
 
 func (d *declarer) declareMacros(origin naming.Origin, names ...string) {
+	origin.Macro = true
 	d.declareGlobals(origin, names...)
-	origin.Programs = d.programs
-	d.macros.Declare(origin, names...)
 }
 
 func (d *declarer) declare(declarations model.Declarations) {
@@ -110,14 +112,26 @@ func (d *declarer) declareEnum(enum enumeration) {
 }
 
 func (d *declarer) declareMembers(t model.Type) {
-	members := d.globals.Inner()
-	for _, member := range model.Members(t) {
-		origin, name := plan.MemberOrigin(t.(model.Named), member), memberName(member)
+	members := model.Members(t)
+	// Names that differ in the schema can meet only if one is escaped.
+	var scope *naming.Scope
+	if slices.ContainsFunc(members, func(member *model.Field) bool { return memberName(member) != member.Name }) {
+		scope = d.globals.Inner()
+	}
+	for _, member := range members {
+		name := memberName(member)
+		_, seen := d.members[name]
+		if seen && scope == nil && name[0] != '_' && d.globals.Origins(name) == nil {
+			continue
+		}
+		origin := plan.MemberOrigin(t.(model.Named), member)
 		origin.Programs = d.programs
-		members.Declare(origin, name)
-		d.macros.Avoid(origin, name)
+		if scope != nil {
+			scope.Declare(origin, name)
+		}
+		d.globals.AvoidMacros(origin, name)
 		d.warnIfReserved(origin, name)
-		if _, seen := d.members[name]; !seen && d.generated[d.programs] {
+		if !seen && d.generated[d.programs] {
 			d.members[name] = origin
 		}
 	}

@@ -1,8 +1,6 @@
 package c
 
 import (
-	"bytes"
-
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
@@ -12,8 +10,8 @@ import (
 // first called, ahead of its caller, so none is unused and none needs a prototype.
 type codec struct {
 	*names
-	// printed holds each finished function. Joining them only once saves memory.
-	printed [][]byte
+	// printed holds the finished functions.
+	printed emit.Spool
 	defined map[string]bool
 	called  map[string]bool
 	// spare holds the printers of finished functions, for the next ones to use.
@@ -44,7 +42,7 @@ func source(n *names) []byte {
 	for _, union := range n.Unions {
 		defineNameFunction(out, n.tagsOf(union))
 	}
-	return bytes.Join(append([][]byte{out.Trimmed()}, c.printed...), []byte("\n"))
+	return c.printed.Between(out.Trimmed(), nil)
 }
 
 // helper returns the name of a function in the support files, and has it printed.
@@ -60,11 +58,11 @@ func (c *codec) define(signature string, body func(out *emit.Printer)) {
 	}
 	out := c.spare[len(c.spare)-1]
 	c.spare = c.spare[:len(c.spare)-1]
-	out.Linef("%s", signature)
+	out.Linef("\n%s", signature)
 	out.Openf("{")
 	body(out)
 	out.Closef("}")
-	c.printed = append(c.printed, bytes.Clone(out.Bytes()))
+	c.printed.Add(out.Bytes())
 	out.Reset()
 	c.spare = append(c.spare, out)
 }

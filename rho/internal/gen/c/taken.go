@@ -30,12 +30,15 @@ func (d *declarer) warnOfTakenNames() {
 }
 
 func (d *declarer) warnIfTaken(entry, header string) {
-	name, scope := strings.TrimRight(entry, "();"), d.globals
-	if strings.HasSuffix(entry, "()") {
-		scope = d.macros
+	name := entry
+	if last := entry[len(entry)-1]; last == ';' || last == ')' {
+		name = strings.TrimRight(entry, "();")
 	}
-	for _, origin := range scope.Origins(name) {
-		d.warnf(*origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, prefixAdvice)
+	for _, origin := range d.globals.Origins(name) {
+		// A macro with parameters replaces a name only where "(" follows, and so meets only another macro.
+		if origin.Macro || !strings.HasSuffix(entry, "()") {
+			d.warnf(*origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, prefixAdvice)
+		}
 	}
 	if origin, ok := d.members[entry]; ok {
 		d.warnf(origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, memberAdvice(name))

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"go/format"
@@ -23,9 +22,9 @@ type generator struct {
 	canFail   map[model.Type]bool
 	jsonSizes wirejson.Sizes
 
-	// out holds the section being printed, and formatted those before. Joining them only once saves memory.
+	// out holds the section being printed, and formatted those before.
 	out       *emit.Printer
-	formatted [][]byte
+	formatted emit.Spool
 	err       error
 	// extraPasses is how often out must be formatted again.
 	extraPasses int
@@ -51,13 +50,13 @@ func generate(p *plan.Plan) ([][]byte, error) {
 	each(g, services(p), g.printService)
 	for i := 0; i < len(g.pending); i++ {
 		g.section(g.pending[i])
+		g.pending[i] = nil
 	}
 	support, err := g.supportCode()
 	if err = cmp.Or(g.err, err); err != nil {
 		return nil, fmt.Errorf("the Go back end has a fault: %w", err)
 	}
-	parts := slices.Concat([][]byte{g.opening()}, g.formatted, [][]byte{support})
-	return [][]byte{bytes.Join(parts, nil)}, nil
+	return [][]byte{g.formatted.Between(g.opening(), support)}, nil
 }
 
 func newPrinter() *emit.Printer { return &emit.Printer{Unit: "\t"} }
@@ -72,7 +71,7 @@ func each[T any](g *generator, items []T, print func(T)) {
 // at once would take memory many times its size.
 func (g *generator) section(print func()) {
 	const clause = "package p\n"
-	g.out = newPrinter()
+	g.out.Reset()
 	g.out.Linef(clause)
 	print()
 	text, err := format.Source(g.out.Bytes())
@@ -84,7 +83,7 @@ func (g *generator) section(print func()) {
 		g.err = err
 		return
 	}
-	g.formatted = append(g.formatted, bytes.Clone(text[len(clause):]))
+	g.formatted.Add(text[len(clause):])
 }
 
 // once returns name, and has define print it later if this is its first use.

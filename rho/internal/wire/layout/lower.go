@@ -1,6 +1,10 @@
 package layout
 
-import "github.com/rules-rho/rules_rho/rho/internal/model"
+import (
+	"sync"
+
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+)
 
 // Of returns the steps of a message, a union, an array or a list. They are shared, and for reading only.
 func Of(t model.Type) *Layout {
@@ -73,9 +77,21 @@ func lowerUnion(union *model.Union) *Layout {
 	return l
 }
 
+// scalarArrays holds the layouts that belong to no schema, and that large ones repeat many times.
+var scalarArrays sync.Map
+
 func lowerArray(array model.Array) *Layout {
+	_, ofScalars := array.Elem.(model.Scalar)
+	if ofScalars {
+		if known, ok := scalarArrays.Load(array); ok {
+			return known.(*Layout)
+		}
+	}
 	l := &Layout{Type: array}
 	l.loop(array.Elem, Slots{Length: array.Length, Size: array.Elem.WireSize()})
+	if ofScalars {
+		scalarArrays.Store(array, l)
+	}
 	return l
 }
 
