@@ -1,5 +1,6 @@
 """rho_schema."""
 
+load("@bazel_skylib//lib:paths.bzl", "paths")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE", "display", "generator_args", "run_generator")
 
 visibility("//rho/...")
@@ -9,7 +10,7 @@ RhoSchemaInfo = provider(
     fields = {
         "_files": "depset of File: the sources of this schema and of all that it depends on.",
         "_label": "string: this schema's label, for messages.",
-        "_targets": "depset of struct(label, srcs, deps): this schema and all that it depends on.",
+        "_targets": "depset of struct(label, srcs, deps, prefix): this schema and all that it depends on.",
     },
 )
 
@@ -18,12 +19,32 @@ def source_name(file):
     path = file.short_path
     return "external/" + path[3:] if path.startswith("../") else path
 
+def _root(file, prefix):
+    """Returns the name of the folder from which includes of a source are written."""
+    repository = "external/" + file.owner.repo_name if file.owner.repo_name else ""
+    return paths.normalize(paths.join(repository, prefix))
+
+def _stripped_prefix(ctx):
+    """Returns `strip_import_prefix` as a path from the repository's root."""
+    written = ctx.attr.strip_import_prefix
+    if ".." in written.split("/"):
+        fail('{}: `strip_import_prefix` cannot hold "..". Write it from the root of the repository, with a leading "/".'.format(display(ctx.label)))
+    prefix = paths.normalize(written.lstrip("/") if written.startswith("/") else paths.join(ctx.label.package, written))
+    for file in ctx.files.srcs:
+        if prefix != "." and not source_name(file).startswith(_root(file, prefix) + "/"):
+            fail('{}: {} is not under its `strip_import_prefix`, /{}. Without a leading "/", the prefix starts at the package.'.format(
+                display(ctx.label),
+                source_name(file),
+                prefix,
+            ))
+    return prefix
+
 def _describe(target, locate):
     return json.encode({
         "deps": target.deps,
         "label": target.label,
         "srcs": [
-            {"name": source_name(file), "path": locate(file), "repository": file.owner.repo_name}
+            {"name": source_name(file), "path": locate(file), "root": _root(file, target.prefix)}
             for file in target.srcs
         ],
     })
@@ -61,7 +82,12 @@ def _rho_schema_impl(ctx):
     if not ctx.files.srcs:
         fail("{}: `srcs` holds no .rho file. Add one, or remove the target.".format(display(ctx.label)))
     deps = [dep[RhoSchemaInfo] for dep in ctx.attr.deps]
-    target = struct(label = display(ctx.label), srcs = tuple(ctx.files.srcs), deps = tuple([dep._label for dep in deps]))
+    target = struct(
+        label = display(ctx.label),
+        srcs = tuple(ctx.files.srcs),
+        deps = tuple([dep._label for dep in deps]),
+        prefix = _stripped_prefix(ctx),
+    )
     info = RhoSchemaInfo(
         _files = depset(ctx.files.srcs, transitive = [dep._files for dep in deps]),
         _label = target.label,
@@ -90,13 +116,18 @@ In `data`, it brings those files and all that they include, for programs that lo
     attrs = {
         "deps": attr.label_list(
             doc = """The schemas that hold what `srcs` include directly. An include is looked up beside its file,
-then from the roots of the repositories of `srcs` and `deps`.""",
+then from the roots of the repositories of `srcs` and `deps`, or from their `strip_import_prefix`.""",
             providers = [RhoSchemaInfo],
         ),
         "srcs": attr.label_list(
             doc = "The .rho files, which may be generated or in another repository.",
             mandatory = True,
             allow_files = [".rho"],
+        ),
+        "strip_import_prefix": attr.string(
+            doc = """The folder from which includes of `srcs` are written, as for `proto_library`: from the repository's root
+if it starts with `/`, and otherwise from this package. It must hold all of `srcs`.""",
+            default = "/",
         ),
     },
     provides = [RhoSchemaInfo],

@@ -12,16 +12,8 @@ import (
 type source struct {
 	// Name is where the file would be if it were not generated, and Path where it is.
 	Name, Path string
-	// Repository is empty for the main one.
-	Repository string
-}
-
-// root returns the folder from which includes of the file's repository are written.
-func (s source) root() string {
-	if s.Repository == "" {
-		return "."
-	}
-	return "external/" + s.Repository
+	// Root is the folder from which includes of it are written: its repository's, or a strip_import_prefix.
+	Root string
 }
 
 // declaredFiles presents sources by name, and hides the rest of the disk even where there is no sandbox.

@@ -30,9 +30,9 @@ func (b *build) json(value any) string {
 // schema adds a target with one file.
 func (b *build) schema(label, name, text string, deps ...string) *build {
 	testenv.WriteFiles(b.t, filepath.Join(b.dir, "generated"), map[string]string{name: text})
-	src := source{Name: name, Path: filepath.Join(b.dir, "generated", name)}
-	if rest, external := strings.CutPrefix(name, "external/"); external {
-		src.Repository, _, _ = strings.Cut(rest, "/")
+	src := source{Name: name, Path: filepath.Join(b.dir, "generated", name), Root: "."}
+	if strings.HasPrefix(name, "external/") {
+		src.Root = strings.Join(strings.Split(name, "/")[:2], "/")
 	}
 	b.schemas = append(b.schemas, "--schema", b.json(schemaTarget{Label: label, Srcs: []source{src}, Deps: deps}))
 	return b

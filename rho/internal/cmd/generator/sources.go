@@ -71,13 +71,13 @@ func (s *sources) load(files declaredFiles) (*schema.Schema, error) {
 		target := s.holders[name][0]
 		if roots[target] == nil {
 			for _, src := range s.includable(target) {
-				if !slices.Contains(roots[target], src.root()) {
-					roots[target] = append(roots[target], src.root())
+				if !slices.Contains(roots[target], src.Root) {
+					roots[target] = append(roots[target], src.Root)
 				}
 			}
 		}
-		// A file's own repository comes first, so that it means the same to every consumer.
-		return append([]string{files[name].root()}, roots[target]...)
+		// A file's own root comes first, so that it means the same to every consumer.
+		return append([]string{files[name].Root}, roots[target]...)
 	}
 	return schema.Loader{FS: files, FileSearchPath: searchPath}.Load(slices.Collect(maps.Keys(files))...)
 }
