@@ -11,6 +11,7 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
@@ -39,7 +40,7 @@ type Message struct {
 
 // New returns a message whose numbers are zero, and whose text, lists and unions are empty.
 func New(t *schema.Message) *Message {
-	return &Message{typ: t, wire: zero(t)}
+	return &Message{typ: t, wire: layout.Zero(t)}
 }
 
 // Type returns the message's type, which has its name, id, fields and documentation.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -69,7 +70,7 @@ func visit(t schema.Type, wire []byte, path string, choose bool, do func(schema.
 	if !choose {
 		return fmt.Errorf("the union does not hold the arm %q", member.Name)
 	}
-	value := zero(member.Type)
+	value := layout.Zero(member.Type)
 	if err := descend(member.Type, value); err != nil {
 		return err
 	}

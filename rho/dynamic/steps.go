@@ -129,29 +129,3 @@ func runMoves(to, from []byte, steps ...layout.Move) {
 		}
 	}
 }
-
-// zero returns the bytes of a value whose numbers are zero, and whose text, lists and unions are empty.
-func zero(t schema.Type) []byte {
-	wire := make([]byte, t.WireSize())
-	storeVersions(wire, layout.MoveOf(t))
-	return wire
-}
-
-// storeVersions runs the only moves that write anything but zeros for such a value.
-func storeVersions(wire []byte, steps ...layout.Move) {
-	for _, step := range steps {
-		switch step := step.(type) {
-		case layout.Version:
-			wire[0] = step.Message.Version()
-		case layout.Loop[layout.Move]:
-			for i := range used(wire, step.Slots) {
-				storeVersions(wire[step.Offset+i*step.Size:], step.Body)
-			}
-		case layout.Call:
-			storeVersions(wire[step.Offset:], step.Moves...)
-		case layout.Number, layout.Text, layout.Zeros, layout.ZeroTail, layout.Switch[layout.Move]:
-		default:
-			panic(model.Unknown(step))
-		}
-	}
-}

@@ -20,7 +20,7 @@ func TestEveryFieldAndMethodIsDocumented(t *testing.T) {
 		"RPC": schema.RPC{}, "Service": schema.Service{}, "Scalar": schema.U8, "Text": schema.Text{}, "Array": schema.Array{},
 		"List": schema.List{}, "Enum": schema.Enum{}, "EnumValue": schema.EnumValue{}, "Message": schema.Message{},
 		"Union": schema.Union{}, "Field": schema.Field{}, "Span": schema.Span{}, "Position": schema.Position{},
-		"Diagnostic": schema.Diagnostic{}, "Diagnostics": schema.Diagnostics{}, "Type": nil, "Named": nil,
+		"Diagnostic": schema.Diagnostic{}, "Diagnostics": schema.Diagnostics{}, "Type": nil, "Optional": schema.Optional{}, "Reserved": schema.Reserved{}, "Range": schema.Range{}, "Named": nil,
 	}
 	comments := map[string]string{}
 	for _, name := range []string{"model.go", "types.go", "diagnostics.go"} {

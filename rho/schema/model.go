@@ -64,6 +64,8 @@ type Named = model.Named
 //
 //	FullName() string    the name with its namespace, as in "telemetry.v1.Sample"
 //	String() string      the same
+//	Deprecated() string  the reason of its @deprecated, or ""
+//	CName() string       its @c_name, or ""
 //	Declared() *Declaration
 type Declaration = model.Declaration
 
@@ -72,6 +74,8 @@ type Declaration = model.Declaration
 //	Declaration
 //	Type  Type    a Scalar or a Text
 //	Value any     an int64 for a signed type and a uint64 for an unsigned one, or a float64, bool or string
+//
+//	Unit() string    its @unit, or ""
 type Constant = model.Constant
 
 // RPC is a call: a request, and either a response or a failure.

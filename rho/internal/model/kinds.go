@@ -20,11 +20,17 @@ type declared interface {
 }
 
 func (*Constant) keyword() string { return "constant" }
-func (*Enum) keyword() string     { return "enum" }
 func (*Message) keyword() string  { return "message" }
 func (*Union) keyword() string    { return "union" }
 func (*RPC) keyword() string      { return "rpc" }
 func (*Service) keyword() string  { return "service" }
+
+func (e *Enum) keyword() string {
+	if e.Flags {
+		return "flags"
+	}
+	return "enum"
+}
 
 func (c *Constant) addTo(d *Declarations) { d.Constants = append(d.Constants, c) }
 func (e *Enum) addTo(d *Declarations)     { d.Enums = append(d.Enums, e) }
@@ -69,13 +75,15 @@ func Members(t Type) []*Field {
 	return nil
 }
 
-// Element returns what is left of a type without its arrays and lists.
+// Element returns what is left of a type without its arrays, lists and options.
 func Element(t Type) Type {
 	for {
 		switch outer := t.(type) {
 		case Array:
 			t = outer.Elem
 		case List:
+			t = outer.Elem
+		case Optional:
 			t = outer.Elem
 		case nil, Scalar, Text, *Enum, Composite:
 			return t

@@ -39,7 +39,15 @@ type File struct {
 	NamespaceSpan diag.Span
 	Includes      []Include
 	Declarations
+
+	extended bool
 }
+
+// SetExtended records that a file uses a construct that the first release did not have.
+func SetExtended(f *File) { f.extended = true }
+
+// IsExtended reports whether SetExtended was called. Such a schema's descriptor has a later format.
+func IsExtended(f *File) bool { return f.extended }
 
 // Include is an include line and the file that it names.
 type Include struct {
@@ -74,6 +82,8 @@ type Declaration struct {
 	// Span covers the name. For what an rpc or attribute implies, it covers the name of that.
 	Span diag.Span
 	File *File
+
+	added *Annotations
 }
 
 // Declared returns d itself.

@@ -6,7 +6,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
 
-// Type is a Scalar, Text, Array, List, *Enum, *Message or *Union. Aliases are
+// Type is a Scalar, Text, Array, List, Optional, *Enum, *Message or *Union. Aliases are
 // unwound. Two Types from one Schema are the same type exactly when they are ==.
 type Type interface {
 	// WireSize returns the number of bytes that every value of the type takes.
@@ -24,6 +24,8 @@ const (
 	CountSize = 2
 	// TagSize is the size of the tag that begins a union.
 	TagSize = 4
+	// PresenceSize is the size of the 0 or 1 that begins an optional value.
+	PresenceSize = 1
 )
 
 // Scalar is a number or a bool.
@@ -84,6 +86,13 @@ type List struct {
 func (l List) WireSize() int  { return CountSize + l.Bound*l.Elem.WireSize() }
 func (l List) String() string { return fmt.Sprintf("%s[<=%d]", elementString(l.Elem), l.Bound) }
 
+// Optional is Elem?: a byte that is 0 or 1, then Elem, or zeros if it is absent. It is only ever a field's whole type.
+type Optional struct{ Elem Type }
+
+// WireSize returns the size of the first byte and the value.
+func (o Optional) WireSize() int  { return PresenceSize + o.Elem.WireSize() }
+func (o Optional) String() string { return o.Elem.String() + "?" }
+
 // elementString brackets an element that a schema could only write through an alias.
 func elementString(element Type) string {
 	switch element.(type) {
@@ -93,30 +102,47 @@ func elementString(element Type) string {
 	return element.String()
 }
 
-// Enum is a 32-bit integer with names for some of its values.
+// Enum is an integer with names for some of its values, or for flags its bits.
 type Enum struct {
 	Declaration
 	Values []*EnumValue
-	// Unsigned is set if a value is too large for an i32.
+	// Unsigned is set if its type is, or with none written if a value is too large for an i32.
 	Unsigned bool
+	// Flags is set if the values are masks, which may be joined.
+	Flags bool
+
+	// written is its type, or Bool if the schema gives none.
+	written Scalar
 }
 
 // EnumValue is one name in an Enum.
 type EnumValue struct {
 	Name, Doc string
 	Span      diag.Span
-	Number    int64
+	// Number holds the bit pattern of a u64 that is too large for it.
+	Number int64
+
+	added *Annotations
 }
 
-// Scalar returns the integer type that carries the enum: I32 or U32.
+// SetScalar records the type written after an enum's name.
+func SetScalar(e *Enum, s Scalar) { e.written, e.Unsigned = s, !s.IsSigned() }
+
+// HasWrittenType reports whether the schema gives the enum a type, as it always does for flags.
+func (e *Enum) HasWrittenType() bool { return e.written != Bool }
+
+// Scalar returns the integer type that carries the enum: the one written, or else I32 or U32.
 func (e *Enum) Scalar() Scalar {
+	if e.HasWrittenType() {
+		return e.written
+	}
 	if e.Unsigned {
 		return U32
 	}
 	return I32
 }
 
-// WireSize returns 4.
+// WireSize returns the width of its Scalar.
 func (e *Enum) WireSize() int { return e.Scalar().WireSize() }
 
 // Distinct returns the values that are printed: of several names for one number, the first.
@@ -135,10 +161,15 @@ func (e *Enum) Distinct() []*EnumValue {
 // Message is a version byte and then fields.
 type Message struct {
 	Declaration
+	// Fields is in the order of the wire, so any extensions come last.
 	Fields []*Field
+	// Reserved lists the bytes between fields that are kept for later ones.
+	Reserved []Reserved
+	// Extensible is set if the message has an extensions block, even an empty one.
+	Extensible bool
 	// ID is the message's id in a frame and on the bus, or 0 if it has none.
 	ID uint16
-	// DerivedID is set if ID comes from the rpc's name, and not from the enum MessageId.
+	// DerivedID is set if ID comes from the rpc's name, and not from @id or the enum MessageId.
 	DerivedID bool
 	// RPC is the rpc that declares the message, or nil.
 	RPC *RPC
@@ -152,15 +183,29 @@ func (m *Message) Version() uint8 { return m.File.Namespace.Version }
 // WireSize returns the size of the version and the fields.
 func (m *Message) WireSize() int { return m.placement.size }
 
+// MinWireSize returns the size without the extensions, which is the least that a reader needs.
+func (m *Message) MinWireSize() int {
+	size := m.WireSize()
+	for i := len(m.Fields) - 1; i >= 0 && m.Fields[i].IsExtension(); i-- {
+		size = m.Fields[i].Offset
+	}
+	return size
+}
+
+// Reserved is bytes of a message that are written as zeros and never read.
+type Reserved struct{ Offset, Size int }
+
 // Union is a tag and then one arm, or none.
 type Union struct {
 	Declaration
 	Arms []*Field
+	// Reserved is the least room that it has for an arm. Above 0 the union is open: an unknown tag is kept, with its bytes.
+	Reserved int
 
 	placement placement
 }
 
-// WireSize returns the size of the tag and the widest arm.
+// WireSize returns the size of the tag and the widest arm, or the reserved bytes if they are more.
 func (u *Union) WireSize() int { return u.placement.size }
 
 // Field is a field of a Message, or an arm of a Union.
@@ -174,12 +219,15 @@ type Field struct {
 	Offset int
 	// Tag is an arm's tag. It is 0 for a field of a message.
 	Tag uint32
+
+	added *Annotations
 }
 
 func (Scalar) isType()   {}
 func (Text) isType()     {}
 func (Array) isType()    {}
 func (List) isType()     {}
+func (Optional) isType() {}
 func (*Enum) isType()    {}
 func (*Message) isType() {}
 func (*Union) isType()   {}

@@ -57,6 +57,9 @@ func children(node syntax.Decl) []syntax.Decl {
 	case *syntax.Enum:
 		return asDecls(node.Values)
 	case *syntax.Message:
+		if node.Extensions != nil {
+			return append(asDecls(node.Fields), node.Extensions)
+		}
 		return asDecls(node.Fields)
 	case *syntax.Union:
 		return asDecls(node.Arms)
@@ -162,11 +165,11 @@ func (p *printer) words(node syntax.Decl) (end int) {
 
 func spaceBetween(left, right string) bool {
 	switch left {
-	case "[", ".", "<=", "-", "+":
+	case "[", "(", ".", "<=", "-", "+", "@", "|":
 		return false
 	}
 	switch right {
-	case "[", "]", ".", ",", ":":
+	case "[", "]", "(", ")", ".", ",", ":", "?", "|":
 		return false
 	}
 	return true

@@ -78,7 +78,14 @@ func TestAFixMendsTheFileAsItWasSaved(t *testing.T) {
 		{"message Point {}\nmessage M { a: Piont[2] }", "message Point {}\nmessage M { a: Point[2] }"},
 		{"message M {\n    uint16_t é[4];\n}", "message M {\n    é: u16[4];\n}"},
 		{"message M { a: [4]u8 }", "message M { a: u8[4] }"},
-		{"message M {\n    a: u8 = 1\n    b: u8\n}", "message M {\n    a: u8\n    b: u8\n}"},
+		{"message M {\n    a: u8? = 1\n    b: u8\n}", "message M {\n    a: u8?\n    b: u8\n}"},
+		{"message M { a: u8?? }", "message M { a: u8? }"},
+		{"message M { a: ?u8[2] }", "message M { a: u8[2]? }"},
+		{"flags F: i8 { A = 1 }", "flags F: u8 { A = 1 }"},
+		{"enum E { RUN = 1 }\nmessage M { a: E = run }", "enum E { RUN = 1 }\nmessage M { a: E = RUN }"},
+		{`message M { a: u8 @unti("s") }`, `message M { a: u8 @unit("s") }`},
+		{"message M { a: u8 @unit(ms) }", `message M { a: u8 @unit("ms") }`},
+		{"message M { a: u8 @range(9, 1) }", "message M { a: u8 @range(1, 9) }"},
 		{"message M { a: string[<=4] }", "message M { a: string[4] }"},
 		{"mesage M {}", "message M {}"},
 		{"package a.v1", "namespace a.v1"},
@@ -127,6 +134,7 @@ func TestASuggestionWithABlankIsNoFix(t *testing.T) {
 func FuzzCompile(f *testing.F) {
 	f.Add("\uFEFFnamespace a.v1\r\ninclude \"a.rho\"\r\nmessage M { u8 a; b: M[<=N] = 1 }\r\nrpc X { request: M }")
 	f.Add("type A = B[2]\rtype B = A\nconst C: A = 01\nservice S : S { attribute a: flaot }\nunion U {}")
+	f.Add("flags F: u8 { A = 1 @deprecated(\"x\") }\nmessage M @id(2) { f: F = A|2 reserved 2 extensions { a: i8? @range(-1, 1) } }")
 	f.Fuzz(func(t *testing.T, text string) {
 		result := compile(map[string]string{"a.rho": text}, "a.rho")
 		for _, reference := range result.References {

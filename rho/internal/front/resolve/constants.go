@@ -31,6 +31,8 @@ func (r *resolver) defineOnDemand(s *symbol, use diag.Span) bool {
 			s.model = nil
 		} else {
 			r.defineConstant(s, decl)
+			constant := s.model.(*model.Constant)
+			r.annotate(s.file, decl.Annotations, onConstant, constant.Type, annotationsOf(constant))
 		}
 	case *syntax.Alias:
 		if s.ordinary = r.isOrdinaryType(s.file, decl.Type); !s.ordinary {
@@ -74,6 +76,14 @@ func (r *resolver) defineAlias(s *symbol, decl *syntax.Alias) {
 	if !r.withinDepth(s.aliasHeight, s.name.Span, "aliases") {
 		s.aliased = nil
 	}
+	added := func() *model.Annotations {
+		if s.aliasAnnotations == nil {
+			s.aliasAnnotations = &model.Annotations{}
+		}
+		return s.aliasAnnotations
+	}
+	r.inherit(s.file, decl.Type, added)
+	r.annotate(s.file, decl.Annotations, onAlias, s.aliased, added)
 }
 
 func (r *resolver) defineConstant(s *symbol, decl *syntax.Const) {

@@ -20,18 +20,22 @@ const (
 	derivedPairs   = 0x3800
 )
 
-// assignIDs numbers the messages that MessageId names, and every other rpc by its name.
+// assignIDs numbers the messages that MessageId names or that have an @id, and every other rpc by its name.
 func (r *resolver) assignIDs() {
 	for _, namespace := range r.schema.Namespaces {
 		written := r.writtenIDs(namespace)
+		r.applyOwnIDs(namespace, written)
 		for _, rpc := range namespace.RPCs {
-			r.numberRPC(rpc, written)
+			if !model.HasOwnID(rpc.Request) {
+				r.numberRPC(rpc, written)
+			}
 		}
 		for _, message := range namespace.Messages {
 			r.checkFitsFrame(message)
 		}
 	}
 	r.checkDerivedIDs()
+	r.checkUnsharedIDs()
 }
 
 // writtenIDs applies a namespace's MessageId, and returns the value that names each message.
@@ -41,7 +45,7 @@ func (r *resolver) writtenIDs(namespace *model.Namespace) map[*model.Message]*mo
 		return nil
 	}
 	enum, ok := s.model.(*model.Enum)
-	if !ok {
+	if !ok || enum.Flags {
 		return nil
 	}
 	byName := map[string]*model.Message{}

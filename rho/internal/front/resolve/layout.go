@@ -43,6 +43,8 @@ func (l *layout) measure(t model.Type, use diag.Span) extent {
 		return repeat(l.measure(t.Elem, use), t.Length, 0)
 	case model.List:
 		return repeat(l.measure(t.Elem, use), t.Bound, model.CountSize)
+	case model.Optional:
+		return repeat(l.measure(t.Elem, use), 1, model.PresenceSize)
 	case *model.Message:
 		return l.measureOnce(t, use, func() extent { return l.placeFields(t) })
 	case *model.Union:
@@ -98,12 +100,21 @@ func (l *layout) reportLoop(loop []model.Type, use diag.Span) {
 
 func (l *layout) placeFields(message *model.Message) extent {
 	total, broken := extent{size: model.VersionSize}, false
-	for _, field := range message.Fields {
+	gaps := l.gaps[message]
+	reserve := func(fields int) {
+		for ; len(gaps) > 0 && gaps[0].after == fields; gaps = gaps[1:] {
+			message.Reserved = append(message.Reserved, model.Reserved{Offset: int(total.size), Size: gaps[0].size})
+			total.size = min(total.size+int64(gaps[0].size), maxWireSize+1)
+		}
+	}
+	for i, field := range message.Fields {
+		reserve(i)
 		field.Offset = int(total.size)
 		part := l.measure(field.Type, field.Span)
 		broken = broken || part.size == 0
 		total = extent{size: min(total.size+part.size, maxWireSize+1), height: max(total.height, part.height)}
 	}
+	reserve(len(message.Fields))
 	if broken {
 		return extent{}
 	}
@@ -119,9 +130,10 @@ func (l *layout) placeArms(union *model.Union) extent {
 		broken = broken || part.size == 0
 		total = extent{size: max(total.size, model.TagSize+part.size), height: max(total.height, part.height)}
 	}
-	if broken {
+	if broken || total.size == 0 {
 		return extent{}
 	}
+	total.size = max(total.size, int64(model.TagSize+union.Reserved))
 	model.SetSize(union, int(total.size))
 	return total
 }

@@ -30,6 +30,12 @@ type resolver struct {
 	// depth is how far the pass under way has descended, and tooDeep what has been reported for it.
 	depth   int
 	tooDeep map[string]bool
+	// defaults and gaps wait for later passes.
+	defaults []writtenDefault
+	gaps     map[*model.Message][]gap
+	// These had a mistake, so more about them would follow from it.
+	badDefaults map[*model.Field]bool
+	brokenEnums map[*model.Enum]bool
 	// references is nil unless they are wanted.
 	references map[diag.Span]Reference
 }
@@ -53,15 +59,18 @@ type namespaceScope struct {
 
 func newResolver(set *load.Set, report *diag.Reporter) *resolver {
 	return &resolver{
-		schema:    &model.Schema{},
-		set:       set,
-		report:    report,
-		clash:     naming.Clashes{Report: report},
-		scopes:    map[*model.Namespace]*namespaceScope{},
-		named:     map[string][]*symbol{},
-		lost:      map[string]bool{},
-		includers: map[*fileScope]map[*fileScope]bool{},
-		tooDeep:   map[string]bool{},
+		schema:      &model.Schema{},
+		set:         set,
+		report:      report,
+		clash:       naming.Clashes{Report: report},
+		scopes:      map[*model.Namespace]*namespaceScope{},
+		named:       map[string][]*symbol{},
+		lost:        map[string]bool{},
+		includers:   map[*fileScope]map[*fileScope]bool{},
+		tooDeep:     map[string]bool{},
+		gaps:        map[*model.Message][]gap{},
+		badDefaults: map[*model.Field]bool{},
+		brokenEnums: map[*model.Enum]bool{},
 	}
 }
 
@@ -72,8 +81,10 @@ func (r *resolver) resolve(files []*load.File) {
 	for _, pass := range []func(){
 		r.declare,
 		r.defineAll,
+		r.defineDefaults,
 		r.collect,
 		r.layOut,
+		r.checkFallbacks,
 		r.inheritRPCs,
 		r.assignIDs,
 	} {
@@ -90,6 +101,9 @@ func (r *resolver) addFiles(files []*load.File) {
 	for _, loaded := range files {
 		file := &fileScope{File: &model.File{Path: loaded.Source.Path, Module: loaded.Module()}, loaded: loaded}
 		scopeOf[loaded] = file
+		if loaded.Extended {
+			model.SetExtended(file.File)
+		}
 		r.files = append(r.files, file)
 		r.schema.Files = append(r.schema.Files, file.File)
 	}

@@ -20,9 +20,34 @@ func (r *resolver) resolveType(file *fileScope, t *syntax.Type) model.Type {
 	if t == nil {
 		return nil
 	}
+	inner := r.boundedType(file, t)
+	if t.Optional == nil || inner == nil {
+		return inner
+	}
+	marks := *t.Optional
+	_, isOptional := inner.(model.Optional)
+	_, isUnion := inner.(*model.Union)
+	switch {
+	case isOptional:
+		r.report.Suggestf(marks, diag.Replace(marks, ""), `%s is optional already; drop the "?"`, t.Name.Text)
+	case marks.Text() != "?":
+		r.report.Suggestf(marks, diag.Replace(marks, "?"), `a value is there or not, so it is optional only once; write one "?"`)
+	case isUnion:
+		r.report.Suggestf(marks, diag.Replace(marks, ""), `a union can hold no arm, so it is optional already; drop the "?"`)
+	default:
+		return model.Optional{Elem: inner}
+	}
+	return nil
+}
+
+func (r *resolver) boundedType(file *fileScope, t *syntax.Type) model.Type {
 	element := r.namedType(file, t.Name)
 	if len(t.Bounds) == 0 {
 		return element
+	}
+	if _, isOptional := element.(model.Optional); isOptional {
+		r.report.Errorf(t.Name.Span, "%s is optional, and only a whole field can be; put the optional field in a message, and make that the item", t.Name.Text)
+		return nil
 	}
 	bound, isString := t.Bounds[0], t.Name.Text == "string"
 	switch {
@@ -102,7 +127,8 @@ func (r *resolver) length(file *fileScope, literal syntax.Literal) int {
 	return int(value.Int64())
 }
 
-func (r *resolver) constantLength(file *fileScope, name syntax.Name) *big.Int {
+// constant returns the constant of a name, or nil after a mistake.
+func (r *resolver) constant(file *fileScope, name syntax.Name) *model.Constant {
 	s := r.lookUp(file, name, "constant")
 	if s == nil {
 		return nil
@@ -118,7 +144,15 @@ func (r *resolver) constantLength(file *fileScope, name syntax.Name) *big.Int {
 		r.reportOrdinary(name, "a constant of a type with no place on the wire", s.name.Span, "constant")
 		return nil
 	}
-	switch value := s.model.(*model.Constant).Value.(type) {
+	return s.model.(*model.Constant)
+}
+
+func (r *resolver) constantLength(file *fileScope, name syntax.Name) *big.Int {
+	constant := r.constant(file, name)
+	if constant == nil {
+		return nil
+	}
+	switch value := constant.Value.(type) {
 	case nil:
 	case int64:
 		return big.NewInt(value)

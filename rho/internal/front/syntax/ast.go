@@ -13,6 +13,8 @@ type File struct {
 	Decls []Decl
 	// Comments holds every comment in order, those within ordinary code too.
 	Comments []diag.Span
+	// Extended is set if the file uses a construct that the first release did not have.
+	Extended bool
 	// Mistakes is what Parse returned, with the fixes.
 	Mistakes []diag.Finding
 	// Lost holds the names of declarations too broken to keep.
@@ -33,6 +35,14 @@ type Node struct {
 	Doc string
 	// DocComments holds the comments that Doc comes from, in order.
 	DocComments []diag.Span
+	Annotations []Annotation
+}
+
+// Annotation is "@name" with any arguments in parentheses.
+type Annotation struct {
+	Span      diag.Span
+	Name      Name
+	Arguments []Literal
 }
 
 // Base returns the node itself.
@@ -64,16 +74,22 @@ type Alias struct {
 	Type *Type
 }
 
-// Enum is an enum that numbers its values.
+// Enum is an enum that numbers its values, or flags.
 type Enum struct {
 	Node
+	Flags bool
+	// Type is nil if none is written. Broken is set if a mistake within it may have hidden its type or a value.
+	Type   *Type
+	Broken bool
 	Values []*Member
 }
 
-// Message is a message, or a request, response or error block, whose Name is that keyword.
+// Message is a message, or a request, response, error or extensions block, whose Name is that keyword.
 type Message struct {
 	Node
 	Fields []*Member
+	// Extensions is nil without such a block.
+	Extensions *Message
 }
 
 // Union is a union.
@@ -90,6 +106,16 @@ type Member struct {
 	Node
 	Type   *Type
 	Number *Literal
+	// Default is a field's. Reserved is the N of "reserved N", which stands among fields or arms and has nothing else.
+	Default  *Default
+	Reserved *Literal
+}
+
+// Default is one value, or several joined by "|".
+type Default struct {
+	Terms []Literal
+	// Span covers the terms, and Clause all from the end of the field's type.
+	Span, Clause diag.Span
 }
 
 // RPC is an rpc with its blocks in the order written.
@@ -121,10 +147,12 @@ type Ordinary struct {
 	Remedy string
 }
 
-// Type is a name and the bounds in brackets after it.
+// Type is a name, the bounds in brackets after it, and perhaps "?".
 type Type struct {
 	Name   Name
 	Bounds []Bound
+	// Optional covers every "?", and is nil if there is none.
+	Optional *diag.Span
 }
 
 // Bound is "[N]", or "[<=N]" if AtMost is set.
@@ -137,7 +165,7 @@ type Bound struct {
 // LiteralKind tells the forms of a Literal apart.
 type LiteralKind uint8
 
-// The forms of a Literal. Only the length in a Bound may be a NameLiteral.
+// The forms of a Literal. The value of a Const, and the number of a Member, is never a NameLiteral.
 const (
 	NumberLiteral LiteralKind = iota
 	BoolLiteral

@@ -1,6 +1,10 @@
 package syntax
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+)
 
 // parseOpening takes a declaration's keyword and name.
 func (p *parser) parseOpening() Node {
@@ -18,6 +22,7 @@ func (p *parser) parseOpening() Node {
 // function must move on, and holds says which keywords may begin a member.
 func (p *parser) parseBody(node *Node, member func(), holds ...string) {
 	defer p.finish(node)
+	p.parseAnnotations(node)
 	if !p.at("{") {
 		if node.Name.Text != "" {
 			p.expected(`"{" after ` + strconv.Quote(node.Name.Text))
@@ -40,6 +45,8 @@ func (p *parser) parseBody(node *Node, member func(), holds ...string) {
 		}
 		if p.atStrayDeclaration(holds) {
 			p.skipNestedDeclaration()
+		} else if p.atAnnotation() {
+			p.skipStrayAnnotation()
 		} else {
 			member()
 		}
@@ -53,13 +60,55 @@ func (p *parser) parseMessage() *Message {
 }
 
 func (p *parser) parseFields(message *Message) {
-	p.parseBody(&message.Node, func() { message.Fields = appendMember(message.Fields, p.parseField()) })
+	reported := false
+	p.parseBody(&message.Node, func() {
+		if message.Extensions != nil && !reported {
+			reported = true
+			p.report.Conflictf(p.here(), diag.Note{Span: message.Extensions.Name.Span, Message: "the block is here"},
+				"nothing follows the extensions block, as older writers stop within it; move this to the end of the block")
+		}
+		if !p.atExtensions() {
+			message.Fields = appendMember(message.Fields, p.parseField())
+		} else if block := p.parseExtensions(); message.Extensions == nil {
+			message.Extensions = block
+		}
+	})
+}
+
+func (p *parser) atExtensions() bool { return p.at("extensions") && p.after(p.tok).text == "{" }
+
+func (p *parser) parseExtensions() *Message {
+	block := &Message{Node: p.begin()}
+	p.file.Extended = true
+	block.Name = p.takeWord()
+	p.parseBody(&block.Node, func() {
+		if p.atExtensions() {
+			p.skipExtensions("extensions do not nest; add the fields to the end of this block")
+		} else if field := p.parseField(); field.Reserved != nil && field.Name.Text != "" {
+			p.report.Errorf(field.Span, "extensions grow at their end, and need no reserved bytes; remove this, or move it before the block")
+		} else {
+			block.Fields = appendMember(block.Fields, field)
+		}
+	})
+	return block
+}
+
+func (p *parser) skipExtensions(why string) {
+	p.report.Errorf(p.here(), "%s", why)
+	p.advance()
+	p.skipToken()
 }
 
 func (p *parser) parseUnion() *Union {
 	mistakes := p.report.Errors()
 	union := &Union{Node: p.parseOpening()}
-	p.parseBody(&union.Node, func() { union.Arms = appendMember(union.Arms, p.parseArm()) })
+	p.parseBody(&union.Node, func() {
+		if p.atExtensions() {
+			p.skipExtensions(`a union has no extensions; write "reserved N" to keep room for later arms of up to N bytes`)
+		} else {
+			union.Arms = appendMember(union.Arms, p.parseArm())
+		}
+	})
 	union.Broken = p.report.Errors() > mistakes
 	return union
 }
@@ -70,8 +119,24 @@ func (p *parser) parseEnum() Decl {
 	} else if what != "" {
 		return p.parseOrdinary(what)
 	}
-	enum := &Enum{Node: p.parseOpening()}
+	return p.parseValues()
+}
+
+// parseValues parses an enum or flags.
+func (p *parser) parseValues() *Enum {
+	mistakes := p.report.Errors()
+	enum := &Enum{Flags: p.at("flags")}
+	enum.Node = p.parseOpening()
+	if p.parseAnnotations(&enum.Node); p.accept(":") {
+		p.file.Extended = true
+		if p.at("{") {
+			p.missing("a type for %q, such as u8", enum.Name.Text)
+		} else {
+			enum.Type = p.parseType(enum.Name)
+		}
+	}
 	p.parseBody(&enum.Node, func() { enum.Values = appendMember(enum.Values, p.parseEnumValue()) })
+	enum.Broken = p.report.Errors() > mistakes
 	return enum
 }
 
@@ -92,6 +157,10 @@ func (p *parser) parseRPC() *RPC {
 		return rpc
 	}
 	p.parseBody(&rpc.Node, func() {
+		if p.atExtensions() {
+			p.skipExtensions("extensions belong to a message; move this to the end of the request, response or error")
+			return
+		}
 		if !p.atRPCBlock() {
 			p.expected(`"request", "response" or "error"`)
 			p.skipToken()
@@ -108,7 +177,7 @@ func (p *parser) atRPCBlock() bool { return p.at("request") || p.at("response") 
 func (p *parser) parseRPCBlock() *Message {
 	block := &Message{Node: p.begin()}
 	block.Name = p.takeWord()
-	if p.at("{") {
+	if p.at("{") || p.atAnnotation() {
 		p.parseFields(block)
 		return block
 	}
@@ -144,11 +213,17 @@ func (p *parser) parseAttribute() *Attribute {
 		return attribute
 	}
 	attribute.Name, attribute.Type = p.parseNameAndType("attribute")
+	if p.at("=") {
+		p.report.Errorf(p.here(), "an attribute has no default, as both of its rpcs carry the value; remove it")
+		p.parseDefault()
+	}
+	p.parseAnnotations(&attribute.Node)
 	return attribute
 }
 
 func (p *parser) parseService() *Service {
 	service := &Service{Node: p.parseOpening()}
+	p.parseAnnotations(&service.Node)
 	for more := p.accept(":"); more; more = p.accept(",") {
 		parent, ok := p.parseDottedName("the name of a service")
 		if !ok {

@@ -28,6 +28,7 @@ var keywords = map[string]keywordKind{
 // foreignKeywords maps the habits of C and protobuf to what to write instead.
 var foreignKeywords = map[string]string{
 	"package": `write "namespace"`,
+	"flags":   `flags have an unsigned type; write "flags Name: u8 { … }"`,
 	"typedef": `write "type Name = …"`,
 	"syntax":  "that is protobuf, and a .rho file has no syntax line",
 	"edition": "that is protobuf, and a .rho file has no edition line",
@@ -45,6 +46,14 @@ func (p *parser) parseFile() {
 
 // parseDeclaration adds one declaration to the file, and always moves on.
 func (p *parser) parseDeclaration() {
+	if p.atAnnotation() {
+		p.skipStrayAnnotation()
+		return
+	}
+	if p.atFlags() {
+		p.file.Decls = append(p.file.Decls, p.parseValues())
+		return
+	}
 	var decl Decl
 	switch p.tok.text {
 	case "module", "namespace", "include", "import", "feature":
@@ -96,7 +105,7 @@ func (p *parser) reportUnknownDeclaration() {
 // atDeclaration reports whether a keyword is being used as one here, and not as a name.
 func (p *parser) atDeclaration() bool {
 	if keywords[p.tok.text] == 0 {
-		return false
+		return p.atFlags()
 	}
 	next := p.after(p.tok)
 	return next.kind == word || next.kind == quoted
@@ -105,10 +114,20 @@ func (p *parser) atDeclaration() bool {
 // atBlock reports whether a declaration with braces begins here, which cannot be a field or ordinary code.
 func (p *parser) atBlock() bool {
 	if keywords[p.tok.text] != blockKeyword {
+		return p.atFlags()
+	}
+	name := p.after(p.tok)
+	next := p.after(name).text
+	return name.kind == word && (next == "{" || next == "@" || next == ":" && p.at("enum"))
+}
+
+// atFlags asks for more than the keyword, since flags may be a variable of ordinary code.
+func (p *parser) atFlags() bool {
+	if !p.at("flags") {
 		return false
 	}
 	name := p.after(p.tok)
-	return name.kind == word && p.after(name).text == "{"
+	return name.kind == word && p.after(name).text == ":"
 }
 
 func (p *parser) parseHeader() *Header {
@@ -166,9 +185,13 @@ func (p *parser) parseConst() Decl {
 	decl := &Const{Node: p.begin()}
 	p.advance()
 	if decl.Name = p.takeWord(); decl.Name.Text != "" && p.accept(":") {
-		if decl.Type = p.tryType(); decl.Type != nil && p.accept("=") {
-			var ok bool
-			if decl.Value, ok = p.tryLiteral(); ok && p.atLineEnd() {
+		if decl.Type = p.tryType(); decl.Type != nil {
+			p.tryAnnotations(&decl.Node)
+			ok := p.accept("=")
+			if ok {
+				decl.Value, ok = p.tryLiteral()
+			}
+			if p.tryAnnotations(&decl.Node); ok && p.atLineEnd() {
 				p.finish(&decl.Node)
 				return decl
 			}
@@ -182,14 +205,26 @@ func (p *parser) parseAlias() Decl {
 	start := p.cursor
 	decl := &Alias{Node: p.begin()}
 	p.advance()
-	if decl.Name = p.takeWord(); decl.Name.Text != "" && p.accept("=") {
-		if decl.Type = p.tryType(); decl.Type != nil && p.atLineEnd() {
-			p.finish(&decl.Node)
-			return decl
+	decl.Name = p.takeWord()
+	if p.tryAnnotations(&decl.Node); decl.Name.Text != "" && p.accept("=") {
+		if decl.Type = p.tryType(); decl.Type != nil {
+			p.takeOptional(decl.Type)
+			if p.tryAnnotations(&decl.Node); p.atLineEnd() {
+				p.file.Extended = p.file.Extended || decl.Type.Optional != nil
+				p.finish(&decl.Node)
+				return decl
+			}
 		}
 	}
 	p.cursor = start
 	return p.parseNearMiss("a type of ordinary code", `write it as "type Name = type", with a type that a field can have`)
+}
+
+// tryAnnotations leaves alone an "@" that may be ordinary code's.
+func (p *parser) tryAnnotations(node *Node) {
+	if p.atAnnotation() {
+		p.parseAnnotations(node)
+	}
 }
 
 func (p *parser) atLineEnd() bool { return p.onNewLine() || p.at(";") || p.atDeclaration() }

@@ -34,6 +34,10 @@ func (f *File) IsProgram() bool {
 			ordinary = true
 		case *Message, *RPC, *Union, *Attribute, *Service:
 			return false
+		case *Enum:
+			if decl.Type != nil {
+				return false
+			}
 		case *Header:
 			if decl.Keyword == "namespace" {
 				return false

@@ -2,26 +2,61 @@ package syntax
 
 import (
 	"strconv"
-
-	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
 
 func (p *parser) parseField() *Member {
+	if p.atReserved() {
+		return p.parseReserved()
+	}
 	field := &Member{Node: p.begin()}
 	field.Name, field.Type = p.parseNameAndType("field")
+	p.parseAnnotations(&field.Node)
 	if p.at("=") {
-		at, typeEnd := p.here(), p.previousEnd
-		p.skipMember()
-		p.report.Suggestf(at, diag.Replace(p.since(typeEnd), ""), "a field has no number and no default: fields travel in the order written")
+		if len(field.Annotations) > 0 {
+			p.report.Errorf(p.here(), `a default comes before the annotations; write "name: type = value %s"`, field.Annotations[0].Span.Text())
+		}
+		field.Default = p.parseDefault()
+		p.parseAnnotations(&field.Node)
 	}
 	p.finish(&field.Node)
 	return field
 }
 
+// atReserved tells "reserved N" from a field of that name, and from a slip such as "reserved u8".
+func (p *parser) atReserved() bool {
+	if !p.at("reserved") {
+		return false
+	}
+	next := p.after(p.tok)
+	return next.kind == number || next.text == "-" || next.kind == word && !IsBuiltinType(next.text) && p.after(next).text != ":"
+}
+
+func (p *parser) parseReserved() *Member {
+	member := &Member{Node: p.begin()}
+	p.file.Extended = true
+	member.Name = p.takeWord()
+	size, ok := p.tryValue()
+	if !ok || p.at(",") && p.after(p.tok).kind == number || p.at("to") && p.after(p.tok).kind == number {
+		p.report.Errorf(member.Name.Span, `fields have no numbers to reserve; write "reserved N" to keep N bytes for later ones`)
+		for member.Name = (Name{}); !p.onNewLine() && !p.at(";") && !p.at("}"); {
+			p.advance()
+		}
+	}
+	member.Reserved = &size
+	p.parseAnnotations(&member.Node)
+	p.finish(&member.Node)
+	return member
+}
+
 func (p *parser) parseArm() *Member {
+	if p.atReserved() {
+		return p.parseReserved()
+	}
 	arm := &Member{Node: p.begin()}
 	if arm.Name, arm.Type = p.parseNameAndType("arm"); arm.Type != nil {
+		p.parseAnnotations(&arm.Node)
 		arm.Number = p.parseNumbering(arm.Name, "tag")
+		p.parseAnnotations(&arm.Node)
 	}
 	p.finish(&arm.Node)
 	return arm
@@ -34,7 +69,9 @@ func (p *parser) parseEnumValue() *Member {
 		p.skipToken()
 		p.skipMember()
 	} else {
+		p.parseAnnotations(&value.Node)
 		value.Number = p.parseNumbering(value.Name, "value")
+		p.parseAnnotations(&value.Node)
 	}
 	p.finish(&value.Node)
 	return value
@@ -55,7 +92,7 @@ func (p *parser) parseNumbering(name Name, what string) *Literal {
 	case !ok || literal.Kind != NumberLiteral:
 		p.cursor = start
 		p.expected("an integer after \"=\"")
-	case p.tok.kind == symbol && !p.atMemberEnd():
+	case p.tok.kind == symbol && !p.atMemberEnd() && !p.at("@"):
 		p.report.Errorf(p.here(), "a %s is one integer, not an expression", what)
 	default:
 		return &literal
@@ -75,6 +112,10 @@ func (p *parser) parseNameAndType(what string) (Name, *Type) {
 		return Name{}, nil
 	}
 	name := p.takeWord()
+	if p.at("?") && p.after(p.tok).text == ":" {
+		p.report.Errorf(p.here(), `the "?" follows the type; write "%s: type?"`, name.Text)
+		p.advance()
+	}
 	if !p.accept(":") {
 		p.reportMissingColon(name)
 		p.skipMember()
@@ -83,6 +124,8 @@ func (p *parser) parseNameAndType(what string) (Name, *Type) {
 	fieldType := p.parseType(name)
 	if fieldType == nil {
 		p.skipMember()
+	} else if fieldType.Optional != nil {
+		p.file.Extended = true
 	}
 	return name, fieldType
 }
@@ -90,8 +133,12 @@ func (p *parser) parseNameAndType(what string) (Name, *Type) {
 // reportMissingColon recognises "u8 x" and "x u8", as C and Go have it.
 func (p *parser) reportMissingColon(first Name) {
 	switch first.Text {
-	case "optional", "required":
-		p.report.Errorf(first.Span, "every field is always sent; drop %q and write \"name: type\"", first.Text)
+	case "optional":
+		p.report.Errorf(first.Span, `a "?" makes a field optional; write "name: type?"`)
+		p.takeWord()
+		return
+	case "required":
+		p.report.Errorf(first.Span, `a field is required unless its type ends in "?"; write "name: type"`)
 		p.takeWord()
 		return
 	case "repeated":

@@ -97,6 +97,8 @@ func (p *parser) ordinaryEnum() string {
 		switch {
 		case t.kind == endOfFile || t.text == "{" && keywords[twoBack.text] != 0:
 			return ""
+		case t.text == "@" && p.after(t).kind == word:
+			return ""
 		case t.text == "=":
 			numbered = true
 		case (t.text == "(" || t.text == "{") && previous.kind == word && twoBack.text != "=":

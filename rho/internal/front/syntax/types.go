@@ -68,6 +68,12 @@ func (p *parser) takeDottedName() Name {
 // parseType parses the type of a member, or reports why not and returns nil.
 func (p *parser) parseType(member Name) *Type {
 	switch {
+	case p.at("?") && p.after(p.tok).kind == word:
+		start := p.tok.start
+		p.advance()
+		meant := p.takeDottedName().Text + p.takeBracketText() + "?"
+		p.report.Suggestf(p.since(start), Rewrite(p.since(start), meant), `the "?" follows the type; write %q`, meant)
+		return nil
 	case p.at("["):
 		start := p.tok.start
 		bound := p.takeBracketText()
@@ -99,7 +105,22 @@ func (p *parser) parseType(member Name) *Type {
 		}
 		result.Bounds = append(result.Bounds, bound)
 	}
+	if p.takeOptional(result); result.Optional != nil && p.at("[") {
+		bound := p.takeBracketText()
+		p.report.Errorf(p.since(result.Optional.Start), `only a whole field is optional, and not an item; write %s%s?, or put the optional field in a message`, name.Text, bound)
+		return nil
+	}
 	return result
+}
+
+func (p *parser) takeOptional(t *Type) {
+	if start := p.tok.start; p.at("?") && !p.onNewLine() {
+		for p.at("?") {
+			p.advance()
+		}
+		marks := p.since(start)
+		t.Optional = &marks
+	}
 }
 
 // tryType parses the type of a const or an alias, or quietly returns nil for one of ordinary code.

@@ -6,7 +6,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
-// Of returns the steps of a message, a union, an array or a list. They are shared, and for reading only.
+// Of returns the steps of a message, a union, an array, a list or an option. They are shared, and for reading only.
 func Of(t model.Type) *Layout {
 	// This way in saves dynamic an allocation for each message that it reads.
 	if message, ok := t.(*model.Message); ok {
@@ -39,6 +39,8 @@ func lower(t model.Type, at Place) Move {
 		return Call{at, lowerArray(t)}
 	case model.List:
 		return Call{at, lowerList(t)}
+	case model.Optional:
+		return Call{at, lowerOptional(t)}
 	case *model.Message:
 		return Call{at, model.Lowered(t, lowerMessage)}
 	case *model.Union:
@@ -51,10 +53,39 @@ func lower(t model.Type, at Place) Move {
 func lowerMessage(message *model.Message) *Layout {
 	l := &Layout{Type: message, Checks: []Check{Equal{message}}, Moves: make([]Move, 0, 1+len(message.Fields))}
 	l.Moves = append(l.Moves, Version{message})
-	for _, field := range message.Fields {
-		value := l.hold(field.Type, Place{Offset: field.Offset, Field: field})
-		l.Moves, l.Checks = append(l.Moves, value), appendCheck(l.Checks, value)
+	reserved := message.Reserved
+	reserveBefore := func(offset int) {
+		for ; len(reserved) > 0 && reserved[0].Offset < offset; reserved = reserved[1:] {
+			l.Moves, l.Loose = append(l.Moves, Zeros(reserved[0])), true
+		}
 	}
+	for _, field := range message.Fields {
+		reserveBefore(field.Offset)
+		value := l.hold(field.Type, Place{Offset: field.Offset, Field: field})
+		l.Moves, l.Checks, l.Tests = append(l.Moves, value), appendCheck(l.Checks, value), appendTest(l.Tests, value, field.Range())
+		l.HasDefaults = l.HasDefaults || field.Default() != nil || hasDefaults(value)
+		if field.IsExtension() {
+			l.Extensions = append(l.Extensions, Extension{field, field.Offset + field.Type.WireSize(), CheckOf(value), value})
+		}
+	}
+	reserveBefore(message.WireSize())
+	return l
+}
+
+func hasDefaults(value Move) bool {
+	call, ok := value.(Call)
+	return ok && call.HasDefaults
+}
+
+func lowerOptional(option model.Optional) *Layout {
+	flag := Number{Place: Place{Part: Present}, Scalar: model.Bool}
+	l := &Layout{Type: option, Loose: true, Checks: []Check{AtMost{Place: flag.Place, Scalar: model.U8, Limit: 1}}}
+	value := l.hold(option.Elem, Place{Offset: model.PresenceSize, Part: Value})
+	l.Moves = []Move{flag, If[Move]{Flag: flag, Then: value, Else: []Move{Zeros{Offset: model.PresenceSize, Size: option.Elem.WireSize()}}}}
+	if check := CheckOf(value); check != nil {
+		l.Checks = append(l.Checks, If[Check]{Flag: flag, Then: check})
+	}
+	l.Tests = testsOfItems(l.Moves, nil)
 	return l
 }
 
@@ -68,12 +99,22 @@ func lowerUnion(union *model.Union) *Layout {
 	}
 	tag := Number{Place: Place{Part: Tag}, Scalar: model.U32}
 	checks, moves := Switch[Check]{Union: union, Tag: tag}, Switch[Move]{Union: union, Tag: tag, None: zerosFrom(model.TagSize)}
+	tests := Switch[Test]{Union: union, Tag: tag, Open: true}
+	if union.Reserved > 0 {
+		checks.Open, moves.Open, moves.Other = true, true, []Move{Bytes{Offset: model.TagSize, Size: union.WireSize() - model.TagSize}}
+	}
 	for _, arm := range union.Arms {
 		value := l.hold(arm.Type, Place{Offset: arm.Offset, Field: arm})
 		checks.Arms = append(checks.Arms, Arm[Check]{arm, appendCheck(nil, value)})
 		moves.Arms = append(moves.Arms, Arm[Move]{arm, append([]Move{value}, zerosFrom(arm.Offset+arm.Type.WireSize())...)})
+		if steps := appendTest(nil, value, arm.Range()); steps != nil {
+			tests.Arms = append(tests.Arms, Arm[Test]{arm, steps})
+		}
 	}
 	l.Checks, l.Moves = []Check{checks}, []Move{tag, moves}
+	if tests.Arms != nil {
+		l.Tests = []Test{tests}
+	}
 	return l
 }
 
@@ -113,6 +154,7 @@ func (l *Layout) loop(element model.Type, slots Slots) {
 	if check := CheckOf(item); check != nil {
 		l.Checks = append(l.Checks, Loop[Check]{slots, check})
 	}
+	l.Tests, l.HasDefaults = testsOfItems(l.Moves, nil), slots.Used == nil && hasDefaults(item)
 }
 
 // hold lowers a part of l, which takes on its traits.

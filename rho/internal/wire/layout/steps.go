@@ -7,21 +7,38 @@ package layout
 
 import "github.com/rules-rho/rules_rho/rho/internal/model"
 
-// Layout is the steps of a message, a union, an array or a list. Its offsets count from the start of the value.
+// Layout is the steps of a message, a union, an array, a list or an option. Its offsets count from the start of the value.
 type Layout struct {
 	Type   model.Type
 	Checks []Check
 	Moves  []Move
+	// Tests is empty unless the value holds a number with a range.
+	Tests []Test
+	// Extensions holds a message's last fields, which Checks and Moves have too. Only a message that is read alone may lack them.
+	Extensions []Extension
+	// HasDefaults is set if Defaults gives the type's own fields a default, or those of a message that it always holds.
+	HasDefaults bool
 	// Varies is set if it holds a count or a tag, at any depth. A program may set one wrongly, so a write can fail.
 	Varies bool
 	// Loose is set if a reader takes different bytes for the same value, as it does after the zero that ends text.
 	Loose bool
 }
 
-// A Check is what bytes must pass: an Equal, AtMost, Loop[Check], Switch[Check] or Call.
+// Extension is a field that the input may end before. Input that ends within it is short.
+// If it is there, its Check, which may be nil, and its Move are done. Otherwise it takes its Fallback.
+type Extension struct {
+	Field *model.Field
+	// End is the offset after it.
+	End   int
+	Check Check
+	Move  Move
+}
+
+// A Check is what bytes must pass: an Equal, AtMost, Loop[Check], Switch[Check], If[Check] or Call.
 type Check interface{ check() }
 
-// A Move carries part of a value to or from the wire: a Version, Number, Text, Zeros, ZeroTail, Loop[Move], Switch[Move] or Call.
+// A Move carries part of a value to or from the wire: a Version, Number, Text, Bytes, Zeros, ZeroTail,
+// Loop[Move], Switch[Move], If[Move] or Call.
 type Move interface{ move() }
 
 // Place is a part of the value in hand, which is that of a Layout or one item of a Loop.
@@ -47,6 +64,9 @@ const (
 	Count
 	// Tag says which arm a union holds.
 	Tag
+	// Present says whether an option has its Value.
+	Present
+	Value
 )
 
 // Equal checks that the first byte is a message's version.
@@ -55,7 +75,7 @@ type Equal struct{ Message *model.Message }
 // Version writes a message's first byte. A reader has checked it, and passes over it.
 type Version struct{ Message *model.Message }
 
-// AtMost checks a list's count.
+// AtMost checks a list's count, or the first byte of an option.
 type AtMost struct {
 	Place
 	Scalar model.Scalar
@@ -81,6 +101,9 @@ type Text struct {
 	Length int
 }
 
+// Bytes moves an open union's room for an arm as it is, for a tag that the schema does not know.
+type Bytes struct{ Offset, Size int }
+
 // Zeros writes bytes that a reader ignores.
 type Zeros struct{ Offset, Size int }
 
@@ -105,12 +128,22 @@ type Loop[S any] struct {
 	Body S
 }
 
-// Switch does the steps of the arm that Tag names, or None for the tag 0. Any other tag is a failure.
+// Switch does the steps of the arm that Tag names, or None for the tag 0.
+// Any other tag is a failure, unless the union is Open: then it does Other.
 type Switch[S any] struct {
 	Union *model.Union
 	Tag   Number
 	Arms  []Arm[S]
 	None  []S
+	Open  bool
+	Other []S
+}
+
+// If does Then where an option's Flag is set. Otherwise a writer does Else, and a reader zeroes the value.
+type If[S any] struct {
+	Flag Number
+	Then S
+	Else []S
 }
 
 // Arm is one case of a Switch. Its offsets are those of the union.
@@ -129,6 +162,7 @@ func (Equal) check()     {}
 func (AtMost) check()    {}
 func (Loop[S]) check()   {}
 func (Switch[S]) check() {}
+func (If[S]) check()     {}
 func (Call) check()      {}
 
 func (Version) move()   {}
@@ -138,4 +172,6 @@ func (Zeros) move()     {}
 func (ZeroTail) move()  {}
 func (Loop[S]) move()   {}
 func (Switch[S]) move() {}
+func (Bytes) move()     {}
+func (If[S]) move()     {}
 func (Call) move()      {}
