@@ -29,7 +29,7 @@ var supportGroups = []struct {
 	from  fs.FS
 	files []string
 }{
-	{jsonSupport, wirejson.Sources, []string{"errors.go", "shape.go", "write.go", "scan.go", "advice.go", "read.go", "read_scalars.go"}},
+	{jsonSupport, wirejson.Sources, []string{"errors.go", "shape.go", "write.go", "scan.go", "advice.go", "read.go", "read_objects.go", "read_scalars.go"}},
 	{codecSupport, supportFiles, []string{"support/methods.go"}},
 	{numbersSupport, supportFiles, []string{"support/numbers.go"}},
 	{rpcSupport, supportFiles, []string{"support/rpc.go", "support/http_server.go", "support/http_client.go", "support/link_client.go"}},

@@ -2,6 +2,7 @@ package wirejson
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -14,6 +15,8 @@ type rhoReader struct {
 	tokens rhoScanner
 	// path leads to the value being read, as in: Path .points [3].
 	path []string
+	// zeroMissing lets any key be left out.
+	zeroMissing bool
 }
 
 // rhoJSONError is also ErrJSON.
@@ -22,8 +25,10 @@ type rhoJSONError struct{ error }
 func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
 
 // parseJSON returns the wire bytes of one JSON value.
-func (s *rhoShape) parseJSON(text []byte) ([]byte, error) {
-	r := rhoReader{tokens: rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, path: []string{s.name}}
+func (s *rhoShape) parseJSON(text []byte) ([]byte, error) { return new(rhoReader).parse(s, text) }
+
+func (r *rhoReader) parse(s *rhoShape, text []byte) ([]byte, error) {
+	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.name}
 	if s.name == "" {
 		r.path[0] = "value"
 	}
@@ -81,18 +86,19 @@ func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
 	switch {
 	case s.kind < rhoArray:
 		return r.scalar(s, token, wire[:s.size])
-	case s.kind == rhoUnion && token == nil:
+	case (s.kind == rhoUnion || s.kind == rhoOption) && token == nil:
 		return nil
+	case s.kind == rhoOption:
+		wire[0] = 1
+		return r.value(s.element, token, wire[1:])
 	case s.kind >= rhoUnion && token != json.Delim('{'):
 		return r.mismatch("an object", token)
 	case s.kind == rhoUnion:
 		return r.arm(s, wire)
 	case s.kind == rhoMessage:
 		return r.fields(s, wire)
-	case token != json.Delim('['):
-		return r.mismatch("an array", token)
 	}
-	return r.elements(s, wire)
+	return r.elements(s, token, wire)
 }
 
 // nextValue reads a value under one more step of the path.
@@ -106,28 +112,17 @@ func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
 	return err
 }
 
-func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
+// elements reads an array or a list.
+func (r *rhoReader) elements(s *rhoShape, token json.Token, wire []byte) error {
 	slots := wire[:s.size]
 	if s.kind == rhoList {
 		slots = slots[rhoCountSize:]
 	}
-	count, room := 0, len(slots)/s.element.size
-	for ; ; count++ {
-		token, err := r.next()
-		if err != nil {
-			return err
-		} else if token == json.Delim(']') {
-			break
-		} else if count == room {
-			return r.errorf("%w: there is room for %d", ErrCount, room)
-		}
-		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
-		if err := r.value(s.element, token, slots[count*s.element.size:]); err != nil {
-			return err
-		}
-		r.path = r.path[:len(r.path)-1]
+	count, err := r.items(s.element, token, slots)
+	if err != nil {
+		return err
 	}
-	if s.kind == rhoList {
+	if room := len(slots) / s.element.size; s.kind == rhoList {
 		rhoStore(wire[:rhoCountSize], uint64(count))
 	} else if count < room {
 		return r.errorf("expected %d items, found %d", room, count)
@@ -135,64 +130,34 @@ func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
 	return nil
 }
 
-// key reads a key and returns its member's index, or -1 at the end of the object.
-// The search begins at likely, as keys mostly come in order.
-func (r *rhoReader) key(s *rhoShape, likely int) (int, error) {
-	token, err := r.next()
-	name, isKey := token.(string)
-	if err != nil || !isKey {
-		return -1, err
+// items reads no more items than there are slots, and returns their number.
+func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, error) {
+	if text, quoted := token.(string); quoted && item == &rhoU8 {
+		return r.base64(text, slots)
+	} else if token != json.Delim('[') {
+		return 0, r.mismatch("an array", token)
 	}
-	for step := 0; step < len(s.members); step++ {
-		for _, i := range [...]int{likely + step, likely - 1 - step + len(s.members)} {
-			if i %= len(s.members); name == s.members[i].name {
-				return i, nil
-			}
+	for count, room := 0, len(slots)/item.size; ; count++ {
+		token, err := r.next()
+		if err != nil || token == json.Delim(']') {
+			return count, err
+		} else if count == room {
+			return 0, r.errorf("%w: there is room for %d", ErrCount, room)
 		}
+		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
+		if err := r.value(item, token, slots[count*item.size:]); err != nil {
+			return 0, err
+		}
+		r.path = r.path[:len(r.path)-1]
 	}
-	return -1, r.errorf("unknown key %s%s", rhoDescribe(token), s.didYouMean(name))
 }
 
-func (r *rhoReader) fields(s *rhoShape, wire []byte) error {
-	wire[0] = s.version
-	seen := make([]bool, len(s.members))
-	i, err := r.key(s, 0)
-	for ; i >= 0; i, err = r.key(s, i+1) {
-		field := s.members[i]
-		if seen[i] {
-			return r.errorf("the key %q is given twice", field.name)
-		}
-		seen[i] = true
-		if err := r.nextValue("."+field.name, field.shape, wire[field.number:]); err != nil {
-			return err
-		}
-	}
+func (r *rhoReader) base64(text string, slots []byte) (int, error) {
+	decoded, err := base64.StdEncoding.DecodeString(text)
 	if err != nil {
-		return err
+		return 0, r.errorf("expected an array or base64, found %s: %w", rhoDescribe(text), err)
+	} else if len(decoded) > len(slots) {
+		return 0, r.errorf("%w: there is room for %d", ErrCount, len(slots))
 	}
-	for i, field := range s.members {
-		if !seen[i] {
-			return r.errorf("the key %q is missing; no field is optional", field.name)
-		}
-	}
-	return nil
-}
-
-func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
-	i, err := r.key(s, 0)
-	if err != nil {
-		return err
-	} else if i < 0 {
-		return r.errorf("a union is an object with one key, or null")
-	}
-	arm := s.members[i]
-	rhoStore(wire[:rhoTagSize], uint64(arm.number))
-	if err := r.nextValue("."+arm.name, arm.shape, wire[rhoTagSize:]); err != nil {
-		return err
-	}
-	token, err := r.next()
-	if err == nil && token != json.Delim('}') {
-		return r.errorf("a union has one key, and this has more after %q", arm.name)
-	}
-	return err
+	return copy(slots, decoded), nil
 }

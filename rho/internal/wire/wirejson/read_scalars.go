@@ -26,22 +26,55 @@ func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
 		return rhoTextError(r.place(), text, s.size)
 	case rhoFloat:
 		return r.float(s, token, wire)
+	case rhoMasks:
+		if token == json.Delim('[') {
+			return r.masks(s, wire)
+		}
 	}
 	return r.integer(s, token, wire)
+}
+
+// masks reads the rest of an array of the names of flags.
+func (r *rhoReader) masks(s *rhoShape, wire []byte) error {
+	for {
+		token, err := r.next()
+		if err != nil || token == json.Delim(']') {
+			return err
+		}
+		name, quoted := token.(string)
+		if !quoted {
+			return r.mismatch("the name of a flag", token)
+		}
+		mask, err := r.named(s, name)
+		if err != nil {
+			return err
+		}
+		rhoStore(wire, rhoLoad(wire)|mask)
+	}
+}
+
+// named returns the value of an enum or flags that has a name.
+func (r *rhoReader) named(s *rhoShape, name string) (uint64, error) {
+	for _, value := range s.members {
+		if value.name == name {
+			return uint64(value.number), nil
+		}
+	}
+	advice := s.didYouMean(name)
+	if s.kind == rhoMasks && strings.Contains(name, "|") {
+		advice = "; write several flags as an array of names"
+	}
+	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.name, advice)
 }
 
 func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	digits, quoted := token.(string)
 	number, unquoted := token.(json.Number)
 	switch {
-	case quoted && s.members != nil:
-		for _, value := range s.members {
-			if value.name == digits {
-				rhoStore(wire, uint64(value.number))
-				return nil
-			}
-		}
-		return r.errorf("%s is not a value of %s%s", rhoDescribe(token), s.name, s.didYouMean(digits))
+	case quoted && s.members != nil && (s.size < 8 || strings.Trim(digits, "-0123456789") != ""):
+		bits, err := r.named(s, digits)
+		rhoStore(wire, bits)
+		return err
 	case unquoted:
 		digits = rhoWholeDigits(string(number))
 	case !quoted || s.size < 8:
@@ -51,7 +84,7 @@ func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	bits := uint64(signed)
 	if errors.Is(err, strconv.ErrSyntax) {
 		return r.mismatch("an integer", token)
-	} else if s.kind == rhoUnsigned && digits != "-0" {
+	} else if s.kind != rhoSigned && digits != "-0" {
 		bits, err = strconv.ParseUint(digits, 10, 8*s.size)
 	}
 	if err != nil {

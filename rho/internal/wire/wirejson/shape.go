@@ -8,8 +8,13 @@ type rhoShape struct {
 	name    string
 	size    int
 	version byte
+	// element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
 	element *rhoShape
 	members []rhoMember
+	// defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
+	defaults []string
+	// extensions counts a message's last members that are extensions.
+	extensions int
 }
 
 // rhoMember is a field with its offset, an arm with its tag, or an enum's name with its value.
@@ -24,11 +29,13 @@ type rhoKind uint8
 const (
 	rhoFlag rhoKind = iota
 	rhoUnsigned
+	rhoMasks
 	rhoSigned
 	rhoFloat
 	rhoText
 	rhoArray
 	rhoList
+	rhoOption
 	rhoUnion
 	rhoMessage
 )

@@ -1,15 +1,25 @@
 package wirejson
 
-import "github.com/rules-rho/rules_rho/rho/internal/model"
+import (
+	"bytes"
+
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
 
 // Shape is one level of what the JSON code needs to know of a type. A Mapping is built from it, and generated Go is printed from it.
 type Shape struct {
 	kind rhoKind
-	// Element is that of an array or a list.
+	// Element is that of an array, a list or an option. For an open union it is
+	// the bytes of an unknown arm, and for flags the longest name in an array of them.
 	Element model.Type
 	Members []Member
 	// Length is the most elements, or the most bytes of text.
 	Length int
+	// Defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
+	Defaults []string
+	// Extensions counts a message's last members that are extensions.
+	Extensions int
 }
 
 // Member is a field with its offset, an arm with its tag, or an enum's name with its value and no Type.
@@ -20,8 +30,8 @@ type Member struct {
 }
 
 var kindNames = [...]string{
-	rhoFlag: "rhoFlag", rhoUnsigned: "rhoUnsigned", rhoSigned: "rhoSigned", rhoFloat: "rhoFloat", rhoText: "rhoText",
-	rhoArray: "rhoArray", rhoList: "rhoList", rhoUnion: "rhoUnion", rhoMessage: "rhoMessage",
+	rhoFlag: "rhoFlag", rhoUnsigned: "rhoUnsigned", rhoMasks: "rhoMasks", rhoSigned: "rhoSigned", rhoFloat: "rhoFloat", rhoText: "rhoText",
+	rhoArray: "rhoArray", rhoList: "rhoList", rhoOption: "rhoOption", rhoUnion: "rhoUnion", rhoMessage: "rhoMessage",
 }
 
 // Kind returns the name of the shape's kind in the printed code.
@@ -44,25 +54,46 @@ func ShapeOf(t model.Type) (s Shape) {
 		s.kind, s.Element, s.Length = rhoArray, t.Elem, t.Length
 	case model.List:
 		s.kind, s.Element, s.Length = rhoList, t.Elem, t.Bound
+	case model.Optional:
+		s.kind, s.Element, s.Length = rhoOption, t.Elem, 1
 	case *model.Enum:
 		s.kind = scalarShapes[t.Scalar()].kind
+		longest := 1
 		for _, value := range t.Values {
-			s.Members = append(s.Members, Member{Name: value.Name, Number: value.Number})
+			s.Members, longest = append(s.Members, Member{Name: value.Name, Number: value.Number}), max(longest, len(value.Name))
+		}
+		if t.Flags {
+			s.kind, s.Element, s.Length = rhoMasks, model.Text{Length: longest}, len(t.Values)
 		}
 	case *model.Union:
 		s.kind = rhoUnion
+		if t.Reserved > 0 {
+			s.Element, s.Length = model.Array{Elem: model.U8, Length: t.WireSize() - model.TagSize}, 1
+		}
 		for _, arm := range t.Arms {
 			s.Members = append(s.Members, Member{arm.JSONName, int64(arm.Tag), arm.Type})
 		}
 	case *model.Message:
 		s.kind = rhoMessage
 		for _, field := range t.Fields {
-			s.Members = append(s.Members, Member{field.JSONName, int64(field.Offset), field.Type})
+			s.addField(field)
 		}
 	default:
 		panic(model.Unknown(t))
 	}
 	return s
+}
+
+func (s *Shape) addField(field *model.Field) {
+	if field.Default() != nil {
+		wire := layout.Fallback(field)
+		s.Defaults = append(s.Defaults, make([]string, len(s.Members)-len(s.Defaults))...)
+		s.Defaults = append(s.Defaults, string(wire[:max(1, len(bytes.TrimRight(wire, "\x00")))]))
+	}
+	if field.IsExtension() {
+		s.Extensions++
+	}
+	s.Members = append(s.Members, Member{field.JSONName, int64(field.Offset), field.Type})
 }
 
 type shapes map[model.Type]*rhoShape
@@ -75,7 +106,7 @@ func (known shapes) of(t model.Type) *rhoShape {
 		return known[t]
 	}
 	from := ShapeOf(t)
-	shape := &rhoShape{kind: from.kind, size: t.WireSize(), element: known.of(from.Element)}
+	shape := &rhoShape{kind: from.kind, size: t.WireSize(), element: known.of(from.Element), defaults: from.Defaults, extensions: from.Extensions}
 	if named, ok := t.(model.Named); ok {
 		shape.name = named.Declared().Name
 	}

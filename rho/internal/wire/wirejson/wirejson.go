@@ -14,7 +14,7 @@ import (
 
 // Sources holds the files that generated Go carries.
 //
-//go:embed errors.go shape.go write.go scan.go advice.go read.go read_scalars.go
+//go:embed errors.go shape.go write.go scan.go advice.go read.go read_objects.go read_scalars.go
 var Sources embed.FS
 
 // Mapping converts the values of one type. It is safe for concurrent use.
@@ -28,6 +28,14 @@ func (m Mapping) AppendJSON(out, wire []byte) []byte { return m.shape.appendJSON
 
 // ParseJSON returns the wire bytes of one JSON value.
 func (m Mapping) ParseJSON(text []byte) ([]byte, error) { return m.shape.parseJSON(text) }
+
+// ParseJSONZeroMissing is ParseJSON, except that any key may be left out. Its field takes its default, or else zero.
+func (m Mapping) ParseJSONZeroMissing(text []byte) ([]byte, error) {
+	return (&rhoReader{zeroMissing: true}).parse(m.shape, text)
+}
+
+// ErrRange is the cause for a number outside its @range. It is not in errors.go, as a schema may have taken the name.
+const ErrRange rhoError = "the value is out of range"
 
 // TextError returns why text cannot go in a string of that length, or nil. The error begins with place.
 func TextError(place, text string, length int) error { return rhoTextError(place, text, length) }

@@ -16,11 +16,23 @@ type Word = string[9]
 enum Mode { IDLE = 0  FAULT = -1 }
 enum Mask { ALL = 0xFFFFFFFF }
 union Pick { small: u8 = 1  wide: u16 = 0x80000000 }
+enum Gear: i8 { BACK = -1 }
+enum Huge: u64 { TOP = 0xFFFFFFFFFFFFFFFF }
+flags Faults: u16 { DRY = 0x1  HOT = 0x2  STALLED = 0x100 }
+union Open { small: u8 = 1  reserved 3 }
+union Wide { small: u8 = 1  reserved 999 }
+message Tuned { gain: u16 = 0x100  name: string[3] = ""  faults: Faults = DRY|HOT  inlet: i8? }
+message Grown { a: u8  reserved 1  extensions { limit: u8 = 80  hours: u8  tuned: Tuned[2]  spare: Tuned[<=1] } }
 message Pair { motorId: u8  on: bool }
 `
 
 // mappingOf maps a message with one field, v, of the given type.
 func mappingOf(t testing.TB, fieldType string) wirejson.Mapping {
+	t.Helper()
+	return wirejson.For(messageOf(t, fieldType))
+}
+
+func messageOf(t testing.TB, fieldType string) *schema.Message {
 	t.Helper()
 	files := fstest.MapFS{"t.rho": {Data: []byte(declarations + "message M { v: " + fieldType + " }")}}
 	s, err := schema.Loader{FS: files}.Load(".")
@@ -31,7 +43,7 @@ func mappingOf(t testing.TB, fieldType string) wirejson.Mapping {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return wirejson.For(message)
+	return message
 }
 
 func TestKnownAnswers(t *testing.T) {
@@ -59,6 +71,22 @@ func TestKnownAnswers(t *testing.T) {
 		{"u8[2]", `[1,2]`, "0102", nil},
 		{"u8[<=2]", `[]`, "00000000", nil},
 		{"Pair[<=2]", `[{"motor_id":7,"on":false}]`, "0100020700000000", []string{`[ {"on":false, "motor_id":7} ]`}},
+		{"Gear", `-1`, "ff", []string{`"BACK"`}},
+		{"Huge", `18446744073709551615`, "ffffffffffffffff", []string{`"TOP"`, `"18446744073709551615"`}},
+		{"Faults", `258`, "0201", []string{`["STALLED","HOT","HOT"]`}},
+		{"Faults", `32896`, "8080", nil},
+		{"Faults[2]", `[0,1]`, "00000100", []string{`[[],"DRY"]`}},
+		{"i16?", `null`, "000000", nil},
+		{"i16?", `0`, "010000", nil},
+		{"Pair?", `null`, "00000000", nil},
+		{"Pair?", `{"motor_id":7,"on":true}`, "01020701", nil},
+		{"u8[2]", `[251,255]`, "fbff", []string{`"+/8="`}},
+		{"u8[<=3]", `[1]`, "0100010000", []string{`"AQ=="`}},
+		{"Open", `null`, "00000000000000", nil},
+		{"Open", `{"small":9}`, "01000000090000", nil},
+		{"Open", `{"4294967295":[1,2,0]}`, "ffffffff010200", []string{`{"4294967295":[1,2]}`, `{"4294967295":"AQI="}`}},
+		{"Tuned", `{"gain":256,"name":"","faults":3,"inlet":null}`, "02000100000003000000", []string{`{}`}},
+		{"Tuned", `{"gain":0,"name":"a","faults":0,"inlet":-1}`, "020000610000000001ff", nil},
 		{"Pick", `null`, "000000000000", nil},
 		{"Pick", `{"small":9}`, "010000000900", nil},
 		{"Pick", `{"wide":258}`, "000000800201", nil},
@@ -109,7 +137,29 @@ func TestErrorsNameTheField(t *testing.T) {
 		{"string[3]", `{"v":"a\u0000"}`, `zero byte`},
 		{"string[3]", "{\"v\":\"\xe9\"}", `not UTF-8`},
 		{"u8[2]", `{"v":[1]}`, `M.v: expected 2 items, found 1`},
-		{"u8[2]", `{"v":"AQI="}`, `M.v: expected an array`},
+		{"i8[2]", `{"v":"AQI="}`, `M.v: expected an array`},
+		{"u8[2]", `{"v":"AQ=="}`, `M.v: expected 2 items, found 1`},
+		{"u8[<=1]", `{"v":"AQI="}`, `M.v: too many items: there is room for 1`},
+		{"u8[2]", `{"v":"1,2"}`, `M.v: expected an array or base64, found "1,2"`},
+		{"Gear", `{"v":128}`, `out of range for Gear`},
+		{"Gear", `{"v":["BACK"]}`, `expected an integer, found an array`},
+		{"Huge", `{"v":-1}`, `out of range for Huge`},
+		{"Faults", `{"v":-1}`, `out of range for Faults`},
+		{"Faults", `{"v":["hot"]}`, `M.v: "hot" is not a value of Faults; did you mean "HOT"?`},
+		{"Faults", `{"v":"DRY|HOT"}`, `as an array of names`},
+		{"Faults", `{"v":[["DRY"]]}`, `M.v: expected the name of a flag, found an array`},
+		{"u8?", `{"v":256}`, `M.v: 256 is out of range`},
+		{"Tuned", `{}`, `M: the key "v" is missing`},
+		{"Tuned", `{"v":{"gain":null}}`, `M.v.gain: expected an integer, found null`},
+		{"Grown", `{"v":{}}`, `M.v: the key "a" is missing`},
+		{"Grown", `{"v":{"a":1,"later":2}}`, `M.v: unknown key "later"`},
+		{"Pick", `{"v":{"7":[]}}`, `M.v: unknown key "7"`},
+		{"Open", `{"v":{"0":[]}}`, `M.v: the tag 0 means no arm; write null`},
+		{"Open", `{"v":{"1":[]}}`, `M.v: the tag 1 has an arm; write "small"`},
+		{"Open", `{"v":{"07":[]}}`, `M.v: unknown key "07"`},
+		{"Open", `{"v":{"4294967296":[]}}`, `M.v: unknown key "4294967296"`},
+		{"Open", `{"v":{"7":[1,2,3,4]}}`, `M.v.7: too many items: there is room for 3`},
+		{"Open", `{"v":{"7":[],"8":[]}}`, `M.v: a union has one key`},
 		{"u8[<=2]", `{"v":[1,2,3]}`, `M.v: too many items: there is room for 2`},
 		{"Pair[2]", `{"v":[{"motor_id":1,"on":true},{"motor_id":-1}]}`, `M.v[1].motor_id: -1 is out of range`},
 		{"Pick", `{"v":{}}`, `M.v: a union is an object with one key`},

@@ -14,7 +14,7 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 	switch s.kind {
 	case rhoFlag:
 		return strconv.AppendBool(out, wire[0] != 0)
-	case rhoUnsigned:
+	case rhoUnsigned, rhoMasks:
 		return strconv.AppendUint(out, rhoLoad(wire), 10)
 	case rhoSigned:
 		unused := 64 - 8*s.size
@@ -27,13 +27,13 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 		return s.appendElements(out, wire, s.size/s.element.size)
 	case rhoList:
 		return s.appendElements(out, wire[rhoCountSize:], int(rhoLoad(wire[:rhoCountSize])))
-	case rhoUnion:
-		for _, arm := range s.members {
-			if arm.number == int64(rhoLoad(wire[:rhoTagSize])) {
-				return append(arm.appendJSON(append(out, '{'), wire[rhoTagSize:]), '}')
-			}
+	case rhoOption:
+		if wire[0] == 0 {
+			return append(out, "null"...)
 		}
-		return append(out, "null"...)
+		return s.element.appendJSON(out, wire[1:])
+	case rhoUnion:
+		return s.appendArm(out, int64(rhoLoad(wire[:rhoTagSize])), wire[rhoTagSize:])
 	}
 	out = append(out, '{')
 	for i, field := range s.members {
@@ -43,6 +43,19 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 		out = field.appendJSON(out, wire[field.number:])
 	}
 	return append(out, '}')
+}
+
+func (s *rhoShape) appendArm(out []byte, tag int64, wire []byte) []byte {
+	for _, arm := range s.members {
+		if arm.number == tag {
+			return append(arm.appendJSON(append(out, '{'), wire), '}')
+		}
+	}
+	if tag == 0 || s.element == nil {
+		return append(out, "null"...)
+	}
+	unknown := rhoMember{strconv.FormatInt(tag, 10), tag, s.element}
+	return append(unknown.appendJSON(append(out, '{'), wire), '}')
 }
 
 func (m rhoMember) appendJSON(out, wire []byte) []byte {
