@@ -34,10 +34,14 @@ func (f *Failure) Unwrap() error {
 	return failure
 }
 
-// Call sends a request and returns its response. The error is a [*Failure], or one of [link.Conn.Call].
+// Call sends a request and returns its response. The error is a [*Failure], or one
+// of [link.Conn.Call], or of [Message.Validate] for a request that is then not sent.
 func Call(ctx context.Context, conn *link.Conn, rpc *schema.RPC, request *Message) (*Message, error) {
 	if request == nil || request.typ != rpc.Request {
 		return nil, mismatch(rpc.Request, request)
+	}
+	if err := request.Validate(); err != nil {
+		return nil, err
 	}
 	payload, err := conn.Call(ctx, rpc.Request.ID, rpc.Response.ID, request.wire)
 	if err == nil {
@@ -54,7 +58,8 @@ func Call(ctx context.Context, conn *link.Conn, rpc *schema.RPC, request *Messag
 	return nil, &Failure{Code: failure.Code, Detail: detail}
 }
 
-// Handle serves an rpc, as a node does. The handler fills in a zeroed response,
+// Handle serves an rpc, as a node does. A request out of range fails with [link.CodeInvalidArg]
+// and never reaches the handler. That fills in a response which has its defaults,
 // or returns an error: a [*Failure] or a [*link.CallError] reaches the caller as
 // it is, and any other as [link.CodeFail].
 func Handle(mux *link.Mux, rpc *schema.RPC, handler func(ctx context.Context, request, response *Message) error) {
@@ -63,7 +68,10 @@ func Handle(mux *link.Mux, rpc *schema.RPC, handler func(ctx context.Context, re
 		if err != nil {
 			return nil, &link.CallError{Code: link.CodeProtocol}
 		}
-		response := New(rpc.Response)
+		if request.Validate() != nil {
+			return nil, &link.CallError{Code: link.CodeInvalidArg}
+		}
+		response := NewDefault(rpc.Response)
 		err = handler(ctx, request, response)
 		// A caller would take the bytes of another message for the rpc's error.
 		if failure := (*Failure)(nil); errors.As(err, &failure) && failure.Detail != nil && failure.Detail.typ != rpc.Error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
@@ -72,7 +73,7 @@ func (d *Decoder) pick(frame link.Frame) (*schema.Message, error) {
 		return nil, fmt.Errorf("%w: it has 0 bytes", ErrShortInput)
 	}
 	ofVersion := filter(candidates, func(t *schema.Message) bool { return t.Version() == payload[0] })
-	ofSize := filter(ofVersion, func(t *schema.Message) bool { return t.WireSize() == len(payload) })
+	ofSize := filter(ofVersion, func(t *schema.Message) bool { return layout.Of(t).MayEndAt(len(payload)) })
 	assigned := filter(ofSize, func(t *schema.Message) bool { return slices.Contains(d.assigned[frame.MsgID], t) })
 	for _, left := range [][]*schema.Message{ofVersion, ofSize, assigned} {
 		if len(left) == 1 {

@@ -76,5 +76,5 @@ func wireOf(t *schema.Message, generated encoding.BinaryMarshaler) ([]byte, erro
 	if len(data) != t.WireSize() {
 		return nil, fmt.Errorf("%T has %d bytes, and the schema has %d; it was generated from another schema", generated, len(data), t.WireSize())
 	}
-	return data, check(t, data)
+	return whole(t, data)
 }

@@ -9,25 +9,22 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// An Enum is a value of an enum, which the schema may or may not name.
+// An Enum is a value of an enum or of flags, which the schema may or may not name. Number holds the bit pattern of a u64.
 type Enum struct {
 	Type   *schema.Enum
 	Number int64
 }
 
-// String returns the value's first name, or else its number.
+// String returns the value's first name, or else its number. For flags it joins the names of the bits, as in DRY|HOT|0x80.
 func (e Enum) String() string {
-	if e.Type != nil {
-		for _, value := range e.Type.Values {
-			if value.Number == e.Number {
-				return value.Name
-			}
-		}
+	if e.Type == nil {
+		return strconv.FormatInt(e.Number, 10)
 	}
-	return strconv.FormatInt(e.Number, 10)
+	return model.EnumText(e.Type, e.Number)
 }
 
-// An Arm is what a union holds. The zero Arm is no arm.
+// An Arm is what a union holds. The zero Arm is no arm. One that an open
+// union does not know has its tag for a Name, as in "7", and a []byte for a Value.
 type Arm struct {
 	Name  string
 	Value any
@@ -38,10 +35,11 @@ type Arm struct {
 //
 //	bool, u8, i16, f32 …    bool, uint8, int16, float32 …
 //	string[N]               string
-//	an enum                 Enum
+//	an enum or flags        Enum
 //	a message               *Message
 //	a union                 Arm
 //	T[N] and T[<=N]         []any
+//	T?                      as T, or nil if it is absent
 func (m *Message) Get(path string) (value any, err error) {
 	if m.typ == nil {
 		return nil, errNoType
@@ -61,17 +59,23 @@ func valueOf(t schema.Type, wire []byte) any {
 	case schema.Text:
 		return string(textOf(t, wire))
 	case *schema.Enum:
-		if t.Unsigned {
-			return Enum{t, int64(load(wire))}
+		if unused := 64 - 8*len(wire); !t.Unsigned {
+			return Enum{t, int64(load(wire)) << unused >> unused}
 		}
-		return Enum{t, int64(int32(load(wire)))}
+		return Enum{t, int64(load(wire))}
+	case schema.Optional:
+		if wire[0] == 0 {
+			return nil
+		}
+		return valueOf(t.Elem, wire[schema.PresenceSize:])
 	case *schema.Message:
 		return &Message{typ: t, wire: slices.Clone(wire)}
 	case *schema.Union:
 		if arm := armOf(t, wire); arm != nil {
 			return Arm{arm.Name, valueOf(arm.Type, wire[arm.Offset:])}
 		}
-		return Arm{}
+		arm, _ := unknownArm(t, wire)
+		return arm
 	case schema.Array, schema.List:
 		s := itemsOf(t, wire)
 		values := make([]any, s.count)

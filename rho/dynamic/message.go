@@ -24,6 +24,7 @@ var (
 	ErrCount      error = wirejson.ErrCount
 	ErrTag        error = wirejson.ErrTag
 	ErrText       error = wirejson.ErrText
+	ErrRange      error = wirejson.ErrRange
 	ErrJSON       error = wirejson.ErrJSON
 )
 
@@ -38,9 +39,14 @@ type Message struct {
 	wire []byte
 }
 
-// New returns a message whose numbers are zero, and whose text, lists and unions are empty.
+// New returns a message whose numbers are zero, and whose text, lists, unions and options are empty.
 func New(t *schema.Message) *Message {
 	return &Message{typ: t, wire: layout.Zero(t)}
+}
+
+// NewDefault is [New] with the schema's defaults, at any depth.
+func NewDefault(t *schema.Message) *Message {
+	return &Message{typ: t, wire: layout.Defaults(t)}
 }
 
 // Type returns the message's type, which has its name, id, fields and documentation.
@@ -57,12 +63,13 @@ func (m *Message) AppendBinary(out []byte) ([]byte, error) {
 	return append(out, m.wire...), nil
 }
 
-// UnmarshalBinary reads wire bytes, and ignores any after the message.
+// UnmarshalBinary reads wire bytes, and ignores any after the message. An extension that they lack takes its default.
 func (m *Message) UnmarshalBinary(data []byte) error {
 	if m.typ == nil {
 		return errNoType
 	}
-	if err := check(m.typ, data); err != nil {
+	data, err := whole(m.typ, data)
+	if err != nil {
 		return within(m.typ.Name, err)
 	}
 	copyMessage(m.typ, m.wire, data)
@@ -77,7 +84,7 @@ func (m *Message) MarshalJSON() ([]byte, error) {
 	return mappingOf(m.typ).AppendJSON(nil, m.wire), nil
 }
 
-// UnmarshalJSON reads a JSON object, which must have every field and nothing else.
+// UnmarshalJSON reads a JSON object, which must have every field that has no default and is no option or extension, and nothing else.
 func (m *Message) UnmarshalJSON(text []byte) error {
 	if m.typ == nil {
 		return errNoType
@@ -107,7 +114,8 @@ func mappingOf(t *schema.Message) wirejson.Mapping {
 }
 
 func decode(t *schema.Message, data []byte) (*Message, error) {
-	if err := check(t, data); err != nil {
+	data, err := whole(t, data)
+	if err != nil {
 		return nil, within(t.Name, err)
 	}
 	m := &Message{typ: t, wire: make([]byte, t.WireSize())}

@@ -1,6 +1,7 @@
 package dynamic
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -45,6 +46,9 @@ func visit(t schema.Type, wire []byte, path string, choose bool, do func(schema.
 	if path == "" {
 		return do(t, wire[:t.WireSize()])
 	}
+	if option, ok := t.(schema.Optional); ok {
+		return visitOption(option, wire, path, choose, do)
+	}
 	step := pathStep.FindString(path)
 	if step == "" {
 		return fmt.Errorf("cannot follow %q; a path reads like \"points[3].x\"", strings.TrimPrefix(path, "."))
@@ -70,13 +74,30 @@ func visit(t schema.Type, wire []byte, path string, choose bool, do func(schema.
 	if !choose {
 		return fmt.Errorf("the union does not hold the arm %q", member.Name)
 	}
-	value := layout.Zero(member.Type)
+	value := layout.Defaults(member.Type)
 	if err := descend(member.Type, value); err != nil {
 		return err
 	}
 	clear(wire[:union.WireSize()])
 	store(wire[:schema.TagSize], uint64(member.Tag))
 	copy(wire[member.Offset:], value)
+	return nil
+}
+
+// visitOption goes through an option to what it holds. If choose is set, an absent one becomes present with its defaults.
+func visitOption(t schema.Optional, wire []byte, path string, choose bool, do func(schema.Type, []byte) error) error {
+	if wire[0] != 0 {
+		return visit(t.Elem, wire[schema.PresenceSize:], path, choose, do)
+	}
+	if !choose {
+		return errors.New("it is absent")
+	}
+	value := layout.Defaults(t.Elem)
+	if err := visit(t.Elem, value, path, choose, do); err != nil {
+		return err
+	}
+	wire[0] = 1
+	copy(wire[schema.PresenceSize:], value)
 	return nil
 }
 
@@ -100,8 +121,5 @@ func namesOf(members []*schema.Field) (names []string) {
 
 // didYouMean returns a question that offers the nearest of the known names, or "".
 func didYouMean(name string, known []string) string {
-	if closest := diag.Closest(name, slices.Values(known)); closest != "" {
-		return fmt.Sprintf("; did you mean %q?", closest)
-	}
-	return ""
+	return diag.DidYouMean(diag.Closest(name, slices.Values(known)))
 }

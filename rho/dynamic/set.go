@@ -2,24 +2,29 @@ package dynamic
 
 import (
 	"encoding"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// Set changes a field, or anything inside one. A union on the path takes the
-// arm named. It takes what [Message.Get] returns, and also:
+// Set changes a field, or anything inside one. A union on the path takes the arm
+// named, and an option on it becomes present. It takes what [Message.Get] returns, and also:
 //
 //	a number           any Go number that fits, and for an integer is whole
 //	an enum            a number, or the name of a value
-//	a message          a generated struct, or a map[string]any with every field
+//	flags              the same, names joined by "|", or a slice of names
+//	a message          a generated struct, or a map[string]any with every field that JSON needs
 //	a union            nil for no arm
 //	T[N] and T[<=N]    any slice or array
+//	T?                 nil for no value
 func (m *Message) Set(path string, value any) error {
 	if m.typ == nil {
 		return errNoType
@@ -53,6 +58,12 @@ func put(t schema.Type, wire []byte, value any) error {
 		return putMessage(t, wire, value)
 	case *schema.Union:
 		return putArm(t, wire, value)
+	case schema.Optional:
+		if value == nil {
+			return nil
+		}
+		wire[0] = 1
+		return put(t.Elem, wire[schema.PresenceSize:], value)
 	case schema.Array, schema.List:
 		return putItems(t, wire, value)
 	default:
@@ -110,8 +121,11 @@ func putFields(t *schema.Message, wire []byte, values map[string]any) error {
 		if _, given := values[key]; !given {
 			key = field.JSONName
 		}
-		if value, given := values[key]; !given {
-			missing = fmt.Errorf("the field %q is missing; no field is optional", field.Name)
+		_, isOptional := field.Type.(schema.Optional)
+		if value, given := values[key]; !given && (isOptional || field.IsExtension() || field.Default() != nil) {
+			copy(wire[field.Offset:], layout.Fallback(field))
+		} else if !given {
+			missing = fmt.Errorf("the field %q is missing, and has no default", field.Name)
 		} else if err := put(field.Type, wire[field.Offset:], value); err != nil {
 			return within("."+field.Name, err)
 		}
@@ -132,12 +146,33 @@ func putArm(t *schema.Union, wire []byte, value any) error {
 	if held.Name == "" && held.Value == nil {
 		return nil
 	}
+	if tag, err := strconv.ParseUint(held.Name, 10, 32); err == nil && t.Reserved > 0 {
+		return putUnknownArm(t, wire, uint32(tag), held.Value)
+	}
 	arm, err := memberOf(t, held.Name)
 	if err != nil {
 		return err
 	}
 	store(wire[:schema.TagSize], uint64(arm.Tag))
 	return within("."+arm.Name, put(arm.Type, wire[arm.Offset:], held.Value))
+}
+
+func putUnknownArm(t *schema.Union, wire []byte, tag uint32, value any) error {
+	store(wire[:schema.TagSize], uint64(tag))
+	data, ok := value.([]byte)
+	switch room := wire[schema.TagSize:]; {
+	case tag == 0:
+		return errors.New("the tag 0 means no arm; give nil")
+	case armOf(t, wire) != nil:
+		return fmt.Errorf("the tag %d is that of the arm %q; give it by name", tag, armOf(t, wire).Name)
+	case !ok:
+		return fmt.Errorf("expected the bytes of an unknown arm, found %T", value)
+	case len(data) > len(room):
+		return tooMany(len(data), len(room))
+	default:
+		copy(room, data)
+		return nil
+	}
 }
 
 func putItems(t schema.Type, wire []byte, value any) error {

@@ -5,6 +5,9 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
@@ -73,18 +76,41 @@ func putEnum(t *schema.Enum, wire []byte, value any) error {
 		if given.Type != t {
 			return mismatch(t, value)
 		}
-		value = given.Number
+		if value = given.Number; t.Scalar() == schema.U64 {
+			value = uint64(given.Number)
+		}
 	case string:
-		for _, named := range t.Values {
-			if named.Name == given {
-				return putScalar(t.Scalar(), wire, named.Number)
-			}
+		if t.Flags {
+			return putNames(t, wire, strings.Split(given, "|")...)
 		}
-		var names []string
-		for _, named := range t.Values {
-			names = append(names, named.Name)
+		return putNames(t, wire, given)
+	case []string:
+		if t.Flags {
+			return putNames(t, wire, given...)
 		}
-		return fmt.Errorf("%q is not a value of %s%s", given, t, didYouMean(given, names))
 	}
 	return putScalar(t.Scalar(), wire, value)
+}
+
+// putNames writes the values of those names, joined. Flags also take a number among them, as their text has.
+func putNames(t *schema.Enum, wire []byte, names ...string) error {
+	var joined uint64
+	for _, name := range names {
+		if t.Flags {
+			name = strings.TrimSpace(name)
+		}
+		if i := slices.IndexFunc(t.Values, func(value *schema.EnumValue) bool { return value.Name == name }); i >= 0 {
+			joined |= uint64(t.Values[i].Number)
+		} else if bits, err := strconv.ParseUint(name, 0, 8*len(wire)); err == nil && t.Flags {
+			joined |= bits
+		} else {
+			var known []string
+			for _, value := range t.Values {
+				known = append(known, value.Name)
+			}
+			return fmt.Errorf("%q is not a value of %s%s", name, t, didYouMean(name, known))
+		}
+	}
+	store(wire, joined)
+	return nil
 }

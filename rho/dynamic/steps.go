@@ -3,6 +3,7 @@ package dynamic
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
@@ -10,16 +11,33 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// check returns why bytes cannot be read as a message, or nil.
-func check(t *schema.Message, wire []byte) error {
-	switch {
+// whole returns the bytes of a message with any extensions that they lack, or why they cannot be read.
+func whole(t *schema.Message, wire []byte) ([]byte, error) {
+	l := layout.Of(t)
+	switch missing := slices.IndexFunc(l.Extensions, func(e layout.Extension) bool { return e.End > len(wire) }); {
 	case len(wire) >= t.WireSize():
-		return runChecks(wire, layout.Of(t).Checks...)
+	case missing >= 0 && l.Extensions[missing].Field.Offset == len(wire):
+		wire = slices.Clip(wire)
+		for _, extension := range l.Extensions[missing:] {
+			wire = append(wire, layout.Fallback(extension.Field)...)
+		}
 	case len(wire) > 0 && wire[0] != t.Version():
-		return fmt.Errorf("%w: it has %d bytes of version %d, and needs %d of version %d",
-			wirejson.ErrShortAndWrongVersion, len(wire), wire[0], t.WireSize(), t.Version())
+		return nil, fmt.Errorf("%w: it has %d bytes of version %d, and needs %d of version %d",
+			wirejson.ErrShortAndWrongVersion, len(wire), wire[0], t.MinWireSize(), t.Version())
+	case len(wire) > t.MinWireSize():
+		return nil, at(layout.Place{Field: l.Extensions[missing].Field}, fmt.Errorf("%w: it has %d bytes, and ends within this field", ErrShortInput, len(wire)))
+	default:
+		return nil, fmt.Errorf("%w: it has %d bytes, and needs %d", ErrShortInput, len(wire), t.MinWireSize())
 	}
-	return fmt.Errorf("%w: it has %d bytes, and needs %d", ErrShortInput, len(wire), t.WireSize())
+	return wire, runChecks(wire, l.Checks...)
+}
+
+// at puts a place's field before that of an error. It returns nil for nil.
+func at(place layout.Place, err error) error {
+	if err == nil || place.Field == nil {
+		return err
+	}
+	return within("."+place.Field.Name, err)
 }
 
 func runChecks(wire []byte, steps ...layout.Check) error {
@@ -38,8 +56,14 @@ func runCheck(wire []byte, step layout.Check) error {
 			return fmt.Errorf("%w: it is %d, and the schema has %d", ErrVersion, wire[0], version)
 		}
 	case layout.AtMost:
-		if count := int(numberAt(wire, step.Offset, step.Scalar)); count > step.Limit {
-			return tooMany(count, step.Limit)
+		if number := int(numberAt(wire, step.Offset, step.Scalar)); number > step.Limit && step.Part == layout.Present {
+			return fmt.Errorf("%w %d, where an optional value has 0 or 1", ErrTag, number)
+		} else if number > step.Limit {
+			return tooMany(number, step.Limit)
+		}
+	case layout.If[layout.Check]:
+		if wire[step.Flag.Offset] != 0 {
+			return runCheck(wire, step.Then)
 		}
 	case layout.Loop[layout.Check]:
 		for i := range used(wire, step.Slots) {
@@ -54,11 +78,7 @@ func runCheck(wire []byte, step layout.Check) error {
 		}
 		return runChecks(wire, steps...)
 	case layout.Call:
-		err := runChecks(wire[step.Offset:], step.Checks...)
-		if err != nil && step.Field != nil {
-			return within("."+step.Field.Name, err)
-		}
-		return err
+		return at(step.Place, runChecks(wire[step.Offset:], step.Checks...))
 	default:
 		panic(model.Unknown(step))
 	}
@@ -88,7 +108,10 @@ func chosen[S any](wire []byte, arms layout.Switch[S]) ([]S, bool) {
 			return arm.Steps, true
 		}
 	}
-	return arms.None, tag == 0
+	if tag == 0 {
+		return arms.None, true
+	}
+	return arms.Other, arms.Open
 }
 
 // copyMessage copies checked bytes, with zeros for all that a reader ignores.
@@ -107,6 +130,14 @@ func runMoves(to, from []byte, steps ...layout.Move) {
 			text, _, _ := bytes.Cut(from[step.Offset:][:step.Length], []byte{0})
 			field := to[step.Offset:][:step.Length]
 			clear(field[copy(field, text):])
+		case layout.Bytes:
+			copy(to[step.Offset:], from[step.Offset:][:step.Size])
+		case layout.If[layout.Move]:
+			if from[step.Flag.Offset] != 0 {
+				runMoves(to, from, step.Then)
+			} else {
+				runMoves(to, from, step.Else...)
+			}
 		case layout.Zeros:
 			clear(to[step.Offset:][:step.Size])
 		case layout.ZeroTail:

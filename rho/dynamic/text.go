@@ -9,7 +9,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-// String returns the value on one line, for people: {rpm: 1200.5, status: WARN, label: "left"}.
+// String returns the value on one line, for people: {speed: 1.5 m/s, status: WARN, label: "left"}.
 // Text is quoted as in Go, so no byte of it can act on a terminal.
 func (m *Message) String() string {
 	if m.typ == nil {
@@ -30,7 +30,15 @@ func appendText(out []byte, t schema.Type, wire []byte) []byte {
 		if arm := armOf(t, wire); arm != nil {
 			return append(appendMember(append(out, '{'), arm, wire), '}')
 		}
+		if arm, ok := unknownArm(t, wire); ok {
+			return fmt.Appendf(out, "{%s: 0x%x}", arm.Name, arm.Value)
+		}
 		return append(out, "none"...)
+	case schema.Optional:
+		if wire[0] == 0 {
+			return append(out, "none"...)
+		}
+		return appendText(out, t.Elem, wire[schema.PresenceSize:])
 	case schema.Array, schema.List:
 		out = append(out, '[')
 		s := itemsOf(t, wire)
@@ -66,7 +74,12 @@ func appendComma(out []byte, i int) []byte {
 }
 
 func appendMember(out []byte, member *schema.Field, wire []byte) []byte {
-	return appendText(append(append(out, member.Name...), ": "...), member.Type, wire[member.Offset:])
+	out = appendText(append(append(out, member.Name...), ": "...), member.Type, wire[member.Offset:])
+	if _, isOptional := member.Type.(schema.Optional); member.Unit() == "" || isOptional && wire[member.Offset] == 0 {
+		return out
+	}
+	// The compiler has refused a unit with a character that a terminal would act on.
+	return append(append(out, ' '), member.Unit()...)
 }
 
 // appendFloat keeps an exponent for the very large and the very small.

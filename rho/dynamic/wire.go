@@ -2,6 +2,7 @@ package dynamic
 
 import (
 	"bytes"
+	"strconv"
 
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -36,7 +37,7 @@ func itemsOf(t schema.Type, wire []byte) items {
 		return items{t.Elem, t.Length, 0}
 	case schema.List:
 		return items{t.Elem, int(load(wire[:schema.CountSize])), schema.CountSize}
-	case schema.Scalar, schema.Text, schema.Named:
+	case schema.Scalar, schema.Text, schema.Optional, schema.Named:
 		return items{}
 	default:
 		panic(model.Unknown(t))
@@ -54,6 +55,15 @@ func armOf(t *schema.Union, wire []byte) *schema.Field {
 		}
 	}
 	return nil
+}
+
+// unknownArm returns the tag and bytes of an open union that holds an arm which the schema lacks.
+func unknownArm(t *schema.Union, wire []byte) (arm Arm, ok bool) {
+	tag := load(wire[:schema.TagSize])
+	if tag == 0 || armOf(t, wire) != nil {
+		return Arm{}, false
+	}
+	return Arm{strconv.FormatUint(tag, 10), bytes.Clone(wire[schema.TagSize:t.WireSize()])}, true
 }
 
 func textOf(t schema.Text, wire []byte) []byte {

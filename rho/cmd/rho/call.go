@@ -27,6 +27,8 @@ func (a *app) callCommand() *cobra.Command {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	timeout := command.Flags().Duration("timeout", 5*time.Second, "how long to wait for the link and the answer, as in 500ms")
+	var zeroMissing bool
+	zeroMissingFlag(command, &zeroMissing)
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
 		if *timeout <= 0 {
 			return usagef("--timeout must be above zero")
@@ -48,7 +50,7 @@ func (a *app) callCommand() *cobra.Command {
 			return err
 		}
 		ctx := endPromptly(command)
-		return traffic.Call(ctx, command.OutOrStdout(), peer, rpc, request, *timeout)
+		return traffic.Call(ctx, command.OutOrStdout(), peer, rpc, request, zeroMissing, *timeout)
 	})
 	return command
 }

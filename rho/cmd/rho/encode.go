@@ -20,6 +20,7 @@ func (a *app) encodeCommand() *cobra.Command {
 	var encoding traffic.Encoding
 	name := source.messageFlag(command)
 	flags.BoolVar(&encoding.Hex, "hex", false, "write a line of hexadecimal for each")
+	zeroMissingFlag(command, &encoding.ZeroMissing)
 	framed := flags.Bool("frame", false, "put each in a frame")
 	cobra.CheckErr(command.MarkFlagRequired("message"))
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {

@@ -40,6 +40,10 @@ func choiceFlag(command *cobra.Command, flags *pflag.FlagSet, value *string, nam
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp)))
 }
 
+func zeroMissingFlag(command *cobra.Command, value *bool) {
+	command.Flags().BoolVar(value, "zero-missing", false, "give a key that is left out its default, or else zero")
+}
+
 // searchPath is the folders of -I.
 type searchPath []string
 

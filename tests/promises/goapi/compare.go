@@ -29,7 +29,7 @@ func breaks(importer types.Importer, released, current []byte) (broken []string,
 	// Apidiff lets a struct gain fields or order them anew, either of which breaks an unkeyed literal.
 	for _, name := range before.Scope().Names() {
 		was, is := literalFields(before, name), literalFields(after, name)
-		if was != nil && after.Scope().Lookup(name) != nil && !slices.Equal(was, is) {
+		if was != nil && after.Scope().Lookup(name) != nil && !slices.Equal(was, is) && !slices.Contains(madeByTheLoader, name) {
 			broken = append(broken, fmt.Sprintf("%s: an unkeyed literal of %s no longer compiles; put new state in a new type", name, was))
 		}
 		// It also overlooks an interface that a type implements by pointer.
@@ -41,6 +41,9 @@ func breaks(importer types.Importer, released, current []byte) (broken []string,
 	}
 	return broken, nil
 }
+
+// madeByTheLoader holds the structs that programs only read, and that gain fields as the language grows.
+var madeByTheLoader = []string{"Rho_schema_Declaration", "Rho_schema_Enum", "Rho_schema_EnumValue", "Rho_schema_Field", "Rho_schema_File"}
 
 func parse(importer types.Importer, name string, source []byte) (*types.Package, error) {
 	files := token.NewFileSet()

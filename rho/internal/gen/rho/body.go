@@ -13,6 +13,8 @@ const longestPlainJoin = 256
 // body writes the statements of one function of a struct.
 type body struct {
 	*generator
+	// bytes is the input, with any extensions that it lacked.
+	bytes                       string
 	names                       map[*model.Field]string
 	hasIndex, hasBuilder, begun bool
 }
@@ -98,14 +100,23 @@ func (g *generator) openUnmarshal(t model.Type, names map[*model.Field]string) *
 	g.Blank()
 	g.Openf("fn %s(%s: string) %s {", g.function(t, "unmarshal"), g.bytes, g.typeName(t))
 	g.Linef("var %s: %s", g.value, g.typeName(t))
-	return &body{generator: g, names: names}
+	return g.reading(t, names)
 }
 
 func (g *generator) openValid(t model.Type, names map[*model.Field]string) *body {
 	g.Blank()
 	g.Openf("fn %s(%s: string) bool {", g.function(t, "valid"), g.bytes)
-	g.returnIf(fmt.Sprintf("strlen(%s) < %d", g.bytes, t.WireSize()), "false")
-	return &body{generator: g, names: names}
+	b := g.reading(t, names)
+	g.returnIf(fmt.Sprintf("strlen(%s) < %d", b.bytes, t.WireSize()), "false")
+	return b
+}
+
+func (g *generator) reading(t model.Type, names map[*model.Field]string) *body {
+	if len(layout.Of(t).Extensions) == 0 {
+		return &body{generator: g, names: names, bytes: g.bytes}
+	}
+	g.Linef("let %s: string = %s(%s)", g.whole, g.addedFunction(t, "whole"), g.bytes)
+	return &body{generator: g, names: names, bytes: g.whole}
 }
 
 func (b *body) close(result string) {

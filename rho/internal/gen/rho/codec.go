@@ -10,7 +10,11 @@ import (
 // writeCodec writes the functions of the struct for a message, an array or a list. Names has a message's fields.
 func (g *generator) writeCodec(t model.Type, names map[*model.Field]string) {
 	l := layout.Of(t)
+	g.writeDefaults(l, names)
 	g.openMarshal(t, names).marshal(l)
+	if len(l.Extensions) > 0 {
+		g.writeWhole(l)
+	}
 	g.openUnmarshal(t, names).unmarshal(l)
 	g.openValid(t, names).valid(l)
 }
@@ -23,6 +27,8 @@ func (b *body) marshal(l *layout.Layout) {
 			b.begin(b.put(layout.Number{Scalar: model.U8}, version(step.Message)))
 		case layout.ZeroTail:
 			fitted = true
+		case layout.Zeros:
+			b.append(fmt.Sprintf("%s_zeros(%d)", b.prefix, step.Size))
 		case layout.Number, layout.Text, layout.Loop[layout.Move], layout.Call:
 			if count, ok := step.(layout.Number); ok && count.Bound != nil {
 				// A count above the bound is written as it is. Readers then refuse the message, and do not act on part of a list.
@@ -46,7 +52,7 @@ func (b *body) marshal(l *layout.Layout) {
 func (b *body) unmarshal(l *layout.Layout) {
 	for _, step := range l.Moves {
 		switch step := step.(type) {
-		case layout.Version, layout.ZeroTail:
+		case layout.Version, layout.Zeros, layout.ZeroTail:
 		case layout.Number, layout.Text, layout.Loop[layout.Move], layout.Call:
 			if count, ok := step.(layout.Number); ok && count.Bound != nil {
 				b.declareCount(b.get(count, b.bytes, count.Offset), count.Bound.Limit)

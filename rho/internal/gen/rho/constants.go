@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 )
 
 func (g *generator) writeConstants() {
@@ -14,22 +17,30 @@ func (g *generator) writeConstants() {
 	}
 	g.Blank()
 	for _, constant := range g.Constants {
-		g.Comment(constant.Doc)
+		g.document(constant.Doc, constant.Deprecated(), unitNote(constant.Unit()))
 		g.Linef("const %s: %s = %s", g.constant(constant, constant.Name), g.typeName(constant.Type), literal(constant.Value, constant.Type.WireSize()))
 	}
 	for _, enum := range g.Enums {
 		g.Blank()
-		g.Comment(enum.Doc)
+		g.document(enum.Doc, enum.Deprecated())
 		for _, value := range enum.Values {
-			g.Comment(value.Doc)
+			g.document(value.Doc, value.Deprecated())
 			for _, name := range g.valueNames(enum, value) {
-				g.writeU32(name, uint32(value.Number))
+				g.Linef("const %s: %s = %s", name, plain(enum), valueLiteral(enum, value.Number))
 			}
 		}
 	}
 }
 
 func (g *generator) writeU32(name string, value uint32) { g.Linef("const %s: u32 = %d", name, value) }
+
+// valueLiteral returns a default, an end of a range or an enum's value, as Rho holds a type.
+func valueLiteral(t model.Type, value any) string {
+	if scalar, ok := plain(t).(model.Scalar); ok && scalar != model.Bool && !scalar.IsSigned() && !scalar.IsFloat() {
+		value = layout.Bits(scalar, value)
+	}
+	return literal(value, t.WireSize())
+}
 
 func literal(value any, size int) string {
 	switch value := value.(type) {

@@ -13,17 +13,20 @@ import (
 
 type generator struct {
 	emit.Printer
-	*module
+	*addedNames
+	// typeNames holds the names that a local must not hide.
+	typeNames naming.Words
 	locals
 }
 
 // locals holds the names of parameters and variables.
-type locals struct{ value, bytes, out, index, count, tag string }
+type locals struct{ value, bytes, out, index, count, tag, whole string }
 
 func generate(p *plan.Plan) ([][]byte, error) {
 	m := newModule(p)
 	m.escapeGlobals()
-	g := &generator{Printer: emit.Printer{Unit: "    "}, module: m, locals: m.chooseLocals()}
+	g := &generator{Printer: emit.Printer{Unit: "    "}, addedNames: &addedNames{module: m}}
+	g.chooseLocals()
 	g.Comment(emit.Banner)
 	g.Blank()
 	g.Linef("module %s", moduleName(m.namespaces[0]))
@@ -40,6 +43,8 @@ func generate(p *plan.Plan) ([][]byte, error) {
 			g.writeArray(t)
 		case model.List:
 			g.writeList(t)
+		case model.Optional:
+			g.writeOption(t)
 		default:
 			panic(model.Unknown(t))
 		}
@@ -47,17 +52,19 @@ func generate(p *plan.Plan) ([][]byte, error) {
 	return [][]byte{g.Bytes()}, nil
 }
 
-// chooseLocals steps aside for a struct such as "value", which a local would hide.
-func (m *module) chooseLocals() locals {
-	taken := naming.Words{}
-	for _, t := range m.structs {
-		taken[compiled(m.typeName(t))] = true
+func (g *generator) chooseLocals() {
+	g.typeNames = naming.Words{}
+	for _, t := range g.structs {
+		g.typeNames[g.typeName(t)] = true
 	}
-	free := func(name string) string {
-		for taken[name] {
-			name += "Local"
-		}
-		return name
+	free := g.free
+	g.locals = locals{value: free("value"), bytes: free("bytes"), out: free("out"), index: free("i"), count: free("count"), tag: free("tag"), whole: free("whole")}
+}
+
+// free steps aside for a struct such as "value", which a local would hide.
+func (g *generator) free(local string) string {
+	for g.typeNames[local] {
+		local += "_"
 	}
-	return locals{value: free("value"), bytes: free("bytes"), out: free("out"), index: free("i"), count: free("count"), tag: free("tag")}
+	return local
 }

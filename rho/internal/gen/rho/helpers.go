@@ -46,7 +46,7 @@ func (m *module) helperCode() string {
 	used := map[model.Type]bool{}
 	for _, t := range plan.Types(m.Declarations) {
 		for _, member := range model.Members(t) {
-			used[model.Element(member.Type)] = true
+			used[plain(model.Element(member.Type))] = true
 		}
 	}
 	for _, constant := range m.Constants {

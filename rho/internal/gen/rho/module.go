@@ -17,7 +17,7 @@ type module struct {
 	prefix     string
 	// structs holds the messages, unions and wrappers, each after those that it holds.
 	structs []model.Type
-	// wrappers gives the first field that needs each struct made for a list or an array.
+	// wrappers gives the first field that needs each struct made for a list, an array or an option.
 	wrappers map[model.Type]*model.Field
 
 	reserved naming.Words
@@ -25,6 +25,8 @@ type module struct {
 	qualified map[model.Named]bool
 	// escapes gives the new name of each struct or function that Rho's compiler cannot take.
 	escapes map[string]string
+	// letters holds the name of each declaration, with no case and no "_".
+	letters naming.Words
 }
 
 func newModule(p *plan.Plan) *module {
@@ -68,10 +70,10 @@ func (m *module) collectStructs() {
 	}
 }
 
-// wrap gives a list or an array a struct. Only a message's own field can be a
+// wrap gives a list, an array or an option a struct. Only a message's own field can be a
 // bare array: Rho has no arrays of arrays, and functions should not take one.
 func (m *module) wrap(t model.Type, user *model.Field) {
-	if elem, _, isSequence := sequence(t); isSequence && m.wrappers[t] == nil {
+	if elem := inner(t); elem != nil && m.wrappers[t] == nil {
 		m.wrappers[t] = user
 		m.wrap(elem, user)
 		m.structs = append(m.structs, t)
@@ -112,26 +114,36 @@ func (m *module) declarations() []model.Named {
 	return all
 }
 
-// plain returns a type as Rho holds it, with u32 for each enum.
+// plain returns a type as Rho holds it, with an integer for each enum.
 func plain(t model.Type) model.Type {
 	switch t := t.(type) {
 	case *model.Enum:
+		if t.HasWrittenType() {
+			return t.Scalar()
+		}
 		return model.U32
+	case model.Optional:
+		return model.Optional{Elem: plain(t.Elem)}
 	case model.Array:
 		return model.Array{Elem: plain(t.Elem), Length: t.Length}
 	case model.List:
 		return model.List{Elem: plain(t.Elem), Bound: t.Bound}
+	case model.Scalar, model.Text, model.Composite:
+		return t
+	default:
+		panic(model.Unknown(t))
 	}
-	return t
 }
 
-// sequence returns the element and number of slots of an array or a list.
-func sequence(t model.Type) (elem model.Type, slots int, ok bool) {
+// inner returns what an array, a list or an option holds, and otherwise nil.
+func inner(t model.Type) model.Type {
 	switch t := t.(type) {
 	case model.Array:
-		return t.Elem, t.Length, true
+		return t.Elem
 	case model.List:
-		return t.Elem, t.Bound, true
+		return t.Elem
+	case model.Optional:
+		return t.Elem
 	}
-	return nil, 0, false
+	return nil
 }

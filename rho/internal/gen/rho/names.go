@@ -66,6 +66,8 @@ func (m *module) unescapedTypeName(t model.Type) string {
 		return fmt.Sprintf("Array%d_%s", t.Length, m.elementName(t.Elem))
 	case model.List:
 		return fmt.Sprintf("List%d_%s", t.Bound, m.elementName(t.Elem))
+	case model.Optional:
+		return m.optionName(t)
 	case model.Named:
 		return m.reserved.Escape(naming.Pascal(m.qualifier(t)) + t.Declared().Name)
 	default:

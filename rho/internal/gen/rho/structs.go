@@ -6,22 +6,26 @@ import (
 
 func (g *generator) writeMessage(message *model.Message) {
 	g.Blank()
-	g.Comment(message.Doc)
+	g.document(message.Doc, message.Deprecated())
 	g.Openf("struct %s {", g.typeName(message))
 	names := map[*model.Field]string{}
 	for i, name := range fieldNames(message) {
 		field := message.Fields[i]
 		names[field] = name
-		g.Comment(field.Doc)
+		g.documentField(field)
 		g.writeField(name, field.Type)
 	}
 	g.Closef("}")
 	g.Blank()
 	g.writeU32(g.sizeName(message), uint32(message.WireSize()))
+	if message.Extensible {
+		g.writeU32(g.minSizeName(message), uint32(message.MinWireSize()))
+	}
 	if message.ID != 0 {
 		g.writeU32(g.idName(message), uint32(message.ID))
 	}
 	g.writeCodec(message, names)
+	g.writeValidate(message, names)
 }
 
 func (g *generator) writeField(name string, t model.Type) {

@@ -10,7 +10,7 @@ import (
 // writeUnion holds the arm as its wire bytes, since a field per arm grows exponentially with nesting.
 func (g *generator) writeUnion(union *model.Union) {
 	g.Blank()
-	g.Comment(union.Doc)
+	g.document(union.Doc, union.Deprecated())
 	g.Openf("struct %s {", g.typeName(union))
 	g.Comment("0 for no arm.")
 	g.Linef("tag: u32")
@@ -32,6 +32,13 @@ func (g *generator) writeUnion(union *model.Union) {
 	returnByTag(g, moves, func(arm layout.Arm[layout.Move]) string {
 		return fmt.Sprintf("%s(%s)", g.makerName(union, arm.Field), g.get(arm.Steps[0], g.bytes, arm.Field.Offset))
 	})
+	for _, other := range moves.Other {
+		room := other.(layout.Bytes)
+		g.Openf("if %s != 0 {", g.tag)
+		g.Linef("%s.tag = %s", g.value, g.tag)
+		g.Linef("%s.arm = str_slice(%s, %d, %d)", g.value, g.bytes, room.Offset, room.Size)
+		g.Closef("}")
+	}
 	b.close(g.value)
 
 	b = g.openValid(union, nil)
@@ -41,13 +48,18 @@ func (g *generator) writeUnion(union *model.Union) {
 		}
 		return g.callOnSlice(arm.Field.Type, "valid", g.bytes, arm.Field.Offset)
 	})
-	b.close(g.tag + " == 0")
+	if checks.Open {
+		b.close("true")
+	} else {
+		b.close(g.tag + " == 0")
+	}
+	g.writeValidate(union, nil)
 }
 
 func (g *generator) writeArm(union *model.Union, arm *model.Field, move layout.Move) {
 	tag := g.tagName(union, arm)
 	g.Blank()
-	g.Comment(arm.Doc)
+	g.documentField(arm)
 	g.writeU32(tag, arm.Tag)
 
 	g.Blank()

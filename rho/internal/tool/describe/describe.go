@@ -7,6 +7,7 @@ import (
 	"io"
 	"text/tabwriter"
 
+	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -25,17 +26,28 @@ func Write(out io.Writer, s *schema.Schema) error {
 	}
 	for _, namespace := range s.Namespaces {
 		for _, message := range namespace.Messages {
-			heading("message", message, idOf(message))
+			heading("message", message, minimumOf(message)+idOf(message)+deprecation(message.Deprecated()))
 			row(0, schema.VersionSize, "(version)", fmt.Sprint("u8 = ", message.Version()))
-			for _, field := range message.Fields {
-				row(field.Offset, field.Type.WireSize(), field.Name, field.Type)
+			reserved := message.Reserved
+			reservedBefore := func(offset int) {
+				for ; len(reserved) > 0 && reserved[0].Offset < offset; reserved = reserved[1:] {
+					row(reserved[0].Offset, reserved[0].Size, "(reserved)", "zeros")
+				}
 			}
+			for _, field := range message.Fields {
+				reservedBefore(field.Offset)
+				row(field.Offset, field.Type.WireSize(), field.Name, declarationOf(field))
+			}
+			reservedBefore(message.WireSize())
 		}
 		for _, union := range namespace.Unions {
-			heading("union", union, "")
+			heading("union", union, deprecation(union.Deprecated()))
 			row(0, schema.TagSize, "(tag)", schema.U32)
 			for _, arm := range union.Arms {
-				row(arm.Offset, arm.Type.WireSize(), arm.Name, fmt.Sprint(arm.Type, " = ", arm.Tag))
+				row(arm.Offset, arm.Type.WireSize(), arm.Name, declarationOf(arm))
+			}
+			if union.Reserved > 0 {
+				row(schema.TagSize, union.WireSize()-schema.TagSize, "(unknown)", "the bytes of any other tag")
 			}
 		}
 	}
@@ -53,4 +65,44 @@ func idOf(message *schema.Message) string {
 		return fmt.Sprintf(", id %d (0x%04[1]X), from the rpc's name", message.ID)
 	}
 	return fmt.Sprintf(", id %d (0x%04[1]X)", message.ID)
+}
+
+func minimumOf(message *schema.Message) string {
+	if !message.Extensible {
+		return ""
+	}
+	return fmt.Sprintf(", at least %d", message.MinWireSize())
+}
+
+// declarationOf returns what follows a member's name, much as a schema writes it.
+func declarationOf(member *schema.Field) string {
+	text := member.Type.String()
+	if enum, ok := model.Element(member.Type).(*schema.Enum); ok && enum.HasWrittenType() {
+		text += fmt.Sprintf(" (%s: %s)", model.Kind(enum), enum.Scalar())
+	}
+	if member.Tag != 0 {
+		text += fmt.Sprint(" = ", member.Tag)
+	} else if member.Default() != nil {
+		text += " = " + model.ValueText(member.Type, member.Default())
+	}
+	if member.Unit() != "" {
+		text += fmt.Sprintf(" @unit(%q)", member.Unit())
+	}
+	if bounds := member.Range(); bounds != nil {
+		text += fmt.Sprintf(" @range(%s, %s)", model.ValueText(member.Type, bounds.Low), model.ValueText(member.Type, bounds.High))
+	}
+	if member.Deprecated() != "" {
+		text += fmt.Sprintf(" @deprecated(%q)", member.Deprecated())
+	}
+	if member.IsExtension() {
+		text += " (extension)"
+	}
+	return text
+}
+
+func deprecation(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	return fmt.Sprintf(", deprecated: %q", reason)
 }

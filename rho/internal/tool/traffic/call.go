@@ -15,10 +15,10 @@ import (
 // Call calls an rpc once, and writes its response as a line of JSON. It checks
 // the request before it opens the link, and the timeout covers the opening too,
 // but not the time to settle.
-func Call(ctx context.Context, out io.Writer, peer Peer, rpc *schema.RPC, requestJSON []byte, timeout time.Duration) error {
-	request := dynamic.New(rpc.Request)
-	if err := request.UnmarshalJSON(requestJSON); err != nil {
-		return withSample(err, rpc.Request)
+func Call(ctx context.Context, out io.Writer, peer Peer, rpc *schema.RPC, requestJSON []byte, zeroMissing bool, timeout time.Duration) error {
+	request, err := messageReader(rpc.Request, zeroMissing)(requestJSON)
+	if err != nil {
+		return err
 	}
 	ctx, cancel := context.WithDeadline(ctx, time.Now().Add(peer.Dialer.Settle).Add(timeout))
 	defer cancel()

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/dynamic"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
@@ -19,11 +20,13 @@ type Encoding struct {
 	FrameID uint16
 	// Hex gives each a line of hexadecimal.
 	Hex bool
+	// ZeroMissing gives a key that is left out its default, or else zero.
+	ZeroMissing bool
 }
 
 // Encode writes the bytes of each JSON value, and stops at the first that does not fit.
 func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) error {
-	values, message := newJSONValues(in, t), dynamic.New(t)
+	values, read := newJSONValues(in, t), messageReader(t, encoding.ZeroMissing)
 	for {
 		text, err := values.next()
 		if errors.Is(err, io.EOF) {
@@ -31,8 +34,9 @@ func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) e
 		} else if err != nil {
 			return err
 		}
-		if err := message.UnmarshalJSON(text); err != nil {
-			return fmt.Errorf("line %d: %w", values.line()-bytes.Count(text, []byte("\n")), withSample(err, t))
+		message, err := read(text)
+		if err != nil {
+			return fmt.Errorf("line %d: %w", values.line()-bytes.Count(text, []byte("\n")), err)
 		}
 		data, err := encoding.encode(message)
 		if err != nil {
@@ -41,6 +45,25 @@ func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) e
 		if _, err := out.Write(data); err != nil {
 			return err
 		}
+	}
+}
+
+// messageReader returns what turns JSON into a message that is fit to send.
+func messageReader(t *schema.Message, zeroMissing bool) func(text []byte) (*dynamic.Message, error) {
+	message, mapping := dynamic.New(t), wirejson.For(t)
+	parse := mapping.ParseJSON
+	if zeroMissing {
+		parse = mapping.ParseJSONZeroMissing
+	}
+	return func(text []byte) (*dynamic.Message, error) {
+		wire, err := parse(text)
+		if err != nil {
+			return nil, withSample(err, t)
+		}
+		if err := message.UnmarshalBinary(wire); err != nil {
+			return nil, err
+		}
+		return message, message.Validate()
 	}
 }
 
@@ -61,7 +84,7 @@ func (e Encoding) encode(message *dynamic.Message) ([]byte, error) {
 // withSample adds to a fault in JSON what the message looks like, if that fits a line and nothing is suggested already.
 func withSample(err error, t *schema.Message) error {
 	const longest = 200
-	if sample := appendMessage(nil, dynamic.New(t), true); len(sample) <= longest && !strings.HasSuffix(err.Error(), "?") {
+	if sample := appendMessage(nil, dynamic.NewDefault(t), true); len(sample) <= longest && !strings.HasSuffix(err.Error(), "?") {
 		return fmt.Errorf("%w; write it like %s", err, sample)
 	}
 	return err

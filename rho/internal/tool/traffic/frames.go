@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rules-rho/rules_rho/rho/dynamic"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
@@ -116,7 +117,7 @@ func (f *Frames) read(frame link.Frame) event {
 		}
 	}
 	if e.message != nil {
-		e.undecoded, e.extra = nil, e.undecoded[e.message.Type().WireSize():]
+		e.undecoded, e.extra = nil, e.undecoded[min(len(e.undecoded), e.message.Type().WireSize()):]
 	}
 	switch {
 	case e.reason == nil:
@@ -159,7 +160,7 @@ func (f *Frames) show(out io.Writer, e event) error {
 // exactFits returns the bytes as each type that reads all of them.
 func exactFits(types []*schema.Message, data []byte) (fits []*dynamic.Message) {
 	for _, t := range types {
-		if t.WireSize() != len(data) {
+		if !layout.Of(t).MayEndAt(len(data)) {
 			continue
 		}
 		if message := dynamic.New(t); message.UnmarshalBinary(data) == nil {

@@ -12,6 +12,7 @@ import (
 
 // DecodeMessages shows messages of one type that lie end to end. With no frame
 // to say where the next begins, it stops at the first that does not decode.
+// Only one that is the whole input may lack its extensions.
 func DecodeMessages(out io.Writer, in io.Reader, t *schema.Message, asJSON bool) error {
 	in = bufio.NewReader(in)
 	message, data := dynamic.New(t), make([]byte, t.WireSize())
@@ -22,6 +23,9 @@ func DecodeMessages(out io.Writer, in io.Reader, t *schema.Message, asJSON bool)
 			return nil
 		} else if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
+		}
+		if n < len(data) && n >= t.MinWireSize() && offset > 0 {
+			return fmt.Errorf("at offset %d: %s: %w: it has %d bytes, and records that lie end to end have all %d", offset, t.Name, dynamic.ErrShortInput, n, len(data))
 		}
 		if err := message.UnmarshalBinary(data[:n]); errors.Is(err, dynamic.ErrVersion) && offset == 0 && data[0] == 0 {
 			return fmt.Errorf("%w; the input begins as a capture does, which needs --frame", err)

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -207,6 +208,11 @@ func Numbers(value Move) (scalar model.Scalar, count int) {
 func (l *Layout) Declared() (model.Composite, bool) {
 	declared, ok := l.Type.(model.Composite)
 	return declared, ok
+}
+
+// MayEndAt reports whether some writer's bytes have exactly that size: the full one, or one without the last extensions.
+func (l *Layout) MayEndAt(size int) bool {
+	return size == l.Type.WireSize() || slices.ContainsFunc(l.Extensions, func(e Extension) bool { return e.Field.Offset == size })
 }
 
 // SplitVersion returns a message's check of its first byte, and the other checks. For any other type version is nil.
