@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding"
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -1233,8 +1234,13 @@ type rhoShape struct {
 	name    string
 	size    int
 	version byte
+	// element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
 	element *rhoShape
 	members []rhoMember
+	// defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
+	defaults []string
+	// extensions counts a message's last members that are extensions.
+	extensions int
 }
 
 // rhoMember is a field with its offset, an arm with its tag, or an enum's name with its value.
@@ -1249,11 +1255,13 @@ type rhoKind uint8
 const (
 	rhoFlag rhoKind = iota
 	rhoUnsigned
+	rhoMasks
 	rhoSigned
 	rhoFloat
 	rhoText
 	rhoArray
 	rhoList
+	rhoOption
 	rhoUnion
 	rhoMessage
 )
@@ -1302,7 +1310,7 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 	switch s.kind {
 	case rhoFlag:
 		return strconv.AppendBool(out, wire[0] != 0)
-	case rhoUnsigned:
+	case rhoUnsigned, rhoMasks:
 		return strconv.AppendUint(out, rhoLoad(wire), 10)
 	case rhoSigned:
 		unused := 64 - 8*s.size
@@ -1315,13 +1323,13 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 		return s.appendElements(out, wire, s.size/s.element.size)
 	case rhoList:
 		return s.appendElements(out, wire[rhoCountSize:], int(rhoLoad(wire[:rhoCountSize])))
-	case rhoUnion:
-		for _, arm := range s.members {
-			if arm.number == int64(rhoLoad(wire[:rhoTagSize])) {
-				return append(arm.appendJSON(append(out, '{'), wire[rhoTagSize:]), '}')
-			}
+	case rhoOption:
+		if wire[0] == 0 {
+			return append(out, "null"...)
 		}
-		return append(out, "null"...)
+		return s.element.appendJSON(out, wire[1:])
+	case rhoUnion:
+		return s.appendArm(out, int64(rhoLoad(wire[:rhoTagSize])), wire[rhoTagSize:])
 	}
 	out = append(out, '{')
 	for i, field := range s.members {
@@ -1331,6 +1339,19 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 		out = field.appendJSON(out, wire[field.number:])
 	}
 	return append(out, '}')
+}
+
+func (s *rhoShape) appendArm(out []byte, tag int64, wire []byte) []byte {
+	for _, arm := range s.members {
+		if arm.number == tag {
+			return append(arm.appendJSON(append(out, '{'), wire), '}')
+		}
+	}
+	if tag == 0 || s.element == nil {
+		return append(out, "null"...)
+	}
+	unknown := rhoMember{strconv.FormatInt(tag, 10), tag, s.element}
+	return append(unknown.appendJSON(append(out, '{'), wire), '}')
 }
 
 func (m rhoMember) appendJSON(out, wire []byte) []byte {
@@ -1641,6 +1662,8 @@ type rhoReader struct {
 	tokens rhoScanner
 	// path leads to the value being read, as in: Path .points [3].
 	path []string
+	// zeroMissing lets any key be left out.
+	zeroMissing bool
 }
 
 // rhoJSONError is also ErrJSON.
@@ -1649,8 +1672,10 @@ type rhoJSONError struct{ error }
 func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
 
 // parseJSON returns the wire bytes of one JSON value.
-func (s *rhoShape) parseJSON(text []byte) ([]byte, error) {
-	r := rhoReader{tokens: rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, path: []string{s.name}}
+func (s *rhoShape) parseJSON(text []byte) ([]byte, error) { return new(rhoReader).parse(s, text) }
+
+func (r *rhoReader) parse(s *rhoShape, text []byte) ([]byte, error) {
+	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.name}
 	if s.name == "" {
 		r.path[0] = "value"
 	}
@@ -1708,18 +1733,19 @@ func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
 	switch {
 	case s.kind < rhoArray:
 		return r.scalar(s, token, wire[:s.size])
-	case s.kind == rhoUnion && token == nil:
+	case (s.kind == rhoUnion || s.kind == rhoOption) && token == nil:
 		return nil
+	case s.kind == rhoOption:
+		wire[0] = 1
+		return r.value(s.element, token, wire[1:])
 	case s.kind >= rhoUnion && token != json.Delim('{'):
 		return r.mismatch("an object", token)
 	case s.kind == rhoUnion:
 		return r.arm(s, wire)
 	case s.kind == rhoMessage:
 		return r.fields(s, wire)
-	case token != json.Delim('['):
-		return r.mismatch("an array", token)
 	}
-	return r.elements(s, wire)
+	return r.elements(s, token, wire)
 }
 
 // nextValue reads a value under one more step of the path.
@@ -1733,28 +1759,17 @@ func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
 	return err
 }
 
-func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
+// elements reads an array or a list.
+func (r *rhoReader) elements(s *rhoShape, token json.Token, wire []byte) error {
 	slots := wire[:s.size]
 	if s.kind == rhoList {
 		slots = slots[rhoCountSize:]
 	}
-	count, room := 0, len(slots)/s.element.size
-	for ; ; count++ {
-		token, err := r.next()
-		if err != nil {
-			return err
-		} else if token == json.Delim(']') {
-			break
-		} else if count == room {
-			return r.errorf("%w: there is room for %d", ErrCount, room)
-		}
-		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
-		if err := r.value(s.element, token, slots[count*s.element.size:]); err != nil {
-			return err
-		}
-		r.path = r.path[:len(r.path)-1]
+	count, err := r.items(s.element, token, slots)
+	if err != nil {
+		return err
 	}
-	if s.kind == rhoList {
+	if room := len(slots) / s.element.size; s.kind == rhoList {
 		rhoStore(wire[:rhoCountSize], uint64(count))
 	} else if count < room {
 		return r.errorf("expected %d items, found %d", room, count)
@@ -1762,65 +1777,166 @@ func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
 	return nil
 }
 
-// key reads a key and returns its member's index, or -1 at the end of the object.
-// The search begins at likely, as keys mostly come in order.
-func (r *rhoReader) key(s *rhoShape, likely int) (int, error) {
-	token, err := r.next()
-	name, isKey := token.(string)
-	if err != nil || !isKey {
-		return -1, err
+// items reads no more items than there are slots, and returns their number.
+func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, error) {
+	if text, quoted := token.(string); quoted && item == &rhoU8 {
+		return r.base64(text, slots)
+	} else if token != json.Delim('[') {
+		return 0, r.mismatch("an array", token)
 	}
+	for count, room := 0, len(slots)/item.size; ; count++ {
+		token, err := r.next()
+		if err != nil || token == json.Delim(']') {
+			return count, err
+		} else if count == room {
+			return 0, r.errorf("%w: there is room for %d", ErrCount, room)
+		}
+		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
+		if err := r.value(item, token, slots[count*item.size:]); err != nil {
+			return 0, err
+		}
+		r.path = r.path[:len(r.path)-1]
+	}
+}
+
+func (r *rhoReader) base64(text string, slots []byte) (int, error) {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		return 0, r.errorf("expected an array or base64, found %s: %w", rhoDescribe(text), err)
+	} else if len(decoded) > len(slots) {
+		return 0, r.errorf("%w: there is room for %d", ErrCount, len(slots))
+	}
+	return copy(slots, decoded), nil
+}
+
+// key reads a key. At the end of the object there is none.
+func (r *rhoReader) key() (name string, found bool, err error) {
+	token, err := r.next()
+	name, found = token.(string)
+	return name, found, err
+}
+
+// find returns the index of a member, or -1. The search begins at likely, as keys mostly come in order.
+func (s *rhoShape) find(name string, likely int) int {
 	for step := 0; step < len(s.members); step++ {
 		for _, i := range [...]int{likely + step, likely - 1 - step + len(s.members)} {
 			if i %= len(s.members); name == s.members[i].name {
-				return i, nil
+				return i
 			}
 		}
 	}
-	return -1, r.errorf("unknown key %s%s", rhoDescribe(token), s.didYouMean(name))
+	return -1
+}
+
+func (r *rhoReader) unknownKey(s *rhoShape, name string) error {
+	return r.errorf("unknown key %s%s", rhoDescribe(name), s.didYouMean(name))
 }
 
 func (r *rhoReader) fields(s *rhoShape, wire []byte) error {
 	wire[0] = s.version
 	seen := make([]bool, len(s.members))
-	i, err := r.key(s, 0)
-	for ; i >= 0; i, err = r.key(s, i+1) {
-		field := s.members[i]
-		if seen[i] {
-			return r.errorf("the key %q is given twice", field.name)
+	for i := 0; ; i++ {
+		name, found, err := r.key()
+		if err != nil {
+			return err
+		} else if !found {
+			return r.missingFields(s, seen, wire)
+		} else if i = s.find(name, i); i < 0 {
+			return r.unknownKey(s, name)
+		} else if seen[i] {
+			return r.errorf("the key %q is given twice", name)
 		}
 		seen[i] = true
-		if err := r.nextValue("."+field.name, field.shape, wire[field.number:]); err != nil {
+		if err := r.nextValue("."+name, s.members[i].shape, wire[s.members[i].number:]); err != nil {
 			return err
 		}
 	}
-	if err != nil {
-		return err
-	}
+}
+
+func (r *rhoReader) missingFields(s *rhoShape, seen []bool, wire []byte) error {
 	for i, field := range s.members {
-		if !seen[i] {
-			return r.errorf("the key %q is missing; no field is optional", field.name)
+		if seen[i] {
+			continue
 		}
+		isExtension := i >= len(s.members)-s.extensions
+		if !r.zeroMissing && !isExtension && field.shape.kind != rhoOption && s.defaultOf(i) == "" {
+			return r.errorf("the key %q is missing; the field has no default", field.name)
+		}
+		s.fillField(i, wire)
 	}
 	return nil
 }
 
+func (s *rhoShape) defaultOf(field int) string {
+	if field < len(s.defaults) {
+		return s.defaults[field]
+	}
+	return ""
+}
+
+// fillField gives a field of a message its default, or else the defaults within it.
+func (s *rhoShape) fillField(i int, wire []byte) {
+	field := s.members[i]
+	copy(wire[field.number:], s.defaultOf(i))
+	field.shape.fill(wire[field.number:])
+}
+
+// fill writes the version and the defaults of each message that a value always holds, into zeroed bytes.
+func (s *rhoShape) fill(wire []byte) {
+	if s.kind == rhoMessage {
+		wire[0] = s.version
+		for i := range s.members {
+			s.fillField(i, wire)
+		}
+	}
+	for at := 0; s.kind == rhoArray && at < s.size; at += s.element.size {
+		s.element.fill(wire[at:])
+	}
+}
+
 func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
-	i, err := r.key(s, 0)
+	name, found, err := r.key()
 	if err != nil {
 		return err
-	} else if i < 0 {
+	} else if !found {
 		return r.errorf("a union is an object with one key, or null")
 	}
-	arm := s.members[i]
-	rhoStore(wire[:rhoTagSize], uint64(arm.number))
-	if err := r.nextValue("."+arm.name, arm.shape, wire[rhoTagSize:]); err != nil {
+	if i := s.find(name, 0); i >= 0 {
+		rhoStore(wire[:rhoTagSize], uint64(s.members[i].number))
+		err = r.nextValue("."+name, s.members[i].shape, wire[rhoTagSize:])
+	} else {
+		err = r.unknownArm(s, name, wire)
+	}
+	if err != nil {
 		return err
 	}
 	token, err := r.next()
 	if err == nil && token != json.Delim('}') {
-		return r.errorf("a union has one key, and this has more after %q", arm.name)
+		return r.errorf("a union has one key, and this has more after %q", name)
 	}
+	return err
+}
+
+// unknownArm reads the bytes of an open union, under a key that is their tag.
+func (r *rhoReader) unknownArm(s *rhoShape, key string, wire []byte) error {
+	tag, err := strconv.ParseUint(key, 10, 8*rhoTagSize)
+	if s.element == nil || err != nil || strconv.FormatUint(tag, 10) != key {
+		return r.unknownKey(s, key)
+	} else if tag == 0 {
+		return r.errorf("the tag 0 means no arm; write null")
+	}
+	for _, arm := range s.members {
+		if arm.number == int64(tag) {
+			return r.errorf("the tag %d has an arm; write %q", tag, arm.name)
+		}
+	}
+	rhoStore(wire[:rhoTagSize], tag)
+	r.path = append(r.path, "."+key)
+	token, err := r.next()
+	if err == nil {
+		_, err = r.items(&rhoU8, token, wire[rhoTagSize:s.size])
+	}
+	r.path = r.path[:len(r.path)-1]
 	return err
 }
 
@@ -1842,22 +1958,55 @@ func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
 		return rhoTextError(r.place(), text, s.size)
 	case rhoFloat:
 		return r.float(s, token, wire)
+	case rhoMasks:
+		if token == json.Delim('[') {
+			return r.masks(s, wire)
+		}
 	}
 	return r.integer(s, token, wire)
+}
+
+// masks reads the rest of an array of the names of flags.
+func (r *rhoReader) masks(s *rhoShape, wire []byte) error {
+	for {
+		token, err := r.next()
+		if err != nil || token == json.Delim(']') {
+			return err
+		}
+		name, quoted := token.(string)
+		if !quoted {
+			return r.mismatch("the name of a flag", token)
+		}
+		mask, err := r.named(s, name)
+		if err != nil {
+			return err
+		}
+		rhoStore(wire, rhoLoad(wire)|mask)
+	}
+}
+
+// named returns the value of an enum or flags that has a name.
+func (r *rhoReader) named(s *rhoShape, name string) (uint64, error) {
+	for _, value := range s.members {
+		if value.name == name {
+			return uint64(value.number), nil
+		}
+	}
+	advice := s.didYouMean(name)
+	if s.kind == rhoMasks && strings.Contains(name, "|") {
+		advice = "; write several flags as an array of names"
+	}
+	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.name, advice)
 }
 
 func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	digits, quoted := token.(string)
 	number, unquoted := token.(json.Number)
 	switch {
-	case quoted && s.members != nil:
-		for _, value := range s.members {
-			if value.name == digits {
-				rhoStore(wire, uint64(value.number))
-				return nil
-			}
-		}
-		return r.errorf("%s is not a value of %s%s", rhoDescribe(token), s.name, s.didYouMean(digits))
+	case quoted && s.members != nil && (s.size < 8 || strings.Trim(digits, "-0123456789") != ""):
+		bits, err := r.named(s, digits)
+		rhoStore(wire, bits)
+		return err
 	case unquoted:
 		digits = rhoWholeDigits(string(number))
 	case !quoted || s.size < 8:
@@ -1867,7 +2016,7 @@ func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	bits := uint64(signed)
 	if errors.Is(err, strconv.ErrSyntax) {
 		return r.mismatch("an integer", token)
-	} else if s.kind == rhoUnsigned && digits != "-0" {
+	} else if s.kind != rhoSigned && digits != "-0" {
 		bits, err = strconv.ParseUint(digits, 10, 8*s.size)
 	}
 	if err != nil {
@@ -2027,10 +2176,25 @@ type rhoRPC struct {
 	name                  string
 	requestID, responseID uint16
 	responseSize          int
+	// minResponseSize is 0 unless the response may have extensions.
+	minResponseSize int
 	// bodyLimit is far more than any of its messages needs as JSON.
 	bodyLimit int64
-	// failure makes the message of its error block. It is nil if there is none.
+	// validate is nil if the request has no ranges.
+	validate func(request rhoValue) error
+	// failure makes the message of its error block, with its defaults. It is nil if there is none.
 	failure func() rhoFailure
+	// extendedFailure is the shape of that message, if it has extensions.
+	extendedFailure *rhoShape
+}
+
+func (rpc rhoRPC) checkRanges(request rhoValue) error {
+	if rpc.validate != nil {
+		if err := rpc.validate(request); err != nil {
+			return rhoStatusError{http.StatusBadRequest, err}
+		}
+	}
+	return nil
 }
 
 func (rpc rhoRPC) newFailure() rhoFailure {
@@ -2063,6 +2227,9 @@ type rhoTransport func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte,
 func rhoCall[Response any, ResponsePointer rhoPointer[Response]](
 	ctx context.Context, transport rhoTransport, rpc rhoRPC, request rhoValue,
 ) (response Response, err error) {
+	if err := rpc.checkRanges(request); err != nil {
+		return response, err
+	}
 	wire, err := request.MarshalBinary()
 	if err == nil {
 		wire, err = transport(ctx, rpc, wire)
@@ -2076,6 +2243,8 @@ func rhoCall[Response any, ResponsePointer rhoPointer[Response]](
 const (
 	rhoJSONType = "application/json"
 	rhoWireType = "application/octet-stream"
+	// rhoWireDetail is the header that asks for an error's bytes. Unlike its JSON, they can be read with an older schema.
+	rhoWireDetail = "Rho-Wire-Detail"
 )
 
 func rhoIsWire(header http.Header) bool {
@@ -2086,6 +2255,7 @@ func rhoIsWire(header http.Header) bool {
 type rhoErrorBody struct {
 	Error  string          `json:"error"`
 	Detail json.RawMessage `json:"detail,omitempty"`
+	Wire   []byte          `json:"wire,omitempty"`
 }
 
 // rhoStatusError is an error with the HTTP status that stands for it.
@@ -2110,7 +2280,7 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request Request
 		if err := rhoReadRequest(w, r, rpc, RequestPointer(&request)); err != nil {
-			rhoWriteError(w, rpc, err)
+			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		response, err := handle(r.Context(), request)
@@ -2119,7 +2289,7 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 			if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
 				err = rhoStatusError{rhoStatusHungUp, err}
 			}
-			rhoWriteError(w, rpc, err)
+			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		contentType, marshal := rhoJSONType, ResponsePointer(&response).MarshalJSON
@@ -2128,7 +2298,7 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 		}
 		body, err := marshal()
 		if err != nil {
-			rhoWriteError(w, rpc, err)
+			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		rhoWriteBody(w, http.StatusOK, contentType, body)
@@ -2166,20 +2336,37 @@ func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request 
 	if err != nil {
 		return rhoStatusError{http.StatusBadRequest, err}
 	}
-	return nil
+	return rpc.checkRanges(request)
 }
 
-func rhoWriteError(w http.ResponseWriter, rpc rhoRPC, err error) {
+func rhoWriteError(w http.ResponseWriter, r *http.Request, rpc rhoRPC, err error) {
 	status, answer := rhoStatus(err), rhoErrorBody{Error: err.Error()}
 	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
 		status = http.StatusUnprocessableEntity
-		if answer.Detail, err = failure.MarshalJSON(); err != nil {
+		if answer.Detail, answer.Wire, err = rhoDetail(r, rpc, failure); err != nil {
 			status, answer.Error = http.StatusInternalServerError, err.Error()
 		}
 	}
 	// A string and the JSON that was just written cannot fail to encode.
 	body, _ := json.Marshal(answer)
 	rhoWriteBody(w, status, rhoJSONType, body)
+}
+
+// rhoDetail returns the fields of an rpc's error, and its bytes if the caller asked for them.
+func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []byte, err error) {
+	if fields, err = failure.MarshalJSON(); err == nil {
+		wire, err = failure.MarshalBinary()
+	}
+	if err != nil || r.Header.Get(rhoWireDetail) != "" {
+		return fields, wire, err
+	}
+	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
+		// A client that was generated before there were extensions would refuse their keys.
+		base := *rpc.extendedFailure
+		base.members = base.members[:len(base.members)-base.extensions]
+		fields = base.appendJSON(nil, wire)
+	}
+	return fields, nil, nil
 }
 
 func rhoStatus(err error) int {
@@ -2225,6 +2412,9 @@ func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
 			return nil, err
 		}
 		post.Header.Set("Content-Type", rhoWireType)
+		if rpc.failure != nil {
+			post.Header.Set(rhoWireDetail, "1")
+		}
 		answer, err := rhoKeepingPOST(*client).Do(post)
 		if err != nil {
 			return nil, rhoStatusError{http.StatusBadGateway, err}
@@ -2275,7 +2465,7 @@ func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
 		return fmt.Errorf("%s: %q", status, http.StatusText(answer.StatusCode))
 	case encoding != "" && !strings.EqualFold(encoding, "identity"):
 		return fmt.Errorf("%s has the content encoding %.80q, which the client did not ask for", status, encoding)
-	case contentType == "" && len(body) != rpc.responseSize:
+	case contentType == "" && len(body) != rpc.responseSize && (rpc.minResponseSize == 0 || len(body) < rpc.minResponseSize):
 		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", status, len(body), rpc.responseSize)
 	}
 	return nil
@@ -2298,8 +2488,10 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 	}
 	// Other servers have a "detail" too.
 	mayBeFailure := isOurs || answer.StatusCode == http.StatusUnprocessableEntity
-	if failure := rpc.newFailure(); failure != nil && mayBeFailure && failure.UnmarshalJSON(refusal.Detail) == nil {
-		return failure
+	if failure := rpc.newFailure(); failure != nil && mayBeFailure {
+		if failure.UnmarshalBinary(refusal.Wire) == nil || failure.UnmarshalJSON(refusal.Detail) == nil {
+			return failure
+		}
 	}
 	return fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)
 }
@@ -2324,22 +2516,37 @@ func rhoOverLink(link LinkCaller) rhoTransport {
 		if err == nil {
 			return response, nil
 		}
-		if failure := rpc.newFailure(); failure != nil && rhoReadFailure(err, failure) {
+		var failed rhoFailedCall
+		if !errors.As(err, &failed) {
+			return nil, fmt.Errorf("%s: %w", rpc.name, err)
+		}
+		// The node's ranges may be narrower than those that the request has passed here.
+		outOfRange := rpc.validate != nil && strings.HasSuffix(fmt.Sprint(failed), " INVALID_ARG")
+		// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
+		failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
+		if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
 			return nil, fmt.Errorf("%w: %w", failure, err)
+		}
+		if outOfRange {
+			err = rhoStatusError{http.StatusBadRequest, err}
 		}
 		return nil, fmt.Errorf("%s: %w", rpc.name, err)
 	}
 }
 
-// rhoReadFailure decodes the rpc's error block from a failed call into failure, and reports whether there was one.
-// A node sends the block even if its handler did not fill it in, so BUSY with a blank block counts as BUSY alone.
-func rhoReadFailure(err error, failure rhoFailure) bool {
-	var failed interface{ FailureDetail() []byte }
-	if !errors.As(err, &failed) {
-		return false
+// rhoFailedCall is a failure that a node reported. Its text ends with the name of its code.
+type rhoFailedCall interface{ FailureDetail() []byte }
+
+// rhoReadFailure returns the rpc's error block, or nil if detail is not one, and whether it has only its defaults.
+func rhoReadFailure(rpc rhoRPC, detail []byte) (failure rhoFailure, blank bool) {
+	if failure = rpc.newFailure(); failure == nil {
+		return nil, false
 	}
-	if blank, _ := failure.MarshalBinary(); rhoStatus(err) == http.StatusServiceUnavailable && bytes.Equal(failed.FailureDetail(), blank) {
-		return false
+	// Defaults, and what has just been read, always fit.
+	defaults, _ := failure.MarshalBinary()
+	if failure.UnmarshalBinary(detail) != nil {
+		return nil, false
 	}
-	return failure.UnmarshalBinary(failed.FailureDetail()) == nil
+	read, _ := failure.MarshalBinary()
+	return failure, bytes.Equal(read, defaults)
 }

@@ -14,12 +14,17 @@ func failure(cause, place string, args ...any) string {
 
 // checkLength prints what refuses a short input. The likeliest reason for one is another version, so it looks for that too.
 func (g *generator) checkLength(t model.Composite) {
-	g.out.Openf("if len(wire) < %s {", wireSize(t))
+	short, sizes := "len(wire) < "+wireSize(t), fmt.Sprintf("wire size %d", t.WireSize())
+	if extensions := layout.Of(t).Extensions; len(extensions) > 0 {
+		short = g.cutShort(t, extensions)
+		sizes += fmt.Sprintf(", or %d and whole extensions", extensions[0].Field.Offset)
+	}
+	g.out.Openf("if %s {", short)
 	if message, ok := t.(*model.Message); ok && message.WireSize() > 1 {
 		g.returnIf(fmt.Sprintf("len(wire) > 0 && wire[0] != %d", message.Version()),
-			failure("rhoShortAndWrongVersion", "%s (wire size %d, version %d)", message.Name, message.WireSize(), message.Version()))
+			failure("rhoShortAndWrongVersion", "%s (%s, version %d)", message.Name, sizes, message.Version()))
 	}
-	g.out.Linef("return %s", failure("ErrShortInput", "%s (wire size %d)", t.Declared().Name, t.WireSize()))
+	g.out.Linef("return %s", failure("ErrShortInput", "%s (%s)", t.Declared().Name, sizes))
 	g.out.Closef("}")
 }
 
@@ -31,10 +36,9 @@ func (g *generator) check(v value, steps ...layout.Check) {
 			version := step.Message.Version()
 			g.returnIf(fmt.Sprintf("wire[%s] != %d", v.at, version), failure("ErrVersion", "%s (expected %d)", v.place, version))
 		case layout.AtMost:
-			if !step.Holds() {
-				count := g.load(step.Scalar, v.part(step.Place).at)
-				g.returnIf(fmt.Sprintf("%s > %d", count, step.Limit), failure("ErrCount", "%s (at most %d)", v.place, step.Limit))
-			}
+			g.checkAtMost(v, step)
+		case layout.If[layout.Check]:
+			g.when(g.presentOnWire(v, step.Flag), func() { g.check(v, step.Then) }, nil)
 		case layout.Loop[layout.Check]:
 			g.loop(v, step.Slots, g.usedOnWire(v, step.Slots), func(item value) { g.check(item, step.Body) })
 		case layout.Switch[layout.Check]:
@@ -45,6 +49,17 @@ func (g *generator) check(v value, steps ...layout.Check) {
 			panic(model.Unknown(step))
 		}
 	}
+}
+
+func (g *generator) checkAtMost(v value, step layout.AtMost) {
+	if step.Holds() {
+		return
+	}
+	refusal := failure("ErrCount", "%s (at most %d)", v.place, step.Limit)
+	if step.Part == layout.Present {
+		refusal = failure("ErrTag", "%s (an option begins with 0 or 1)", v.place)
+	}
+	g.returnIf(fmt.Sprintf("%s > %d", g.load(step.Scalar, v.part(step.Place).at), step.Limit), refusal)
 }
 
 func (g *generator) checkCall(v value, l *layout.Layout) {
@@ -103,8 +118,10 @@ func (g *generator) checkArm(v value, arms layout.Switch[layout.Check]) {
 			plain = fmt.Appendf(plain, ", %d", arm.Field.Tag)
 		}
 	}
-	g.out.Middlef("case %s:", plain)
-	g.out.Middlef("default:")
-	g.out.Linef("return %s", unknownTag(arms.Union))
+	if !arms.Open {
+		g.out.Middlef("case %s:", plain)
+		g.out.Middlef("default:")
+		g.out.Linef("return %s", unknownTag(arms.Union))
+	}
 	g.out.Closef("}")
 }

@@ -6,9 +6,13 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
-// declareNames lists every exported name of the library's package.
 func declareNames(p *plan.Plan, clashes *naming.Clashes) {
-	d := declarer{names: newNames(p), scope: clashes.Scope("Go", ""), lists: map[model.List]bool{}}
+	declareFixedNames(p, clashes.Scope("Go", ""))
+}
+
+// declareFixedNames lists every exported name of the library's package, apart from those that yield.
+func declareFixedNames(p *plan.Plan, scope *naming.Scope) {
+	d := declarer{names: newNames(p), scope: scope, lists: map[model.List]bool{}}
 	for _, constant := range p.Constants {
 		d.scope.Declare(plan.Origin(constant), typeName(constant))
 	}
@@ -69,6 +73,8 @@ func (d declarer) declareUnion(union *model.Union) {
 func (d declarer) declareLists(origin naming.Origin, t model.Type) {
 	switch t := t.(type) {
 	case model.Array:
+		d.declareLists(origin, t.Elem)
+	case model.Optional:
 		d.declareLists(origin, t.Elem)
 	case model.List:
 		if !d.lists[t] {

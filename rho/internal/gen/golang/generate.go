@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/format"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,6 +33,8 @@ type generator struct {
 	supports map[string]bool
 	defined  map[string]bool
 	pending  []func()
+	// usesDeprecated is set once the file names something deprecated of another package.
+	usesDeprecated bool
 }
 
 func generate(p *plan.Plan) ([][]byte, error) {
@@ -43,6 +44,9 @@ func generate(p *plan.Plan) ([][]byte, error) {
 	}
 	g.chooseAliases()
 	g.section(g.printConstants)
+	if slices.ContainsFunc(composites(p), hasRanges) {
+		g.section(g.printErrRange)
+	}
 	each(g, p.Enums, g.printEnum)
 	each(g, p.Unions, g.printUnion)
 	each(g, p.Messages, g.printMessage)
@@ -107,6 +111,7 @@ func (g *generator) qualify(declaration model.Named, name string) string {
 		return name
 	}
 	owner := g.Owner(declaration)
+	g.usesDeprecated = g.usesDeprecated || declaration.Declared().Deprecated() != ""
 	g.imports[owner.Reference] = g.aliases[owner]
 	return g.aliases[owner] + "." + name
 }
@@ -115,6 +120,10 @@ func (g *generator) opening() []byte {
 	out := newPrinter()
 	out.Comment(emit.Banner)
 	out.Blank()
+	if g.usesDeprecated {
+		out.Linef("//lint:file-ignore SA1019 The schema still uses what another has deprecated.")
+		out.Blank()
+	}
 	out.Linef("package %s", settingsOf(g.Library).packageName)
 	if len(g.imports) == 0 {
 		return out.Bytes()
@@ -138,24 +147,6 @@ func (g *generator) opening() []byte {
 	return out.Bytes()
 }
 
-var likeADirective = regexp.MustCompile(`(?m)^([ \t]*go:)([a-z])`)
-
-// printDoc prints a user's documentation, or else the given sentence.
-func (g *generator) printDoc(doc, otherwise string, args ...any) {
-	if doc == "" && otherwise != "" {
-		doc = fmt.Sprintf(otherwise, args...)
-	}
-	if strings.Contains(doc, "\n") {
-		g.extraPasses = 2
-	}
-	// staticcheck would take a line that begins so for a misspelt directive.
-	if strings.Contains(doc, "go:") {
-		doc = likeADirective.ReplaceAllString(doc, "$1 $2")
-	}
-	// Anywhere in a file, gofmt would take this for a build constraint.
-	g.out.Comment(strings.ReplaceAll(doc, "+build", "+ build"))
-}
-
 // function prints a function whose first line ends with "{".
 func (g *generator) function(body func(), signature string, args ...any) {
 	g.out.Openf(signature+" {", args...)
@@ -168,5 +159,16 @@ func (g *generator) function(body func(), signature string, args ...any) {
 func (g *generator) returnIf(condition, results string) {
 	g.out.Openf("if %s {", condition)
 	g.out.Linef("return %s", results)
+	g.out.Closef("}")
+}
+
+// when prints an if statement. Otherwise may be nil.
+func (g *generator) when(condition string, then, otherwise func()) {
+	g.out.Openf("if %s {", condition)
+	then()
+	if otherwise != nil {
+		g.out.Middlef("} else {")
+		otherwise()
+	}
 	g.out.Closef("}")
 }

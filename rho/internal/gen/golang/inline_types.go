@@ -15,6 +15,8 @@ var (
 	textTemplate string
 	//go:embed support/list.go.tmpl
 	listTemplate string
+	//go:embed support/option.go.tmpl
+	optionTemplate string
 )
 
 func (g *generator) printTemplate(template, name, item string, length int) {
@@ -29,20 +31,32 @@ func (g *generator) printList(t model.List) {
 	name := g.shapeName(t)
 	g.std("fmt")
 	g.printTemplate(listTemplate, name, g.goType(t.Elem), t.Bound)
-	v, moves := value{code: "l", place: name}, layout.Of(t).Moves
+	g.printInlineJSON(t, "l", name)
+}
+
+func (g *generator) printOption(t model.Optional) {
+	option := g.yielding().options[t]
+	g.std("fmt")
+	g.printTemplate(strings.ReplaceAll(optionTemplate, "{{.New}}", option.constructor), option.name, g.goType(t.Elem), 0)
+	g.printInlineJSON(t, "o", option.name)
+}
+
+// printInlineJSON prints the JSON methods of a list or an option.
+func (g *generator) printInlineJSON(t model.Type, receiver, name string) {
+	v, moves := value{code: receiver, place: name}, layout.Of(t).Moves
 
 	g.out.Comment("MarshalJSON implements json.Marshaler.")
 	g.function(func() {
 		g.out.Linef("wire := make([]byte, %d)", t.WireSize())
 		g.put(v, "nil, ", moves...)
 		g.out.Linef("return (%s).appendJSON(nil, wire), nil", g.shape(t))
-	}, "func (l %s) MarshalJSON() ([]byte, error)", name)
+	}, "func (%s %s) MarshalJSON() ([]byte, error)", receiver, name)
 
-	g.out.Comment("UnmarshalJSON implements json.Unmarshaler. After an error l is as it was.")
+	g.out.Comment("UnmarshalJSON implements json.Unmarshaler. After an error " + receiver + " is as it was.")
 	g.function(func() {
 		g.out.Linef("wire, err := (%s).parseJSON(text)", g.shape(t))
 		g.returnIf("err != nil", "err")
 		g.get(v, moves...)
 		g.out.Linef("return nil")
-	}, "func (l *%s) UnmarshalJSON(text []byte) error", name)
+	}, "func (%s *%s) UnmarshalJSON(text []byte) error", receiver, name)
 }

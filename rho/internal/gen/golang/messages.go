@@ -7,16 +7,33 @@ import (
 
 func (g *generator) printMessage(message *model.Message) {
 	name := typeName(message)
-	g.printDoc(message.Doc, "%s is the message %s.", name, message)
+	g.printMarkedDoc(message, message.Doc, "%s is the message %s.", name, message)
 	g.printStruct(message)
 	g.printWireSize(message)
+	if message.Extensible {
+		g.printMinWireSize(message)
+	}
 	if message.ID != 0 {
 		g.printDoc("", "%s is the id of %s in a frame.", eventID(message), name)
 		g.out.Linef("const %s = 0x%04X", eventID(message), message.ID)
 		g.out.Blank()
 	}
-	v, moves := value{code: "m", of: message}, layout.Of(message).Moves
-	g.printCodec(message, "m", func() { g.put(v, "b, ", moves...) }, func() { g.get(v, moves...) })
+	v, l := value{code: "m", of: message, place: message.Name}, layout.Of(message)
+	if l.HasDefaults {
+		g.printDefault(message)
+	}
+	g.printCodec(message, "m", func() { g.put(v, "b, ", l.Moves...) }, func() {
+		if len(l.Extensions) > 0 {
+			g.readExtended(v, l)
+			return
+		}
+		g.checkDeclared(v, message, "wire")
+		g.get(v, l.Moves...)
+	})
+	g.printValidate(message, "m", func() {
+		g.test(v, inValue, l.Tests...)
+		g.out.Linef("return nil")
+	})
 	if isError(message) {
 		g.printErrorMethods(message)
 	}
@@ -28,7 +45,7 @@ func (g *generator) printStruct(message *model.Message) {
 	} else {
 		g.out.Openf("type %s struct {", typeName(message))
 		for _, field := range message.Fields {
-			g.printDoc(field.Doc, "")
+			g.printMemberDoc(field, field.Doc)
 			g.out.Linef("%s %s `json:%q`", fieldName(message, field), g.goType(field.Type), field.JSONName)
 		}
 		g.out.Closef("}")
@@ -42,8 +59,8 @@ func (g *generator) printWireSize(t model.Composite) {
 	g.out.Blank()
 }
 
-// printCodec prints the binary and JSON methods. The statements of put and get work on "wire".
-func (g *generator) printCodec(t model.Composite, receiver string, put, get func()) {
+// printCodec prints the binary and JSON methods. The statements of put and read work on "wire", which is long enough.
+func (g *generator) printCodec(t model.Composite, receiver string, put, read func()) {
 	g.supports[codecSupport] = true
 	name, size := typeName(t), wireSize(t)
 
@@ -61,8 +78,7 @@ func (g *generator) printCodec(t model.Composite, receiver string, put, get func
 	g.out.Comment("UnmarshalBinary reads from the start of wire. After an error " + receiver + " is as it was.")
 	g.function(func() {
 		g.checkLength(t)
-		g.checkDeclared(value{place: t.Declared().Name}, t, "wire")
-		get()
+		read()
 		g.out.Linef("return nil")
 	}, "func (%s *%s) UnmarshalBinary(wire []byte) error", receiver, name)
 

@@ -33,6 +33,8 @@ type names struct {
 	*plan.Plan
 	// aliases holds the name under which each dependency is imported.
 	aliases map[*plan.Library]string
+	// yielded is nil until a name that yields is first needed.
+	yielded *yieldedNames
 }
 
 func newNames(p *plan.Plan) *names { return &names{Plan: p, aliases: map[*plan.Library]string{}} }
@@ -151,6 +153,8 @@ func (g *generator) goType(t model.Type) string {
 		return fmt.Sprintf("[%d]%s", t.Length, g.goType(t.Elem))
 	case model.List:
 		return g.once(g.shapeName(t), func() { g.printList(t) })
+	case model.Optional:
+		return g.once(g.yielding().options[t].name, func() { g.printOption(t) })
 	case model.Named:
 		return g.qualify(t, typeName(t))
 	default:

@@ -12,7 +12,7 @@ import (
 func (g *generator) get(v value, steps ...layout.Move) {
 	for _, step := range steps {
 		switch step := step.(type) {
-		case layout.Version:
+		case layout.Version, layout.Zeros:
 		case layout.Number:
 			number := v.part(step.Place)
 			g.out.Linef("%s = %s", number.code, g.fromBits(step, g.load(step.Scalar, number.at)))
@@ -30,6 +30,8 @@ func (g *generator) get(v value, steps ...layout.Move) {
 			} else {
 				g.loop(v, step.Slots, v.used(step.Slots), func(item value) { g.get(item, step.Body) })
 			}
+		case layout.If[layout.Move]:
+			g.when(v.part(step.Flag.Place).code, func() { g.get(v, step.Then) }, func() { g.out.Linef("%s.Clear()", v.code) })
 		case layout.Call:
 			g.getCall(v.part(step.Place), step.Layout)
 		default:

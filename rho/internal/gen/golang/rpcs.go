@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 )
 
 // signature returns an rpc's parameters and results, after the given first parameters.
@@ -13,16 +14,16 @@ func (g *generator) signature(rpc *model.RPC, before string) string {
 
 func (g *generator) printRPC(rpc *model.RPC) {
 	function, handler, register := global("", rpc, "Func"), global("", rpc, "Handler"), global("Register", rpc, "")
-	g.printDoc(rpc.Doc, "%s answers the rpc %s.", function, rpc)
+	g.printMarkedDoc(rpc, rpc.Doc, "%s answers the rpc %s.", function, rpc)
 	g.out.Linef("type %s func%s", function, g.signature(rpc, ""))
 	g.out.Blank()
 
-	g.printDoc("", "%s serves the rpc %s over HTTP, as JSON or as wire bytes.", handler, rpc.Name)
+	g.printMarkedDoc(rpc, "", "%s serves the rpc %s over HTTP, as JSON or as wire bytes.", handler, rpc.Name)
 	g.function(func() {
 		g.out.Linef("return rhoHandler(%s, handle)", g.rpcVariable(rpc))
 	}, "func %s(handle func%s) http.Handler", handler, g.signature(rpc, "ctx context.Context, "))
 
-	g.printDoc("", "%s serves the rpc %s at path. It takes POST, unless path is a pattern that names a method.", register, rpc.Name)
+	g.printMarkedDoc(rpc, "", "%s serves the rpc %s at path. It takes POST, unless path is a pattern that names a method.", register, rpc.Name)
 	g.function(func() {
 		g.out.Openf("mux.Handle(path, %s(func%s {", handler, g.signature(rpc, "_ context.Context, "))
 		g.out.Linef("return handler(request)")
@@ -40,10 +41,29 @@ func (g *generator) rpcVariable(rpc *model.RPC) string {
 		g.out.Linef("requestID: %s,", g.qualify(rpc, eventID(rpc.Request)))
 		g.out.Linef("responseID: %s,", g.qualify(rpc, eventID(rpc.Response)))
 		g.out.Linef("responseSize: %d,", rpc.Response.WireSize())
+		if rpc.Response.Extensible {
+			g.out.Linef("minResponseSize: %d,", rpc.Response.MinWireSize())
+		}
 		g.out.Linef("bodyLimit: %d,", g.bodyLimit(rpc))
+		if hasRanges(rpc.Request) {
+			g.out.Linef("validate: func(request rhoValue) error { return request.(*%s).%s() },", g.goType(rpc.Request), validateMethod(rpc.Request))
+		}
 		if rpc.Error != nil {
-			g.out.Linef("failure: func() rhoFailure { return new(%s) },", g.goType(rpc.Error))
+			g.printFailure(rpc.Error)
 		}
 		g.out.Closef("}")
 	})
+}
+
+// printFailure prints the fields of an rhoRPC that describe its error block.
+func (g *generator) printFailure(failure *model.Message) {
+	l := layout.Of(failure)
+	if l.HasDefaults {
+		g.out.Linef("failure: func() rhoFailure { m := %s(); return &m },", g.defaultFunction(failure))
+	} else {
+		g.out.Linef("failure: func() rhoFailure { return new(%s) },", g.goType(failure))
+	}
+	if len(l.Extensions) > 0 {
+		g.out.Linef("extendedFailure: %s,", g.shape(failure))
+	}
 }

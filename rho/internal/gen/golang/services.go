@@ -11,12 +11,16 @@ type service struct {
 	name, doc string
 	origin    naming.Origin
 	rpcs      []*model.RPC
+	// deprecated is the reason of its @deprecated, or "".
+	deprecated string
 }
+
+func (s service) Deprecated() string { return s.deprecated }
 
 func services(p *plan.Plan) []service {
 	var all []service
 	for _, s := range p.Services {
-		all = append(all, service{naming.GoExported(s.Name), s.Doc, plan.Origin(s), s.RPCs})
+		all = append(all, service{naming.GoExported(s.Name), s.Doc, plan.Origin(s), s.RPCs, s.Deprecated()})
 	}
 	loose := service{name: "RPC", doc: "RPCService has the rpcs that are in no service."}
 	for _, rpc := range p.RPCs {
@@ -34,10 +38,10 @@ func services(p *plan.Plan) []service {
 
 func (g *generator) printService(s service) {
 	name, client := s.name+"Service", "rhoClient"+s.name
-	g.printDoc(s.doc, "%s has a method for each rpc of the service.", name)
+	g.printMarkedDoc(s, s.doc, "%s has a method for each rpc of the service.", name)
 	g.out.Openf("type %s interface {", name)
 	for _, rpc := range s.rpcs {
-		g.printDoc(rpc.Doc, "")
+		g.printMarkedDoc(rpc, rpc.Doc, "")
 		g.out.Linef("%s%s", methodName(rpc), g.signature(rpc, "ctx context.Context, "))
 	}
 	g.out.Closef("}")
@@ -46,19 +50,19 @@ func (g *generator) printService(s service) {
 		return
 	}
 
-	g.printDoc("", "Register%s serves each rpc at the prefix, a slash and its name.\nWith a link client as the service, that is a gateway to a node.", name)
+	g.printMarkedDoc(s, "", "Register%s serves each rpc at the prefix, a slash and its name.\nWith a link client as the service, that is a gateway to a node.", name)
 	g.function(func() {
 		for _, rpc := range s.rpcs {
 			g.out.Linef("mux.Handle(rhoRoute(prefix, %q), %s(service.%s))", rpc.Name, g.qualify(rpc, global("", rpc, "Handler")), methodName(rpc))
 		}
 	}, "func Register%[1]s(mux *http.ServeMux, prefix string, service %[1]s)", name)
 
-	g.printDoc("", "New%sHTTPClient calls the service at baseURL, which ends with its prefix.\nA nil client is http.DefaultClient.", s.name)
+	g.printMarkedDoc(s, "", "New%sHTTPClient calls the service at baseURL, which ends with its prefix.\nA nil client is http.DefaultClient.", s.name)
 	g.function(func() {
 		g.out.Linef("return %s{rhoOverHTTP(client, baseURL)}", client)
 	}, "func New%sHTTPClient(client *http.Client, baseURL string) %s", s.name, name)
 
-	g.printDoc("", "New%sLinkClient calls the service on a node.\nA call whose context has no deadline gets one of five seconds.", s.name)
+	g.printMarkedDoc(s, "", "New%sLinkClient calls the service on a node.\nA call whose context has no deadline gets one of five seconds.", s.name)
 	g.function(func() {
 		g.out.Linef("return %s{rhoOverLink(link)}", client)
 	}, "func New%sLinkClient(link LinkCaller) %s", s.name, name)

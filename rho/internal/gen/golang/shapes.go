@@ -39,6 +39,15 @@ func (g *generator) shapeVariable(t declaredType) string {
 		if message, ok := t.(*model.Message); ok {
 			kind += fmt.Sprintf(", version: %d", message.Version())
 		}
+		if _, isEnum := t.(*model.Enum); shape.Element != nil && !isEnum {
+			kind += ", element: " + g.shape(shape.Element)
+		}
+		if shape.Defaults != nil {
+			kind += fmt.Sprintf(", defaults: %#v", shape.Defaults)
+		}
+		if shape.Extensions > 0 {
+			kind += fmt.Sprintf(", extensions: %d", shape.Extensions)
+		}
 		for _, member := range shape.Members {
 			held := "nil"
 			if member.Type != nil {
@@ -58,10 +67,12 @@ const jsonSlack = 16 << 10
 
 // bodyLimit returns a size that no HTTP body of an rpc comes near, however its JSON is laid out.
 func (g *generator) bodyLimit(rpc *model.RPC) int64 {
-	largest := max(g.jsonSizes.Of(rpc.Request), g.jsonSizes.Of(rpc.Response))
+	// Reserved bytes take room on the wire alone.
+	largest := max(g.jsonSizes.Of(rpc.Request), g.jsonSizes.Of(rpc.Response), int64(rpc.Request.WireSize()), int64(rpc.Response.WireSize()))
 	if rpc.Error != nil {
-		// An error's body has its fields twice: in the text, and as the detail.
-		largest = max(largest, 2*g.jsonSizes.Of(rpc.Error))
+		// An error's body has its fields twice: in the text, and as the detail. It may have its bytes too, in base64.
+		fields := g.jsonSizes.Of(rpc.Error)
+		largest = max(largest, fields+max(fields, 2*int64(rpc.Error.WireSize())))
 	}
 	return largest + jsonSlack
 }

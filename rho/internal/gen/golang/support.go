@@ -19,7 +19,9 @@ var supportFiles embed.FS
 // The groups of fixed code that a generated file may carry.
 const (
 	codecSupport   = "codec"
+	flagsSupport   = "flags"
 	jsonSupport    = "json"
+	rangesSupport  = "ranges"
 	numbersSupport = "numbers"
 	rpcSupport     = "rpc"
 )
@@ -31,6 +33,8 @@ var supportGroups = []struct {
 }{
 	{jsonSupport, wirejson.Sources, []string{"errors.go", "shape.go", "write.go", "scan.go", "advice.go", "read.go", "read_objects.go", "read_scalars.go"}},
 	{codecSupport, supportFiles, []string{"support/methods.go"}},
+	{flagsSupport, supportFiles, []string{"support/flags.go"}},
+	{rangesSupport, supportFiles, []string{"support/ranges.go"}},
 	{numbersSupport, supportFiles, []string{"support/numbers.go"}},
 	{rpcSupport, supportFiles, []string{"support/rpc.go", "support/http_server.go", "support/http_client.go", "support/link_client.go"}},
 }

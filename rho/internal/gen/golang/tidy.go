@@ -8,14 +8,10 @@ import (
 // tidyFunction returns a function that turns valid bytes into those that a writer
 // would give. A union keeps its arm as bytes, where == would otherwise see leftovers.
 func (g *generator) tidyFunction(t model.Composite) string {
-	name, signature := g.private("Tidy", t), "func %s(wire []byte)"
+	name := g.private("Tidy", t)
 	return g.once(name, func() {
-		v := value{of: t}
-		if _, isMessage := t.(*model.Message); !isMessage {
-			// The tag is held apart from the arm's bytes.
-			signature, v.at.Constant = "func %s(tag uint32, wire []byte)", -model.TagSize
-		}
-		g.function(func() { g.tidy(v, layout.Of(t).Moves...) }, signature, name)
+		v, parameters := bytesOf(t)
+		g.function(func() { g.tidy(v, layout.Of(t).Moves...) }, "func %s(%s)", name, parameters)
 	})
 }
 
@@ -31,7 +27,17 @@ func (g *generator) tidy(v value, steps ...layout.Move) {
 		case layout.Text:
 			g.out.Linef("rhoGetText(%[1]s, %[1]s)", v.part(step.Place).span(step.Length))
 		case layout.Zeros:
-			g.out.Linef("clear(wire[%s:])", v.at.Plus(step.Offset))
+			if v.of != nil && step.Offset+step.Size == v.of.WireSize() {
+				g.out.Linef("clear(wire[%s:])", v.at.Plus(step.Offset))
+			} else {
+				g.clearZeros(v, step)
+			}
+		case layout.If[layout.Move]:
+			var present func()
+			if layout.IsLoose(step.Then) {
+				present = func() { g.tidy(v, step.Then) }
+			}
+			g.when(g.load(model.U8, v.part(step.Flag.Place).at)+" == 0", func() { g.tidy(v, step.Else...) }, present)
 		case layout.ZeroTail:
 			g.clearTail(v, step.Slots, g.usedOnWire(v, step.Slots))
 		case layout.Loop[layout.Move]:
@@ -56,17 +62,18 @@ func (g *generator) tidyArm(v value, arms layout.Switch[layout.Move]) {
 		g.out.Middlef("case %d:", arm.Field.Tag)
 		g.tidy(v, arm.Steps...)
 	}
-	g.out.Middlef("default:")
+	if arms.Open {
+		g.out.Middlef("case 0:")
+	} else {
+		g.out.Middlef("default:")
+	}
 	g.out.Linef("clear(wire)")
 	g.out.Closef("}")
 }
 
 func (g *generator) tidyCall(v value, l *layout.Layout) {
-	t, declared := l.Declared()
-	if _, isMessage := t.(*model.Message); isMessage {
-		g.out.Linef("%s(%s)", g.tidyFunction(t), v.span(t.WireSize()))
-	} else if declared {
-		g.out.Linef("%s(%s, wire[%s:%s])", g.tidyFunction(t), g.load(model.U32, v.at), v.at.Plus(model.TagSize), v.at.Plus(t.WireSize()))
+	if t, declared := l.Declared(); declared {
+		g.out.Linef("%s(%s)", g.tidyFunction(t), g.bytesArguments(v, t))
 	} else {
 		g.tidy(v, l.Moves...)
 	}

@@ -1,6 +1,10 @@
 package golang
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
+
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
@@ -9,7 +13,7 @@ import (
 // printUnion keeps the arm as its wire bytes: a field for each arm would grow exponentially with nesting.
 func (g *generator) printUnion(union *model.Union) {
 	name, tagType := typeName(union), global("", union, "Tag")
-	g.printDoc(union.Doc, "%s is the union %s. Its zero value holds no arm.", name, union)
+	g.printMarkedDoc(union, union.Doc, "%s is the union %s. Its zero value holds no arm.", name, union)
 	g.out.Openf("type %s struct {", name)
 	g.out.Linef("tag %s", tagType)
 	g.out.Linef("arm [%d]byte", union.WireSize()-model.TagSize)
@@ -27,6 +31,9 @@ func (g *generator) printUnion(union *model.Union) {
 	for _, arm := range union.Arms {
 		g.printArm(union, arm)
 	}
+	if union.Reserved > 0 {
+		g.printUnknownArm(union, tagType)
+	}
 	g.out.Comment("String returns u as JSON.")
 	g.function(func() {
 		g.out.Linef("text, _ := u.MarshalJSON()")
@@ -37,10 +44,42 @@ func (g *generator) printUnion(union *model.Union) {
 		g.store(model.U32, emit.Offset{}, "uint32(u.tag)")
 		g.out.Linef("copy(wire[%d:], u.arm[:])", model.TagSize)
 	}, func() {
+		g.checkDeclared(value{place: union.Name}, union, "wire")
 		g.out.Linef("u.tag = %s(%s)", tagType, g.load(model.U32, emit.Offset{}))
 		g.out.Linef("copy(u.arm[:], wire[%d:])", model.TagSize)
 		g.out.Linef("%s(uint32(u.tag), u.arm[:])", g.tidyFunction(union))
 	})
+	g.printValidate(union, "u", func() { g.out.Linef("return %s(uint32(u.tag), u.arm[:])", g.testFunction(union)) })
+}
+
+func (g *generator) printUnknownArm(union *model.Union, tagType string) {
+	name, get, set := typeName(union), yieldingMethod(union, "Unknown"), yieldingMethod(union, "SetUnknown")
+	returnIfKnown := func(tag, results string) {
+		known := []string{noArm(union)}
+		for _, arm := range union.Arms {
+			known = append(known, tagName(union, arm))
+		}
+		g.out.Openf("switch %s {", tag)
+		g.out.Middlef("case %s:", strings.Join(known, ", "))
+		g.out.Linef("return %s", results)
+		g.out.Closef("}")
+	}
+
+	g.out.Comment(get + " returns an arm that the schema does not have, and whether u holds one. The bytes are all of u's room, in place.")
+	g.function(func() {
+		returnIfKnown("u.tag", "0, nil, false")
+		g.out.Linef("return uint32(u.tag), u.arm[:], true")
+	}, "func (u *%s) %s() (tag uint32, bytes []byte, ok bool)", name, get)
+
+	g.out.Comment(set + " makes u hold an arm that the schema does not have, with zeros after its bytes.\n" +
+		"It returns ErrTag for 0 or a known arm's tag, and ErrCount for too many bytes, and then changes nothing.")
+	g.function(func() {
+		returnIfKnown(tagType+"(tag)", failure("ErrTag", "%s (an unknown arm takes neither 0 nor a known arm's tag)", union.Name))
+		g.returnIf("len(bytes) > len(u.arm)", failure("ErrCount", "%s (at most %d bytes)", union.Name, union.WireSize()-model.TagSize))
+		g.out.Linef("u.tag = %s(tag)", tagType)
+		g.out.Linef("clear(u.arm[copy(u.arm[:], bytes):])")
+		g.out.Linef("return nil")
+	}, "func (u *%s) %s(tag uint32, bytes []byte) error", name, set)
 }
 
 func (g *generator) printTags(union *model.Union, tagType string) {
@@ -51,19 +90,20 @@ func (g *generator) printTags(union *model.Union, tagType string) {
 	g.out.Openf("const (")
 	g.out.Linef("%s %s = 0", noArm(union), tagType)
 	for _, arm := range union.Arms {
+		g.printMarkedDoc(arm, "", "")
 		g.out.Linef("%s %s = %d", tagName(union, arm), tagType, arm.Tag)
 		labels = append(labels, [2]string{tagName(union, arm), arm.Name})
 	}
 	g.out.Closef(")")
 	g.out.Blank()
-	g.printStringMethod(tagType, labels)
+	g.printStringMethod(tagType, model.U32, labels)
 }
 
 func (g *generator) printArm(union *model.Union, arm *model.Field) {
 	name, tag, armType := typeName(union), tagName(union, arm), g.goType(arm.Type)
 	v, move := value{code: "value", place: union.Name + "." + arm.Name}, layout.MoveOf(arm.Type)
 
-	g.printDoc(arm.Doc, "%s returns the arm %s, and whether u holds it.", getter(arm), arm.Name)
+	g.printMemberDoc(arm, cmp.Or(arm.Doc, fmt.Sprintf("%s returns the arm %s, and whether u holds it.", getter(arm), arm.Name)))
 	g.function(func() {
 		g.returnIf("u.tag != "+tag, "value, false")
 		g.out.Linef("wire := u.arm[:]")
@@ -72,7 +112,7 @@ func (g *generator) printArm(union *model.Union, arm *model.Field) {
 	}, "func (u *%s) %s() (value %s, ok bool)", name, getter(arm), armType)
 
 	canFail := g.putCanFail(arm.Type, g.Library)
-	g.printDoc("", "%s makes u hold the arm %s.", setter(arm), arm.Name)
+	g.printMemberDoc(arm, fmt.Sprintf("%s makes u hold the arm %s.", setter(arm), arm.Name))
 	if canFail {
 		g.function(func() {
 			g.out.Linef("next := %s{tag: %s}", name, tag)
@@ -93,7 +133,7 @@ func (g *generator) printArm(union *model.Union, arm *model.Field) {
 	if canFail {
 		results, assign, returned = results+", err error", "err = ", "u, err"
 	}
-	g.printDoc("", "%s returns a %s that holds the arm %s.", armConstructor(union, arm), name, arm.Name)
+	g.printMarkedDoc(arm, "", "%s returns a %s that holds the arm %s.", armConstructor(union, arm), name, arm.Name)
 	g.function(func() {
 		g.out.Linef("%su.%s(value)", assign, setter(arm))
 		g.out.Linef("return %s", returned)

@@ -27,10 +27,33 @@ func (v value) part(place layout.Place) value {
 	}
 	if message, ok := v.of.(*model.Message); ok && place.Field != nil {
 		v.code += "." + fieldName(message, place.Field)
-	} else if place.Part == layout.Count {
-		v.code += ".count"
+	} else {
+		v.code += partFields[place.Part]
 	}
 	return v
+}
+
+var partFields = map[layout.Part]string{layout.Count: ".count", layout.Present: ".present", layout.Value: ".value"}
+
+// bytesOf returns the value in hand, and the parameters, of a function that works on a type's bytes. A union's tag is held apart from them.
+func bytesOf(t model.Composite) (v value, parameters string) {
+	if _, isMessage := t.(*model.Message); isMessage {
+		return value{of: t}, "wire []byte"
+	}
+	return value{of: t, at: emit.Offset{Constant: -model.TagSize}}, "tag uint32, wire []byte"
+}
+
+// bytesArguments returns what to pass for the parameters of bytesOf.
+func (g *generator) bytesArguments(v value, t model.Composite) string {
+	if _, isMessage := t.(*model.Message); isMessage {
+		return v.span(t.WireSize())
+	}
+	return fmt.Sprintf("%s, wire[%s:%s]", g.load(model.U32, v.at), v.at.Plus(model.TagSize), v.at.Plus(t.WireSize()))
+}
+
+// presentOnWire returns whether an option has a value, as the bytes have it.
+func (g *generator) presentOnWire(v value, flag layout.Number) string {
+	return g.fromBits(flag, g.load(flag.Scalar, v.part(flag.Place).at))
 }
 
 // span returns the slice of "wire" that has that many bytes at the value's place.
@@ -62,13 +85,22 @@ func (g *generator) usedOnWire(v value, slots layout.Slots) string {
 
 // loop prints a loop over the first count items.
 func (g *generator) loop(v value, slots layout.Slots, count string, body func(item value)) {
-	array, i := v.slots(slots), "i"+strconv.Itoa(v.depth)
-	if v.depth < 3 {
-		i = "ijk"[v.depth : v.depth+1]
-	}
+	array, i := v.slots(slots), index(v.depth)
 	g.out.Openf("for %[1]s := 0; %[1]s < %[2]s; %[1]s++ {", i, count)
 	body(value{code: array.code + "[" + i + "]", at: array.at.Element(i, slots.Size), place: v.place, depth: v.depth + 1})
 	g.out.Closef("}")
+}
+
+// index names the variable of a loop within that many others.
+func index(depth int) string {
+	if depth < 3 {
+		return "ijk"[depth : depth+1]
+	}
+	return "i" + strconv.Itoa(depth)
+}
+
+func (g *generator) clearZeros(v value, zeros layout.Zeros) {
+	g.out.Linef("clear(%s)", value{at: v.at.Plus(zeros.Offset)}.span(zeros.Size))
 }
 
 // clearTail prints the clearing of the bytes after the first count items.

@@ -20,6 +20,10 @@ func (g *generator) put(v value, otherResults string, steps ...layout.Move) {
 			g.store(step.Scalar, number.at, g.toBits(step, number.code))
 		case layout.Text:
 			g.putText(v.part(step.Place), step.Length, otherResults)
+		case layout.Zeros:
+			g.clearZeros(v, step)
+		case layout.If[layout.Move]:
+			g.when(v.part(step.Flag.Place).code, func() { g.put(v, otherResults, step.Then) }, func() { g.put(v, otherResults, step.Else...) })
 		case layout.ZeroTail:
 			g.clearTail(v, step.Slots, v.used(step.Slots))
 		case layout.Loop[layout.Move]:

@@ -24,6 +24,9 @@ func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
 			return nil, err
 		}
 		post.Header.Set("Content-Type", rhoWireType)
+		if rpc.failure != nil {
+			post.Header.Set(rhoWireDetail, "1")
+		}
 		answer, err := rhoKeepingPOST(*client).Do(post)
 		if err != nil {
 			return nil, rhoStatusError{http.StatusBadGateway, err}
@@ -74,7 +77,7 @@ func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
 		return fmt.Errorf("%s: %q", status, http.StatusText(answer.StatusCode))
 	case encoding != "" && !strings.EqualFold(encoding, "identity"):
 		return fmt.Errorf("%s has the content encoding %.80q, which the client did not ask for", status, encoding)
-	case contentType == "" && len(body) != rpc.responseSize:
+	case contentType == "" && len(body) != rpc.responseSize && (rpc.minResponseSize == 0 || len(body) < rpc.minResponseSize):
 		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", status, len(body), rpc.responseSize)
 	}
 	return nil
@@ -97,8 +100,10 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 	}
 	// Other servers have a "detail" too.
 	mayBeFailure := isOurs || answer.StatusCode == http.StatusUnprocessableEntity
-	if failure := rpc.newFailure(); failure != nil && mayBeFailure && failure.UnmarshalJSON(refusal.Detail) == nil {
-		return failure
+	if failure := rpc.newFailure(); failure != nil && mayBeFailure {
+		if failure.UnmarshalBinary(refusal.Wire) == nil || failure.UnmarshalJSON(refusal.Detail) == nil {
+			return failure
+		}
 	}
 	return fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)
 }

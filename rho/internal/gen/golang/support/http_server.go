@@ -21,7 +21,7 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request Request
 		if err := rhoReadRequest(w, r, rpc, RequestPointer(&request)); err != nil {
-			rhoWriteError(w, rpc, err)
+			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		response, err := handle(r.Context(), request)
@@ -30,7 +30,7 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 			if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
 				err = rhoStatusError{rhoStatusHungUp, err}
 			}
-			rhoWriteError(w, rpc, err)
+			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		contentType, marshal := rhoJSONType, ResponsePointer(&response).MarshalJSON
@@ -39,7 +39,7 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 		}
 		body, err := marshal()
 		if err != nil {
-			rhoWriteError(w, rpc, err)
+			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		rhoWriteBody(w, http.StatusOK, contentType, body)
@@ -77,20 +77,37 @@ func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request 
 	if err != nil {
 		return rhoStatusError{http.StatusBadRequest, err}
 	}
-	return nil
+	return rpc.checkRanges(request)
 }
 
-func rhoWriteError(w http.ResponseWriter, rpc rhoRPC, err error) {
+func rhoWriteError(w http.ResponseWriter, r *http.Request, rpc rhoRPC, err error) {
 	status, answer := rhoStatus(err), rhoErrorBody{Error: err.Error()}
 	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
 		status = http.StatusUnprocessableEntity
-		if answer.Detail, err = failure.MarshalJSON(); err != nil {
+		if answer.Detail, answer.Wire, err = rhoDetail(r, rpc, failure); err != nil {
 			status, answer.Error = http.StatusInternalServerError, err.Error()
 		}
 	}
 	// A string and the JSON that was just written cannot fail to encode.
 	body, _ := json.Marshal(answer)
 	rhoWriteBody(w, status, rhoJSONType, body)
+}
+
+// rhoDetail returns the fields of an rpc's error, and its bytes if the caller asked for them.
+func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []byte, err error) {
+	if fields, err = failure.MarshalJSON(); err == nil {
+		wire, err = failure.MarshalBinary()
+	}
+	if err != nil || r.Header.Get(rhoWireDetail) != "" {
+		return fields, wire, err
+	}
+	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
+		// A client that was generated before there were extensions would refuse their keys.
+		base := *rpc.extendedFailure
+		base.members = base.members[:len(base.members)-base.extensions]
+		fields = base.appendJSON(nil, wire)
+	}
+	return fields, nil, nil
 }
 
 func rhoStatus(err error) int {

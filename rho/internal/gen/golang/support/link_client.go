@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -31,22 +32,37 @@ func rhoOverLink(link LinkCaller) rhoTransport {
 		if err == nil {
 			return response, nil
 		}
-		if failure := rpc.newFailure(); failure != nil && rhoReadFailure(err, failure) {
+		var failed rhoFailedCall
+		if !errors.As(err, &failed) {
+			return nil, fmt.Errorf("%s: %w", rpc.name, err)
+		}
+		// The node's ranges may be narrower than those that the request has passed here.
+		outOfRange := rpc.validate != nil && strings.HasSuffix(fmt.Sprint(failed), " INVALID_ARG")
+		// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
+		failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
+		if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
 			return nil, fmt.Errorf("%w: %w", failure, err)
+		}
+		if outOfRange {
+			err = rhoStatusError{http.StatusBadRequest, err}
 		}
 		return nil, fmt.Errorf("%s: %w", rpc.name, err)
 	}
 }
 
-// rhoReadFailure decodes the rpc's error block from a failed call into failure, and reports whether there was one.
-// A node sends the block even if its handler did not fill it in, so BUSY with a blank block counts as BUSY alone.
-func rhoReadFailure(err error, failure rhoFailure) bool {
-	var failed interface{ FailureDetail() []byte }
-	if !errors.As(err, &failed) {
-		return false
+// rhoFailedCall is a failure that a node reported. Its text ends with the name of its code.
+type rhoFailedCall interface{ FailureDetail() []byte }
+
+// rhoReadFailure returns the rpc's error block, or nil if detail is not one, and whether it has only its defaults.
+func rhoReadFailure(rpc rhoRPC, detail []byte) (failure rhoFailure, blank bool) {
+	if failure = rpc.newFailure(); failure == nil {
+		return nil, false
 	}
-	if blank, _ := failure.MarshalBinary(); rhoStatus(err) == http.StatusServiceUnavailable && bytes.Equal(failed.FailureDetail(), blank) {
-		return false
+	// Defaults, and what has just been read, always fit.
+	defaults, _ := failure.MarshalBinary()
+	if failure.UnmarshalBinary(detail) != nil {
+		return nil, false
 	}
-	return failure.UnmarshalBinary(failed.FailureDetail()) == nil
+	read, _ := failure.MarshalBinary()
+	return failure, bytes.Equal(read, defaults)
 }

@@ -16,10 +16,25 @@ type rhoRPC struct {
 	name                  string
 	requestID, responseID uint16
 	responseSize          int
+	// minResponseSize is 0 unless the response may have extensions.
+	minResponseSize int
 	// bodyLimit is far more than any of its messages needs as JSON.
 	bodyLimit int64
-	// failure makes the message of its error block. It is nil if there is none.
+	// validate is nil if the request has no ranges.
+	validate func(request rhoValue) error
+	// failure makes the message of its error block, with its defaults. It is nil if there is none.
 	failure func() rhoFailure
+	// extendedFailure is the shape of that message, if it has extensions.
+	extendedFailure *rhoShape
+}
+
+func (rpc rhoRPC) checkRanges(request rhoValue) error {
+	if rpc.validate != nil {
+		if err := rpc.validate(request); err != nil {
+			return rhoStatusError{http.StatusBadRequest, err}
+		}
+	}
+	return nil
 }
 
 func (rpc rhoRPC) newFailure() rhoFailure {
@@ -52,6 +67,9 @@ type rhoTransport func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte,
 func rhoCall[Response any, ResponsePointer rhoPointer[Response]](
 	ctx context.Context, transport rhoTransport, rpc rhoRPC, request rhoValue,
 ) (response Response, err error) {
+	if err := rpc.checkRanges(request); err != nil {
+		return response, err
+	}
 	wire, err := request.MarshalBinary()
 	if err == nil {
 		wire, err = transport(ctx, rpc, wire)
@@ -65,6 +83,8 @@ func rhoCall[Response any, ResponsePointer rhoPointer[Response]](
 const (
 	rhoJSONType = "application/json"
 	rhoWireType = "application/octet-stream"
+	// rhoWireDetail is the header that asks for an error's bytes. Unlike its JSON, they can be read with an older schema.
+	rhoWireDetail = "Rho-Wire-Detail"
 )
 
 func rhoIsWire(header http.Header) bool {
@@ -75,6 +95,7 @@ func rhoIsWire(header http.Header) bool {
 type rhoErrorBody struct {
 	Error  string          `json:"error"`
 	Detail json.RawMessage `json:"detail,omitempty"`
+	Wire   []byte          `json:"wire,omitempty"`
 }
 
 // rhoStatusError is an error with the HTTP status that stands for it.

@@ -1,0 +1,81 @@
+package golang
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+)
+
+var likeADirective = regexp.MustCompile(`(?m)^([ \t]*go:)([a-z])`)
+
+// printDoc prints a user's documentation, or else the given sentence.
+func (g *generator) printDoc(doc, otherwise string, args ...any) {
+	if doc == "" && otherwise != "" {
+		doc = fmt.Sprintf(otherwise, args...)
+	}
+	if strings.Contains(doc, "\n") {
+		g.extraPasses = 2
+	}
+	// staticcheck would take a line that begins so for a misspelt directive.
+	if strings.Contains(doc, "go:") {
+		doc = likeADirective.ReplaceAllString(doc, "$1 $2")
+	}
+	// Anywhere in a file, gofmt would take this for a build constraint.
+	g.out.Comment(strings.ReplaceAll(doc, "+build", "+ build"))
+}
+
+// deprecatable is a declaration, a field or an enum's value.
+type deprecatable interface{ Deprecated() string }
+
+// printMarkedDoc is printDoc for something that may be deprecated.
+func (g *generator) printMarkedDoc(of deprecatable, doc, otherwise string, args ...any) {
+	if doc == "" && otherwise != "" {
+		doc = fmt.Sprintf(otherwise, args...)
+	}
+	g.printDoc(marked(doc, of), "")
+}
+
+// printMemberDoc is printMarkedDoc for a field or an arm, with its unit and range.
+func (g *generator) printMemberDoc(member *model.Field, doc string) {
+	g.printMarkedDoc(member, paragraphs(doc, measures(member.Unit(), member.Type, member.Range())), "")
+}
+
+// marked adds the paragraph by which Go's tools know what is deprecated.
+func marked(doc string, of deprecatable) string {
+	if of.Deprecated() == "" {
+		return doc
+	}
+	return paragraphs(doc, "Deprecated: "+diag.Printable(of.Deprecated()))
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+// measures gives a unit and a range on one line, or "" if there is neither.
+func measures(unit string, t model.Type, bounds *model.Range) (line string) {
+	if unit != "" {
+		line = "Unit: " + diag.Printable(unit) + ". "
+	}
+	if bounds != nil {
+		line += "Range: " + rangeText(model.Element(t), bounds) + "."
+	}
+	return strings.TrimSpace(line)
+}
+
+func rangeText(number model.Type, bounds *model.Range) string {
+	return literal(number, bounds.Low) + " to " + literal(number, bounds.High)
+}
+
+// literal spells a bool or a number of a type as an untyped constant.
+func literal(t model.Type, value any) string {
+	if float, ok := value.(float64); ok {
+		return strconv.FormatFloat(float, 'g', -1, 8*t.WireSize())
+	}
+	return fmt.Sprint(value)
+}
