@@ -57,9 +57,13 @@ func TestC(t *testing.T) {
 // testKnownAnswers always builds the codec as C, so a caller in C++ must agree with it on every struct.
 func testKnownAnswers(t *testing.T, w workspace, p processor, layout, level string, cpp bool) {
 	t.Parallel()
-	caller := filepath.Join(t.TempDir(), "codec.o")
-	w.run(t, p.compile(cpp, level, "-I"+layout, "-c", "c/codec.c", "-o", caller)...)
-	args := []string{level, caller, "c/main.c", "c/framer.c", "src/frame.c", layout + "/known/v2/protocol.c", layout + "/units/v3/protocol.c"}
+	args := []string{level, "c/main.c", "c/framer.c", "src/frame.c"}
+	for _, name := range []string{"codec", "pump"} {
+		caller := filepath.Join(t.TempDir(), name+".o")
+		w.run(t, p.compile(cpp, level, "-I"+layout, "-c", "c/"+name+".c", "-o", caller)...)
+		args = append(args, caller)
+	}
+	args = append(args, layout+"/known/v2/protocol.c", layout+"/units/v3/protocol.c", layout+"/pump/v4/protocol.c")
 	if p != avr {
 		args = append(args, layout+"/wide/v1/protocol.c")
 	}

@@ -48,8 +48,9 @@ func checkPrefix(prefix string) error {
 func generate(p *plan.Plan) ([][]byte, error) {
 	// protocol.c is over half of the work, so it is printed while the rest are.
 	codec := make(chan []byte)
-	go func() { codec <- source(newNames(p)) }()
-	n := newNames(p)
+	reached := p.Reached()
+	go func() { codec <- source(newNames(p, reached)) }()
+	n := newNames(p, reached)
 	codecHeader, busHeader, busSource := header(n), busHeader(n), busSource(n)
 	return [][]byte{codecHeader, <-codec, busHeader, busSource}, nil
 }

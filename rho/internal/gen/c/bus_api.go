@@ -69,12 +69,19 @@ func (n *names) rpcAPI(rpc *model.RPC) busAPI {
 		typedef:  fmt.Sprintf("typedef int (*%s)(%s);", handler, parameters),
 		functions: append(n.subscriptionFunctions(rpc, "handler", rpc.Request),
 			busFunction{"user", "void *", "void", []string{"return " + busStatic("user", rpc) + ";"}},
-			busFunction{"publish_request", "RoboHubError ", "const " + request + " *message", []string{returnSend(rpc.Request, "0")}},
+			busFunction{"publish_request", "RoboHubError ", "const " + request + " *message", n.sendRequest(rpc.Request)},
 			busFunction{"publish_response", "RoboHubError ", "const " + response + " *message",
 				[]string{returnSend(rpc.Response, "robohub_core_event_current_tx()")}},
 			busFunction{"respond", "RoboHubError ", "uint16_t $tx_id, const " + response + " *message", []string{returnSend(rpc.Response, "rho_tx_id")}},
 			n.failFunction(rpc)),
 	}
+}
+
+func (n *names) sendRequest(request *model.Message) (body []string) {
+	if hasRanges(request) {
+		body = append(body, "if (!"+n.gainedFunction(request, validateSuffix)+"(message)) return ROBOHUB_ERR_INVALID_ARG;")
+	}
+	return append(body, returnSend(request, "0"))
 }
 
 func returnSend(message *model.Message, txID string) string {

@@ -18,6 +18,7 @@ func busHeader(n *names) []byte {
 	printSupport(out, "bus_constants")
 	printSupport(out, "bus_link_ids")
 	printSupport(out, "bus_contract")
+	n.allowDeprecated(out)
 	openExternC(out)
 	for _, file := range n.Files {
 		section := newPrinter()
@@ -35,6 +36,7 @@ func busHeader(n *names) []byte {
 		out.Blank()
 	}
 	closeExternC(out)
+	n.endAllowDeprecated(out)
 	return out.Trimmed()
 }
 
@@ -44,10 +46,10 @@ func (n *names) declareBusAPI(out *emit.Printer, api busAPI) {
 	}
 	out.Linef("%s", api.typedef)
 	for _, function := range api.functions {
-		out.Linef("#define %s %s", n.function(api.of, function.verb), n.symbol(api.of, api.of.Declared().Name+"_"+function.verb))
+		out.Linef("#define %s %s", n.function(api.of, function.verb), n.symbol(api.of, stem(api.of)+"_"+function.verb))
 	}
 	for _, function := range api.functions {
-		out.Linef("%s;", n.busSignature(api.of, function, ""))
+		out.Linef("%s%s;", n.busSignature(api.of, function, ""), deprecation(busReason(api.of)))
 	}
 	out.Blank()
 }

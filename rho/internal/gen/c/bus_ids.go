@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -16,7 +17,7 @@ const firstDerivedID, lastDerivedID = 0x1000, 0x7FFF
 func (n *names) sharedIDs() map[uint16]bool {
 	given, shared := map[int64]bool{}, map[uint16]bool{}
 	seen := map[*model.Namespace]bool{}
-	for _, file := range n.Reached() {
+	for _, file := range n.reached {
 		namespace := file.Namespace
 		if seen[namespace] || namespace.Version != n.Library.Namespace().Version {
 			continue
@@ -40,19 +41,28 @@ func (n *names) sharedIDs() map[uint16]bool {
 // claimIDs defines a symbol for each id that could clash with another
 // library's, so that the two fail to link. Its name is the linker's message.
 func (n *names) claimIDs(out *emit.Printer) {
-	var derived, written []string
+	var sole, written []string
+	// A schema that could not have had an @id claims no more than it always did.
+	claimAll := slices.ContainsFunc(n.Files, model.IsExtended)
 	for _, message := range n.Messages {
-		symbol := fmt.Sprintf("rho_v%d_id_0x%04X_clashes_so_number_the_rpc_in_MessageId", message.Version(), message.ID)
-		if message.DerivedID {
-			derived = append(derived, symbol)
-		} else if firstDerivedID <= message.ID && message.ID <= lastDerivedID {
+		if message.ID == 0 {
+			continue
+		}
+		derivable, cure := firstDerivedID <= message.ID && message.ID <= lastDerivedID, "give_one_message_another_id"
+		if derivable {
+			cure = "number_the_rpc_in_MessageId"
+		}
+		symbol := fmt.Sprintf("rho_v%d_id_0x%04X_clashes_so_%s", message.Version(), message.ID, cure)
+		if message.DerivedID || model.HasOwnID(message) {
+			sole = append(sole, symbol)
+		} else if derivable || claimAll {
 			written = append(written, symbol)
 		}
 	}
-	if len(derived) > 0 {
+	if len(sole) > 0 {
 		out.Linef("/* Another library with one of these ids fails to link with this one. */")
 	}
-	for _, symbol := range derived {
+	for _, symbol := range sole {
 		out.Linef("__attribute__((__used__)) const char %s = 0;", symbol)
 	}
 	out.Blank()

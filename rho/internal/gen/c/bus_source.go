@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -29,8 +30,12 @@ func busSource(n *names) []byte {
 	if len(n.RPCs) > 0 {
 		printSupport(b.out, "bus_serve")
 	}
+	if slices.ContainsFunc(n.RPCs, startsFromZeros) {
+		printSupport(b.out, "bus_zero")
+	}
 	b.out.Linef(`#include "protocol_bus.h"`)
 	b.out.Blank()
+	n.allowDeprecated(b.out)
 	n.claimIDs(b.out)
 
 	for _, message := range n.Messages {
@@ -54,6 +59,7 @@ func busSource(n *names) []byte {
 			b.closeFunction()
 		}
 	}
+	n.endAllowDeprecated(b.out)
 	return b.out.Trimmed()
 }
 
@@ -95,10 +101,15 @@ func (b bus) openReceive(of model.Named) {
 	b.out.Linef("if (rho_to->callback == NULL) RHO_BUS_RETURN(ROBOHUB_OK);")
 }
 
+// knownBySize reports whether a message shares its id, so that only its size tells it from the others.
+func (b bus) knownBySize(message *model.Message) bool {
+	return b.sharedIDs[message.ID] && !message.Extensible
+}
+
 // refused returns the condition under which a payload is not that message. Otherwise it is read into variable.
 func (b bus) refused(message *model.Message, variable string) string {
 	condition := "!" + b.function(message, "deserialize") + "((const uint8_t *)in, (size_t)length, &" + variable + ")"
-	if b.sharedIDs[message.ID] {
+	if b.knownBySize(message) {
 		return "length != " + b.wireSize(message) + " || " + condition
 	}
 	return condition
@@ -107,7 +118,7 @@ func (b bus) refused(message *model.Message, variable string) string {
 // refusal returns what the bus is told of a refused payload.
 func (b bus) refusal(message *model.Message) string {
 	result := fmt.Sprintf("rho_refusal(in, length, %d)", message.Version())
-	if b.sharedIDs[message.ID] {
+	if b.knownBySize(message) {
 		return "length != " + b.wireSize(message) + " ? ROBOHUB_OK : " + result
 	}
 	return result
@@ -132,12 +143,18 @@ func (b bus) defineServe(rpc *model.RPC) {
 	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_PROTOCOL);")
 	out.Linef("RHO_BUS_RETURN(%s);", b.refusal(rpc.Request))
 	out.Closef("}")
+	if hasRanges(rpc.Request) {
+		out.Openf("if (!%s(&rho_request)) {", b.gainedFunction(rpc.Request, validateSuffix))
+		out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_INVALID_ARG);")
+		out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
+		out.Closef("}")
+	}
 	out.Blank()
 
-	b.declareZeroed(rpc.Response, "rho_response")
+	b.declareFresh(rpc.Response, "rho_response")
 	errorArgument := ""
 	if rpc.Error != nil {
-		b.declareZeroed(rpc.Error, "rho_error")
+		b.declareFresh(rpc.Error, "rho_error")
 		errorArgument = ", &rho_error"
 	}
 	out.Linef("void *rho_outer = %s;", user)
@@ -163,7 +180,16 @@ func (b bus) defineServe(rpc *model.RPC) {
 	b.closeFunction()
 }
 
-func (b bus) declareZeroed(message *model.Message, variable string) {
+func startsFromZeros(rpc *model.RPC) bool {
+	return !hasDefaults(rpc.Response) || rpc.Error != nil && !hasDefaults(rpc.Error)
+}
+
+// declareFresh declares what a handler fills in.
+func (b bus) declareFresh(message *model.Message, variable string) {
 	b.out.Linef("%s %s;", b.typeName(message), variable)
-	b.out.Linef("rho_zero(&%[1]s, sizeof %[1]s);", variable)
+	if hasDefaults(message) {
+		b.out.Linef("%s(&%s);", b.gainedFunction(message, initSuffix), variable)
+	} else {
+		b.out.Linef("rho_zero(&%[1]s, sizeof %[1]s);", variable)
+	}
 }

@@ -22,6 +22,10 @@ func (c *codec) check(out *emit.Printer, v value, steps ...layout.Check) {
 			c.checkItems(out, v, step)
 		case layout.Switch[layout.Check]:
 			c.checkArms(out, v, step)
+		case layout.If[layout.Check]:
+			out.Openf("if (in[%s] != 0) {", v.part(step.Flag.Place).at)
+			c.check(out, v, step.Then)
+			out.Closef("}")
 		case layout.Call:
 			c.checkCall(out, v.part(step.Place), step.Layout)
 		default:
@@ -30,8 +34,11 @@ func (c *codec) check(out *emit.Printer, v value, steps ...layout.Check) {
 	}
 }
 
-// load returns a count or a tag, as the wire has it.
+// load returns a count, a tag or an option's first byte, as the wire has it.
 func (c *codec) load(scalar model.Scalar, v value) string {
+	if scalar.WireSize() == 1 {
+		return "in[" + v.at.String() + "]"
+	}
 	return c.helper("u"+strconv.Itoa(8*scalar.WireSize())) + "(" + v.in() + ")"
 }
 
@@ -53,18 +60,36 @@ func (c *codec) checkItems(out *emit.Printer, v value, loop layout.Loop[layout.C
 // checkCall gives a declared type a function, unless it has only a version to check.
 func (c *codec) checkCall(out *emit.Printer, v value, l *layout.Layout) {
 	t, declared := l.Declared()
-	version, others := l.SplitVersion()
+	_, others := l.SplitVersion()
 	if !declared || len(others) == 0 {
 		c.check(out, v, l.Checks...)
 		return
 	}
-	function := c.static("bool", "valid", t, "const uint8_t *in", func(out *emit.Printer) {
+	out.Linef("if (!%s(%s)) return false;", c.checkFunction(t), nestedInput(v, l))
+}
+
+func (c *codec) checkFunction(t model.Composite) string {
+	l := layout.Of(t)
+	return c.static("bool", "valid", t, inputParameters(l), func(out *emit.Printer) {
+		// The checks of extensions come last.
+		always := len(l.Checks)
+		for _, extension := range l.Extensions {
+			if extension.Check != nil {
+				always--
+			}
+		}
+		c.check(out, value{}, l.Checks[:always]...)
+		for _, extension := range l.Extensions {
+			out.Linef("if (length < %d) return length <= %d;", extension.End, extension.Field.Offset)
+			if extension.Check != nil {
+				c.check(out, value{}, extension.Check)
+			}
+		}
 		// A union's switch returns in every case.
-		if c.check(out, value{}, l.Checks...); version != nil {
+		if version, _ := l.SplitVersion(); version != nil {
 			out.Linef("return true;")
 		}
 	})
-	out.Linef("if (!%s(%s)) return false;", function, v.in())
 }
 
 func (c *codec) checkArms(out *emit.Printer, v value, arms layout.Switch[layout.Check]) {
@@ -84,6 +109,6 @@ func (c *codec) checkArms(out *emit.Printer, v value, arms layout.Switch[layout.
 	out.Middlef("case %s:", c.noArm(arms.Union))
 	out.Linef("return true;")
 	out.Middlef("default:")
-	out.Linef("return false;")
+	out.Linef("return %t;", arms.Open)
 	out.Closef("}")
 }

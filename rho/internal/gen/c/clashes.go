@@ -16,7 +16,7 @@ import (
 func declareNames(plans []*plan.Plan, clashes *naming.Clashes) {
 	const remedy = "give one namespace a prefix, with --c-prefix NAMESPACE=PREFIX or the rule's prefix attribute"
 	d := &declarer{
-		names: newNames(plans[0]), report: clashes.Report, globals: clashes.Scope("C", remedy),
+		names: newNames(plans[0], nil), report: clashes.Report, globals: clashes.Scope("C", remedy),
 		members: map[string]naming.Origin{}, generated: map[*big.Int]bool{}, warned: map[diag.Span]bool{},
 	}
 	libraries, users := plan.Users(plans)
@@ -84,7 +84,7 @@ func (d *declarer) declareMacros(origin naming.Origin, names ...string) {
 
 func (d *declarer) declare(declarations model.Declarations) {
 	for _, constant := range declarations.Constants {
-		d.declareMacros(plan.Origin(constant), d.macro(constant, ""))
+		d.declareMacros(plan.Origin(constant), d.constantName(constant))
 	}
 	for _, enum := range declarations.Enums {
 		d.declareEnum(d.enumOf(enum))
@@ -100,6 +100,12 @@ func (d *declarer) declare(declarations model.Declarations) {
 		if message.ID != 0 {
 			d.declareMacros(origin, d.eventID(message))
 		}
+		if message.Extensible {
+			d.declareMacros(origin, d.minSize(message))
+		}
+		for _, function := range d.gainedFunctions(message) {
+			d.declareMacros(origin, function)
+		}
 	}
 }
 
@@ -107,13 +113,14 @@ func (d *declarer) declareEnum(enum enumeration) {
 	d.declareGlobals(plan.Origin(enum.from), enum.name)
 	d.declareMacros(plan.Origin(enum.from), enum.nameFunction)
 	for _, value := range enum.values {
+		value.origin.Macro = enum.flags
 		d.declareGlobals(value.origin, value.constants...)
 	}
 }
 
 func (d *declarer) declareMembers(t model.Type) {
 	members := model.Members(t)
-	// Names that differ in the schema can meet only if one is escaped.
+	// Names that differ in the schema can meet only if one is escaped, or has a @c_name.
 	var scope *naming.Scope
 	if slices.ContainsFunc(members, func(member *model.Field) bool { return memberName(member) != member.Name }) {
 		scope = d.globals.Inner()
@@ -157,7 +164,7 @@ func (d *declarer) avoidSymbols(declarations model.Declarations) {
 	}
 	for _, api := range d.busAPIs(declarations) {
 		for _, function := range api.functions {
-			avoid(api.of, api.of.Declared().Name+"_"+function.verb)
+			avoid(api.of, stem(api.of)+"_"+function.verb)
 		}
 	}
 }

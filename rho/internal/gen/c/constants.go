@@ -11,8 +11,11 @@ import (
 )
 
 func (n *names) declareConstant(out *emit.Printer, constant *model.Constant, style integerStyle) {
-	printDoc(out, constant.Doc)
-	out.Linef("#define %s %s", n.macro(constant, ""), literal(constant, style))
+	define := defineNumber
+	if _, isText := constant.Value.(string); isText {
+		define = defineText
+	}
+	define(out, n.constantName(constant), literal(constant.Type, constant.Value, style), withUnit(constant.Doc, constant.Unit()), constant.Deprecated())
 }
 
 // An integerStyle writes a literal of 32 or 64 bits. The family is INT or UINT.
@@ -22,23 +25,26 @@ type integerStyle func(family string, bits int, value uint64) string
 // of Clang's and avr-libc's stdint.h would expand a constant named as a suffix, and make UINT32_C(5) into 51.
 func (n *names) literalStyle() integerStyle {
 	isSuffix := func(constant *model.Constant) bool {
-		return len(constant.Name) <= len("ULL") && integerSuffixes[n.macro(constant, "")]
+		return len(constant.Name) <= len("ULL") && integerSuffixes[n.constantName(constant)]
 	}
-	if len(n.Constants) > 0 && slices.ContainsFunc(n.Reached(), func(file *model.File) bool { return slices.ContainsFunc(file.Constants, isSuffix) }) {
-		return func(family string, bits int, value uint64) string {
-			return fmt.Sprint(value, strings.TrimSuffix(family, "INT"), strings.Repeat("L", bits/32))
-		}
+	if len(n.Constants) > 0 && slices.ContainsFunc(n.reached, func(file *model.File) bool { return slices.ContainsFunc(file.Constants, isSuffix) }) {
+		return suffixStyle
 	}
 	return func(family string, bits int, value uint64) string {
 		return fmt.Sprintf("%s%d_C(%d)", family, bits, value)
 	}
 }
 
+func suffixStyle(family string, bits int, value uint64) string {
+	return fmt.Sprint(value, strings.TrimSuffix(family, "INT"), strings.Repeat("L", bits/32))
+}
+
 var integerSuffixes = naming.NewWords("L LL U UL ULL")
 
-func literal(constant *model.Constant, style integerStyle) string {
-	bits := 8 * constant.Type.WireSize()
-	switch value := constant.Value.(type) {
+// literal writes a constant, a default or an end of a range.
+func literal(t model.Type, constant any, style integerStyle) string {
+	bits := 8 * t.WireSize()
+	switch value := constant.(type) {
 	case string:
 		return stringLiteral(value)
 	case float64:
@@ -62,7 +68,7 @@ func literal(constant *model.Constant, style integerStyle) string {
 		}
 		return "(-" + style.literal("INT", bits, uint64(-value)) + ")"
 	}
-	return fmt.Sprint(constant.Value)
+	return fmt.Sprint(constant)
 }
 
 func (style integerStyle) literal(family string, bits int, value uint64) string {

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 
@@ -16,41 +17,57 @@ type enumeration struct {
 	name, nameFunction, doc string
 	scalar                  model.Scalar
 	values                  []enumerator
+	// typed is set if the schema writes its type. The values of flags are macros, so that each has that type.
+	typed, flags bool
 }
 
 type enumerator struct {
 	origin naming.Origin
 	// constants holds its spellings in C, and printed its name in the schema.
-	constants    []string
-	printed, doc string
-	number       int64
+	constants                []string
+	printed, doc, deprecated string
+	number                   int64
 }
 
 func (n *names) enumOf(enum *model.Enum) enumeration {
 	e := enumeration{from: enum, name: n.typeName(enum), nameFunction: n.function(enum, "name"), doc: enum.Doc, scalar: enum.Scalar()}
+	e.typed, e.flags = enum.HasWrittenType(), enum.Flags
 	for _, value := range enum.Values {
-		constants := naming.EnumConstants(enum.Name, value.Name)
-		for i, constant := range constants {
-			constants[i] = n.global(enum, constant)
-		}
-		e.values = append(e.values, enumerator{plan.ValueOrigin(enum, value), constants, value.Name, value.Doc, value.Number})
+		e.values = append(e.values, enumerator{
+			plan.ValueOrigin(enum, value), n.valueNames(enum, value), value.Name, value.Doc, value.Deprecated(), value.Number,
+		})
 	}
 	return e
+}
+
+func (n *names) valueNames(enum *model.Enum, value *model.EnumValue) []string {
+	if value.CName() != "" && enum.Flags {
+		return []string{escapeMacro(value.CName())}
+	} else if value.CName() != "" {
+		return []string{escapeGlobal(value.CName())}
+	}
+	constants := naming.EnumConstants(stem(enum), value.Name)
+	for i, constant := range constants {
+		constants[i] = n.global(enum, constant)
+	}
+	return constants
 }
 
 func (n *names) tagsOf(union *model.Union) enumeration {
 	e := enumeration{
-		from: union, name: n.tagType(union), nameFunction: n.global(union, union.Name+"Tag_name"),
+		from: union, name: n.tagType(union), nameFunction: n.global(union, stem(union)+"Tag_name"),
 		doc: "Says which arm a " + n.typeName(union) + " holds.", scalar: model.U32,
 		values: []enumerator{{origin: plan.Origin(union), constants: []string{n.noArm(union)}}},
 	}
 	for _, arm := range union.Arms {
-		e.values = append(e.values, enumerator{plan.MemberOrigin(union, arm), []string{n.tag(union, arm)}, arm.Name, "", int64(arm.Tag)})
+		e.values = append(e.values, enumerator{
+			plan.MemberOrigin(union, arm), []string{n.tag(union, arm)}, arm.Name, "", arm.Deprecated(), int64(arm.Tag),
+		})
 	}
 	return e
 }
 
-func (n *names) tagType(union *model.Union) string { return n.global(union, union.Name+"Tag") }
+func (n *names) tagType(union *model.Union) string { return n.global(union, stem(union)+"Tag") }
 
 func (n *names) noArm(union *model.Union) string { return n.macro(union, "_TAG_NONE") }
 
@@ -63,24 +80,65 @@ func (n *names) tag(union *model.Union, arm *model.Field) string {
 }
 
 func (n *names) declareEnum(out *emit.Printer, e enumeration) {
+	tag, scalar, mark := n.symbol(e.from, e.name), scalarTypes[e.scalar], deprecation(e.from.Declared().Deprecated())
 	printDoc(out, e.doc)
-	// C99 has no enum of a fixed type, and wants every enumerator to fit in an int, which may have 16 bits.
-	out.Openf("__extension__ typedef RHO_ENUM(%s, %s) {", n.symbol(e.from, e.name), scalarTypes[e.scalar])
-	for _, value := range e.values {
-		printDoc(out, value.doc)
-		number := strconv.FormatInt(value.number, 10)
-		if value.number > math.MaxInt32 {
-			number += "u"
+	switch {
+	case e.flags:
+		out.Linef("typedef %s %s%s;", scalar, e.name, mark)
+		for _, value := range e.values {
+			for _, constant := range value.constants {
+				defineNumber(out, constant, fmt.Sprintf("((%s)0x%Xu)", scalar, uint64(value.number)), value.doc, value.deprecated)
+			}
 		}
-		for _, constant := range value.constants {
-			out.Linef("%s = %s,", constant, number)
-		}
+	case e.typed:
+		out.Openf("__extension__ rho_values_for_enum(%s, %s) {", tag, scalar)
+		declareValues(out, e)
+		out.Closef("};")
+		out.Linef("typedef %s %s%s;", n.taggedEnum(e.from.(*model.Enum)), e.name, mark)
+	default:
+		// C99 has no enum of a fixed type, and wants every enumerator to fit in an int, which may have 16 bits.
+		out.Openf("__extension__ typedef RHO_ENUM(%s, %s) {", tag, scalar)
+		declareValues(out, e)
+		out.Closef("} %s%s;", e.name, mark)
 	}
-	out.Closef("} %s;", e.name)
 	out.Blank()
 	n.declareFunction(out, e.from, e.nameFunction)
 	out.Linef("const char *%s(%s value);", e.nameFunction, e.name)
 	out.Blank()
+}
+
+func declareValues(out *emit.Printer, e enumeration) {
+	for _, value := range e.values {
+		printDoc(out, value.doc)
+		number := strconv.FormatInt(value.number, 10)
+		if e.typed {
+			number = enumLiteral(e.scalar, value.number)
+		} else if value.number > math.MaxInt32 {
+			number += "u"
+		}
+		for _, constant := range value.constants {
+			out.Linef("%s%s = %s,", constant, valueDeprecation(value.deprecated), number)
+		}
+	}
+}
+
+func enumLiteral(scalar model.Scalar, number int64) string {
+	if scalar.IsSigned() {
+		return literal(scalar, number, suffixStyle)
+	}
+	return literal(scalar, uint64(number), suffixStyle)
+}
+
+// taggedEnum spells an enum's type without its typedef.
+func (n *names) taggedEnum(enum *model.Enum) string {
+	tag, scalar := n.symbol(enum, n.typeName(enum)), scalarTypes[enum.Scalar()]
+	switch {
+	case enum.Flags:
+		return scalar
+	case enum.HasWrittenType():
+		return "rho_type_for_enum(" + tag + ", " + scalar + ")"
+	}
+	return "enum " + tag
 }
 
 func defineNameFunction(out *emit.Printer, e enumeration) {

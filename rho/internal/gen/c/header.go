@@ -23,6 +23,7 @@ func header(n *names) []byte {
 	out := newFile()
 	openGuard(out, guard)
 	out.Raw(top.Bytes())
+	n.allowDeprecated(out)
 	openExternC(out)
 	for _, section := range sections {
 		if len(sections) == 1 {
@@ -36,6 +37,7 @@ func header(n *names) []byte {
 		out.Blank()
 	}
 	closeExternC(out)
+	n.endAllowDeprecated(out)
 	closeGuard(out, guard)
 	return out.Bytes()
 }
@@ -75,6 +77,12 @@ func (n *names) printPrelude(out *emit.Printer) {
 	if len(n.Enums)+len(n.Unions) > 0 {
 		printSupport(out, "enum")
 	}
+	if slices.ContainsFunc(n.Enums, func(enum *model.Enum) bool { return enum.HasWrittenType() && !enum.Flags }) {
+		printSupport(out, "typed_enum")
+	}
+	if slices.ContainsFunc(n.Files, deprecates) {
+		printSupport(out, "deprecated")
+	}
 	namespace, largest := n.Library.Namespace(), 0
 	for _, message := range n.Messages {
 		largest = max(largest, message.WireSize())
@@ -107,7 +115,7 @@ func (n *names) sections() [][]byte {
 	}
 	var ordered []*emit.Printer
 	tangled := false
-	for _, file := range n.Reached() {
+	for _, file := range n.reached {
 		if _, own := printers[file]; !own {
 			continue
 		}
@@ -157,7 +165,7 @@ func (n *names) printDeclarations(sectionOf func(model.Named) *emit.Printer) {
 // typesByFile puts a file's types before those of its users, so that who uses them does not change their order.
 func (n *names) typesByFile() []model.Type {
 	var types []model.Type
-	for _, file := range n.Reached() {
+	for _, file := range n.reached {
 		if n.OwnsFile(file) {
 			types = append(types, plan.Types(file.Declarations)...)
 		}

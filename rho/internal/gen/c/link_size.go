@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func (n *names) linkSizeLookalikes() []string {
 		}
 	}
 	for _, constant := range n.Constants {
-		consider(n.macro(constant, ""))
+		consider(n.constantName(constant))
 	}
 	for _, t := range plan.Types(n.Declarations) {
 		consider(n.typeName(t.(model.Named)))
@@ -67,7 +68,7 @@ func (n *names) linkSizeLookalikes() []string {
 	}
 	// Spelling every value a second time would slow a large schema.
 	for _, enum := range n.Enums {
-		if slices.ContainsFunc(enum.Values, func(value *model.EnumValue) bool { return endsInSize(value.Name) }) {
+		if slices.ContainsFunc(enum.Values, func(value *model.EnumValue) bool { return endsInSize(cmp.Or(value.CName(), value.Name)) }) {
 			considerValues(n.enumOf(enum))
 		}
 	}

@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -12,26 +13,46 @@ import (
 // names spells the C names of a library, and of those that it depends on.
 type names struct {
 	*plan.Plan
+	// reached is the plan's Reached, which only one goroutine at a time may call.
+	reached    []*model.File
 	fileHashes map[*model.File]string
+	// rivals and fileRivals hold the names that a gained one could have to yield to.
+	rivals     map[*plan.Library]naming.Words
+	fileRivals map[*model.File][]string
 }
 
-func newNames(p *plan.Plan) *names { return &names{Plan: p, fileHashes: map[*model.File]string{}} }
+func newNames(p *plan.Plan, reached []*model.File) *names {
+	return &names{
+		Plan: p, reached: reached, fileHashes: map[*model.File]string{},
+		rivals: map[*plan.Library]naming.Words{}, fileRivals: map[*model.File][]string{},
+	}
+}
+
+// stem returns the name from which a declaration's C names are made.
+func stem(of model.Named) string { return cmp.Or(of.Declared().CName(), of.Declared().Name) }
 
 // global returns a file-scope name that comes from a declaration.
 func (n *names) global(from model.Named, name string) string {
 	return escapeGlobal(settingsOf(n.Owner(from)).prefix + name)
 }
 
-func (n *names) typeName(t model.Named) string { return n.global(t, t.Declared().Name) }
+func (n *names) typeName(t model.Named) string { return n.global(t, stem(t)) }
 
 // function returns a name such as Sample_serialize, which is a macro for its symbol.
 func (n *names) function(of model.Named, verb string) string {
-	return n.global(of, of.Declared().Name+"_"+verb)
+	return n.global(of, stem(of)+"_"+verb)
 }
 
 // macro returns a name such as SAMPLE_WIRE_SIZE.
 func (n *names) macro(of model.Named, suffix string) string {
-	return n.global(of, naming.UpperSnake(of.Declared().Name)+suffix)
+	return n.global(of, naming.UpperSnake(stem(of))+suffix)
+}
+
+func (n *names) constantName(constant *model.Constant) string {
+	if constant.CName() != "" {
+		return escapeMacro(constant.CName())
+	}
+	return n.macro(constant, "")
 }
 
 func (n *names) wireSize(message *model.Message) string { return n.macro(message, "_WIRE_SIZE") }
@@ -76,7 +97,7 @@ func (n *names) fileHash(file *model.File) string {
 	return n.fileHashes[file]
 }
 
-func memberName(member *model.Field) string { return escapeMember(member.Name) }
+func memberName(member *model.Field) string { return escapeMember(cmp.Or(member.CName(), member.Name)) }
 
 var scalarTypes = map[model.Scalar]string{
 	model.Bool: "bool", model.F32: "float", model.F64: "double",

@@ -1,6 +1,9 @@
 package c
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
@@ -15,13 +18,41 @@ func (c *codec) getFunction(t model.Composite) string {
 			c.get(out, value{code: "value->"}, layout.Of(t).Moves...)
 		})
 	}
-	return c.static("void", "get", t, "const uint8_t *in, "+c.typeName(t)+" *message", func(out *emit.Printer) {
+	l := layout.Of(t)
+	return c.static("void", "get", t, inputParameters(l)+", "+c.typeName(t)+" *message", func(out *emit.Printer) {
 		if len(message.Fields) == 0 {
 			out.Linef("(void)in;")
 			out.Linef("message->unused_ = 0;")
 		}
-		c.moveFields(out, reading, message, c.get)
+		moves := l.Moves
+		if len(l.Extensions) > 0 {
+			moves = moves[:slices.Index(moves, l.Extensions[0].Move)]
+		}
+		c.moveFields(out, reading, message, moves, c.get)
+		for _, extension := range l.Extensions {
+			out.Openf("if (length >= %d) {", extension.End)
+			c.get(out, value{code: "message->"}, extension.Move)
+			out.Middlef("} else {")
+			c.fallBack(out, value{code: "message->"}, extension.Move)
+			out.Closef("}")
+		}
 	})
+}
+
+// inputParameters returns how a function takes a type's bytes. Only a message with extensions needs their length.
+func inputParameters(l *layout.Layout) string {
+	if len(l.Extensions) > 0 {
+		return "const uint8_t *in, size_t length"
+	}
+	return "const uint8_t *in"
+}
+
+// nestedInput returns the arguments for inputParameters of a nested value, which always has its full size.
+func nestedInput(v value, l *layout.Layout) string {
+	if len(l.Extensions) > 0 {
+		return fmt.Sprint(v.in(), ", ", l.Type.WireSize())
+	}
+	return v.in()
 }
 
 // get prints the moves from the wire into a value.
@@ -42,6 +73,12 @@ func (c *codec) get(out *emit.Printer, v value, steps ...layout.Move) {
 			v.loop(out, step.Slots, func(item value) { c.get(out, item, step.Body) })
 		case layout.Switch[layout.Move]:
 			c.getArm(out, v, step)
+		case layout.If[layout.Move]:
+			out.Openf("if (%s) {", v.part(step.Flag.Place).code)
+			c.get(out, v, step.Then)
+			out.Middlef("} else {")
+			c.zeroValue(out, v.part(layout.PlaceOf(step.Then)))
+			out.Closef("}")
 		case layout.Call:
 			c.getCall(out, v.part(step.Place), step.Layout)
 		default:
@@ -58,7 +95,13 @@ func (c *codec) getArm(out *emit.Printer, v value, arms layout.Switch[layout.Mov
 		out.Linef("break;")
 	}
 	out.Middlef("case %s:", c.noArm(arms.Union))
+	if arms.Open {
+		out.Linef("break;")
+	}
 	out.Middlef("default:")
+	for _, step := range arms.Other {
+		c.moveUnknown(out, reading, v, arms.Union, step.(layout.Bytes))
+	}
 	out.Linef("break;")
 	out.Closef("}")
 }
@@ -67,7 +110,7 @@ func (c *codec) getCall(out *emit.Printer, v value, l *layout.Layout) {
 	if message, ok := c.foreignMessage(l); ok {
 		out.Linef("%s(%s, %s, &%s);", c.function(message, "deserialize"), v.in(), c.wireSize(message), v.code)
 	} else if t, declared := l.Declared(); declared {
-		out.Linef("%s(%s, &%s);", c.getFunction(t), v.in(), v.code)
+		out.Linef("%s(%s, &%s);", c.getFunction(t), nestedInput(v, l), v.code)
 	} else {
 		c.get(out, v, l.Moves...)
 	}

@@ -18,7 +18,10 @@ var (
 		RHO_HANDLER_H RHO_STALLED_H RHO_BUS_HANDLER RHO_WEAK RHO_LOCK_FUNCTION RHO_RUNTIME_SOURCE`)
 	// ownGlobals holds their other file-scope names, and the parameters and locals that a global would replace.
 	ownGlobals = naming.NewWords(codecWords, busWords, runtimeWords)
-	// ownStatics matches the names that generated code makes up from a declaration's.
+	// innerWords holds their members, parameters and attributes, which only a macro would replace.
+	innerWords = naming.NewWords(`count items tag as present unknown unused_ defined __deprecated__`)
+	// ownStatics matches the names that generated code makes up from a declaration's. A new helper
+	// takes a name that it matches, such as rho_zeros_for_bytes, and so renames nothing.
 	ownStatics = regexp.MustCompile(`^rho_((get|put|valid|[a-z]+_for|link_ids|v[0-9]+_id)_|i[0-9]+$)`)
 )
 
@@ -71,6 +74,14 @@ func escapeGlobal(name string) string {
 		return escaped(name)
 	}
 	return name
+}
+
+// escapeMacro is escapeGlobal for a macro that @c_name spells, which alone can be in lower case.
+func escapeMacro(name string) string {
+	if innerWords[name] || integerSuffixes[name] {
+		return escaped(name)
+	}
+	return escapeGlobal(name)
 }
 
 // escaped passes over names that are taken too, as stddef.h has both _SIZE_T and _SIZE_T_.

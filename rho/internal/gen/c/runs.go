@@ -44,10 +44,10 @@ func (d direction) ends(member string, at emit.Offset) (target, source string) {
 	return wire("out", at), member
 }
 
-// moveFields prints the moves of a message: runs itself, and the rest through single.
-func (c *codec) moveFields(out *emit.Printer, d direction, message *model.Message, single func(*emit.Printer, value, ...layout.Move)) {
+// moveFields prints moves of a message: runs itself, and the rest through single.
+func (c *codec) moveFields(out *emit.Printer, d direction, message *model.Message, moves []layout.Move, single func(*emit.Printer, value, ...layout.Move)) {
 	declared := false
-	for moves, length := layout.Of(message).Moves, 0; len(moves) > 0; moves = moves[length:] {
+	for length := 0; len(moves) > 0; moves = moves[length:] {
 		if length = c.runLength(moves); length == 1 {
 			single(out, value{code: "message->"}, moves[:1]...)
 			continue
@@ -126,6 +126,12 @@ func (c *codec) moveItems(out *emit.Printer, d direction, v value, loop layout.L
 		c.swap(out, target, scalar, times(perItem))
 	}
 	return true
+}
+
+// moveUnknown prints the move of an open union's room, for a tag that has no arm.
+func (c *codec) moveUnknown(out *emit.Printer, d direction, v value, union *model.Union, room layout.Bytes) {
+	target, source := d.ends(v.code+"as."+unknownArm(union), v.at.Plus(room.Offset))
+	out.Linef("%s(%s, %s, %d);", c.helper("copy"), target, source, room.Size)
 }
 
 func (c *codec) swap(out *emit.Printer, numbers string, scalar model.Scalar, count any) {

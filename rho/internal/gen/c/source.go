@@ -1,6 +1,8 @@
 package c
 
 import (
+	"bytes"
+
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
@@ -23,6 +25,14 @@ func source(n *names) []byte {
 	for _, message := range n.Messages {
 		c.defineSerialize(message)
 		c.defineDeserialize(message)
+		if hasDefaults(message) {
+			c.defineInit(message)
+		}
+		if hasRanges(message) {
+			for _, kind := range verdicts {
+				validator{c, kind}.defineFor(message)
+			}
+		}
 	}
 
 	out := newFile()
@@ -36,13 +46,16 @@ func source(n *names) []byte {
 	}
 	out.Linef(`#include "protocol.h"`)
 	out.Blank()
+	n.allowDeprecated(out)
 	for _, enum := range n.Enums {
 		defineNameFunction(out, n.enumOf(enum))
 	}
 	for _, union := range n.Unions {
 		defineNameFunction(out, n.tagsOf(union))
 	}
-	return c.printed.Between(out.Trimmed(), nil)
+	end := newPrinter()
+	n.endAllowDeprecated(end)
+	return c.printed.Between(out.Trimmed(), bytes.TrimSuffix(end.Bytes(), []byte("\n")))
 }
 
 // helper returns the name of a function in the support files, and has it printed.
@@ -92,9 +105,14 @@ func (c *codec) defineSerialize(message *model.Message) {
 
 func (c *codec) defineDeserialize(message *model.Message) {
 	c.define(c.deserializeSignature(message), func(out *emit.Printer) {
-		out.Linef("if (in == NULL || message == NULL || length < %s) return false;", c.wireSize(message))
-		c.checkCall(out, value{}, layout.Of(message))
-		out.Linef("%s(in, message);", c.getFunction(message))
+		out.Linef("if (in == NULL || message == NULL || length < %s) return false;", c.minSize(message))
+		if l := layout.Of(message); len(l.Extensions) > 0 {
+			out.Linef("if (!%s(in, length)) return false;", c.checkFunction(message))
+			out.Linef("%s(in, length, message);", c.getFunction(message))
+		} else {
+			c.checkCall(out, value{}, l)
+			out.Linef("%s(in, message);", c.getFunction(message))
+		}
 		out.Linef("return true;")
 	})
 }

@@ -26,16 +26,32 @@ func (n *names) declareMessage(out *emit.Printer, message *model.Message) {
 	if len(message.Fields) == 0 {
 		out.Linef("uint8_t unused_; /* C has no empty structs. */")
 	}
-	out.Closef("} %s;", name)
+	out.Closef("} %s%s;", name, deprecation(message.Deprecated()))
 	out.Blank()
 	out.Linef("#define %s %d", n.wireSize(message), message.WireSize())
+	if message.Extensible {
+		out.Linef("#define %s %d", n.minSize(message), message.MinWireSize())
+	}
 	if message.ID != 0 {
 		out.Linef("#define %s 0x%04X", n.eventID(message), message.ID)
 	}
 	n.declareFunction(out, message, n.function(message, "serialize"))
 	n.declareFunction(out, message, n.function(message, "deserialize"))
+	for _, function := range n.gainedFunctions(message) {
+		n.declareFunction(out, message, function)
+	}
 	out.Linef("%s;", n.serializeSignature(message))
 	out.Linef("%s;", n.deserializeSignature(message))
+	if hasDefaults(message) {
+		printDoc(out, "Gives each field its default, or zero.")
+		out.Linef("%s;", n.initSignature(message))
+	}
+	if hasRanges(message) {
+		printDoc(out, "Whether every number is in its range, and the name of the first field that is not, or NULL.")
+		for _, kind := range verdicts {
+			out.Linef("%s;", n.verdictSignature(message, kind))
+		}
+	}
 	out.Blank()
 }
 
@@ -58,8 +74,12 @@ func (n *names) declareUnion(out *emit.Printer, union *model.Union) {
 	out.Linef("%s tag;", n.tagType(union))
 	out.Openf("union%s {", n.packed())
 	n.declareMembers(out, union)
+	if union.Reserved > 0 {
+		printDoc(out, "The bytes of an arm whose tag this schema does not have.")
+		out.Linef("uint8_t %s[%d];", unknownArm(union), union.WireSize()-model.TagSize)
+	}
 	out.Closef("} as;")
-	out.Closef("} %s;", n.typeName(union))
+	out.Closef("} %s%s;", n.typeName(union), deprecation(union.Deprecated()))
 	out.Blank()
 }
 
@@ -68,34 +88,43 @@ func (n *names) declareMembers(out *emit.Printer, of model.Type) {
 	for _, member := range model.Members(of) {
 		taken[memberName(member)] = true
 	}
+	if union, ok := of.(*model.Union); ok && union.Reserved > 0 {
+		taken[unknownArm(union)] = true
+	}
 	for _, member := range model.Members(of) {
-		printDoc(out, member.Doc)
-		n.declareMember(out, member.Type, memberName(member), taken)
+		printDoc(out, memberDoc(member))
+		n.declareMember(out, member.Type, memberName(member), deprecation(member.Deprecated()), taken)
 	}
 }
 
 // declareMember declares one member. In C++ a member hides a type of its name, so such a type goes by its tag.
-func (n *names) declareMember(out *emit.Printer, t model.Type, declarator string, memberNames map[string]bool) {
+func (n *names) declareMember(out *emit.Printer, t model.Type, declarator, mark string, memberNames map[string]bool) {
 	switch t := t.(type) {
 	case model.Scalar:
-		out.Linef("%s %s;", scalarTypes[t], declarator)
+		out.Linef("%s %s%s;", scalarTypes[t], declarator, mark)
 	case model.Text:
-		out.Linef("char %s[%d];", declarator, t.Length+1)
+		out.Linef("char %s[%d]%s;", declarator, t.Length+1, mark)
 	case model.Array:
-		n.declareMember(out, t.Elem, fmt.Sprintf("%s[%d]", declarator, t.Length), memberNames)
+		n.declareMember(out, t.Elem, fmt.Sprintf("%s[%d]", declarator, t.Length), mark, memberNames)
 	case model.List:
 		out.Openf("struct%s {", n.packed())
 		out.Linef("uint16_t count;")
-		n.declareMember(out, t.Elem, fmt.Sprintf("items[%d]", t.Bound), memberNames)
-		out.Closef("} %s;", declarator)
+		n.declareMember(out, t.Elem, fmt.Sprintf("items[%d]", t.Bound), "", memberNames)
+		out.Closef("} %s%s;", declarator, mark)
+	case model.Optional:
+		memberNames["present"] = true
+		out.Openf("struct%s {", n.packed())
+		out.Linef("bool present;")
+		n.declareMember(out, t.Elem, "value", "", memberNames)
+		out.Closef("} %s%s;", declarator, mark)
 	case model.Named:
 		name := n.typeName(t)
-		if _, isEnum := t.(*model.Enum); memberNames[name] && isEnum {
-			name = "enum " + n.symbol(t, name)
+		if enum, isEnum := t.(*model.Enum); memberNames[name] && isEnum {
+			name = n.taggedEnum(enum)
 		} else if memberNames[name] {
 			name = "struct " + n.symbol(t, name)
 		}
-		out.Linef("%s %s;", name, declarator)
+		out.Linef("%s %s%s;", name, declarator, mark)
 	default:
 		panic(model.Unknown(t))
 	}

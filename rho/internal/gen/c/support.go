@@ -11,7 +11,7 @@ var supportFiles embed.FS
 
 // helpers lists the support files of protocol.c, each of which defines the
 // function rho_NAME. Only those that are called are printed, as compilers warn of the rest.
-var helpers = []string{"copy", "copy_items", "swap", "copy_bools", "copy_text", "clear_slots", "u16", "u32"}
+var helpers = []string{"copy", "zeros_for_bytes", "copy_items", "swap", "copy_bools", "copy_text", "clear_slots", "u16", "u32"}
 
 func printSupport(out *emit.Printer, name string) {
 	text, err := supportFiles.ReadFile("support/" + name + ".h")

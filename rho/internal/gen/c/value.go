@@ -27,6 +27,10 @@ func (v value) part(place layout.Place) value {
 		v.code += ".count"
 	case place.Part == layout.Tag:
 		v.code += "tag"
+	case place.Part == layout.Present:
+		v.code += ".present"
+	case place.Part == layout.Value:
+		v.code += ".value"
 	}
 	return v
 }

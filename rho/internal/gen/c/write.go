@@ -23,7 +23,7 @@ func (c *codec) putFunction(t model.Composite) string {
 		if len(message.Fields) == 0 {
 			out.Linef("(void)message;")
 		}
-		c.moveFields(out, writing, message, c.put)
+		c.moveFields(out, writing, message, l.Moves, c.put)
 		if l.Varies {
 			out.Linef("return true;")
 		}
@@ -46,7 +46,13 @@ func (c *codec) put(out *emit.Printer, v value, steps ...layout.Move) {
 			text := v.part(step.Place)
 			out.Linef("%s(%s, %s, %d);", c.helper("copy_text"), text.out(), text.code, step.Length)
 		case layout.Zeros:
-			out.Linef("__builtin_memset(%s, 0, %d);", wire("out", v.at.Plus(step.Offset)), step.Size)
+			c.zero(out, wire("out", v.at.Plus(step.Offset)), step.Size)
+		case layout.If[layout.Move]:
+			out.Openf("if (%s) {", v.part(step.Flag.Place).code)
+			c.put(out, v, step.Then)
+			out.Middlef("} else {")
+			c.put(out, v, step.Else...)
+			out.Closef("}")
 		case layout.ZeroTail:
 			out.Linef("%s(%s, %s, %d, %d);", c.helper("clear_slots"), v.slots(step.Slots).out(), v.used(step.Slots), step.Length, step.Size)
 		case layout.Loop[layout.Move]:
@@ -62,18 +68,31 @@ func (c *codec) put(out *emit.Printer, v value, steps ...layout.Move) {
 }
 
 func (c *codec) putArm(out *emit.Printer, v value, arms layout.Switch[layout.Move]) {
-	putCase := func(tag string, steps []layout.Move) {
-		out.Middlef("case %s:", tag)
-		c.put(out, v, steps...)
+	putCase := func(label string, steps []layout.Move) {
+		out.Middlef("%s:", label)
+		for _, step := range steps {
+			// A union may have many arms, so each calls for its zeros and does not unroll them.
+			if zeros, ok := step.(layout.Zeros); ok {
+				out.Linef("__builtin_memset(%s, 0, %d);", wire("out", v.at.Plus(zeros.Offset)), zeros.Size)
+			} else if room, ok := step.(layout.Bytes); ok {
+				c.moveUnknown(out, writing, v, arms.Union, room)
+			} else {
+				c.put(out, v, step)
+			}
+		}
 		out.Linef("return true;")
 	}
 	out.Openf("switch (%s) {", v.part(arms.Tag.Place).code)
-	putCase(c.noArm(arms.Union), arms.None)
+	putCase("case "+c.noArm(arms.Union), arms.None)
 	for _, arm := range arms.Arms {
-		putCase(c.tag(arms.Union, arm.Field), arm.Steps)
+		putCase("case "+c.tag(arms.Union, arm.Field), arm.Steps)
 	}
-	out.Middlef("default:")
-	out.Linef("return false;")
+	if arms.Open {
+		putCase("default", arms.Other)
+	} else {
+		out.Middlef("default:")
+		out.Linef("return false;")
+	}
 	out.Closef("}")
 }
 

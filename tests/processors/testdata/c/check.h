@@ -14,6 +14,7 @@ void run_tests(void);
 void check(bool holds, const char *file, unsigned line);
 
 void test_codec(void);
+void test_pump(void);
 void test_framer(void);
 
 #ifdef __cplusplus

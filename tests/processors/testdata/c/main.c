@@ -20,6 +20,7 @@ void check(bool holds, const char *file, unsigned line)
 void run_tests(void)
 {
     test_codec();
+    test_pump();
     test_framer();
     print(failed ? "failed\n" : "all answers are right\n");
 }

@@ -16,10 +16,3 @@ static RoboHubError rho_fail(uint16_t tx_id, int code)
     uint8_t out[RHO_FAILURE_HEADER_SIZE];
     return rho_fail_with(tx_id, code, out, 0);
 }
-
-/* Volatile, or the compiler links the C library's much larger memset. */
-static void rho_zero(void *object, size_t size)
-{
-    volatile uint8_t *bytes = (volatile uint8_t *)object;
-    while (size > 0) bytes[--size] = 0;
-}
