@@ -16,6 +16,7 @@ func (g *generator) addConstant() {
 	} else if constant.Type.Kind == Float {
 		constant.Value = floatValue(constant.Type, pick(g.Rand, 0, 1, -2.5, 0.1, 1e-40, math.MaxFloat32))
 	}
+	constant.Marks = g.marks(constant.Type)
 	g.file.Constants = append(g.file.Constants, constant)
 }
 
@@ -31,8 +32,11 @@ func (g *generator) addType(kind Kind) {
 	switch kind {
 	case Enum:
 		numbers := pick(g.Rand, []int64{0, 1, 2, 3}, []int64{0, -1, 390, 70000, math.MinInt32, math.MaxInt32}, []int64{0, 1, 1 << 31, math.MaxUint32})
+		if !g.Plain && !oneIn(g.Rand, 4) {
+			numbers = g.giveBase(t)
+		}
 		for range 1 + g.IntN(4) {
-			t.Members = append(t.Members, Member{Name: g.fresh(taken, valueWords), Number: pick(g.Rand, numbers...)})
+			t.Members = append(t.Members, Member{Name: g.fresh(taken, valueWords), Number: pick(g.Rand, numbers...), Marks: g.marks(t)})
 		}
 	case Union:
 		tags := []int64{1, 2, 3, 4, 256, 65536, 1 << 31, math.MaxUint32}
@@ -41,9 +45,16 @@ func (g *generator) addType(kind Kind) {
 		for i := range t.Members {
 			t.Members[i].Number = tags[i]
 		}
+		if g.sometimes(2) {
+			t.Reserved = pick(g.Rand, 1, 4, max(1, t.Room()-1), t.Room(), t.Room()+3)
+		}
 	default:
-		t.Members = g.members(g.IntN(9))
+		g.fillMessage(t, g.IntN(9))
+		if g.sometimes(4) {
+			t.ID, t.OwnID = g.unusedID(), true
+		}
 	}
+	t.Marks = g.marks(t)
 	g.file.Types = append(g.file.Types, t)
 }
 
@@ -69,6 +80,7 @@ func (g *generator) members(count int) []Member {
 		} else {
 			member.Name = g.fresh(taken, memberWords)
 		}
+		g.annotate(&member)
 		members = append(members, member)
 	}
 	return members
@@ -79,6 +91,9 @@ func (g *generator) scalar() *Type {
 	case Bool:
 		return &Type{Kind: Bool, Length: 1}
 	case Float:
+		if g.Small {
+			return &Type{Kind: Float, Length: 4}
+		}
 		return &Type{Kind: Float, Length: pick(g.Rand, 4, 8)}
 	default:
 		return &Type{Kind: kind, Length: pick(g.Rand, 1, 2, 4, 8)}
@@ -87,6 +102,9 @@ func (g *generator) scalar() *Type {
 
 // anyType returns a type of about room bytes at most.
 func (g *generator) anyType(room int) *Type {
+	if g.Small {
+		room = min(room, 40)
+	}
 	length := pick(g.Rand, 1, 1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33, 64, 257)
 	switch kind := pick(g.Rand, Unsigned, Unsigned, Unsigned, Text, Array, Array, List, Message, Message, Message); {
 	case kind == Message:
@@ -123,16 +141,26 @@ func (g *generator) addBlock(name string, id uint16, members []Member) *Type {
 	return t
 }
 
+func (g *generator) addFilledBlock(name string, id uint16) *Type {
+	t := &Type{Kind: Message, Name: name, File: g.file, ID: id}
+	g.fillMessage(t, g.IntN(4))
+	g.file.Types = append(g.file.Types, t)
+	return t
+}
+
 func (g *generator) addRPC() {
-	rpc := &RPC{Name: g.fresh(g.names, rpcWords)}
-	id := g.takeID(rpc.Name)
-	if id == 0 {
+	rpc := &RPC{Name: g.fresh(g.names, rpcWords), Deprecated: g.remark(6)}
+	id, own := g.takeID(rpc.Name), g.sometimes(3)
+	if own {
+		id = g.unusedID()
+	} else if id == 0 {
 		return
 	}
-	rpc.Request = g.addBlock(rpc.Name+"Request", id, g.members(g.IntN(4)))
-	rpc.Response = g.addBlock(rpc.Name+"Response", id+1, g.members(g.IntN(4)))
+	rpc.Request = g.addFilledBlock(rpc.Name+"Request", id)
+	rpc.Response = g.addFilledBlock(rpc.Name+"Response", id+1)
+	rpc.Request.OwnID, rpc.Response.OwnID = own, own
 	if oneIn(g.Rand, 2) {
-		rpc.Error = g.addBlock(rpc.Name+"Error", 0, g.members(g.IntN(4)))
+		rpc.Error = g.addFilledBlock(rpc.Name+"Error", 0)
 	}
 	if oneIn(g.Rand, 2) {
 		rpc.Service, rpc.Inherits = g.fresh(g.names, serviceWords), pick(g.Rand, "", g.lastService)
@@ -144,8 +172,12 @@ func (g *generator) addRPC() {
 // addAttribute adds a Get rpc, and a Set rpc unless the attribute is read-only.
 func (g *generator) addAttribute() {
 	name, value := g.fresh(g.names, attributeWords), []Member{{Name: "value", Type: g.anyType(100)}}
+	g.annotate(&value[0])
+	g.perhapsOptional(&value[0])
+	deprecated := value[0].Deprecated
+	value[0].Marks = Marks{Unit: value[0].Unit}
 	for _, verb := range pick(g.Rand, []string{"Get"}, []string{"Get", "Set"}) {
-		rpc := &RPC{Name: verb + Pascal(name), Attribute: name}
+		rpc := &RPC{Name: verb + Pascal(name), Attribute: name, Deprecated: deprecated}
 		id := g.takeID(rpc.Name)
 		if id == 0 {
 			return
@@ -160,12 +192,16 @@ func (g *generator) addAttribute() {
 func (g *generator) numberMessages() {
 	ids := &Type{Kind: Enum, Name: "MessageId", File: g.file}
 	for _, t := range g.file.Types {
-		if t.Kind == Message && g.file.rpcOf(t) == nil {
-			t.ID = pick[uint16](g.Rand, 1, 513, 0x8000, 0xFFFF)
+		if t.Kind == Message && g.file.rpcOf(t) == nil && !t.OwnID {
+			if t.ID = pick[uint16](g.Rand, 1, 513, 0x8000, 0xFFFF); t.Extensible {
+				t.ID = g.unusedID()
+			}
 			ids.Members = append(ids.Members, Member{Name: UpperSnake(t.Name), Number: int64(t.ID)})
 		}
 	}
-	g.file.Types = append(g.file.Types, ids)
+	if len(ids.Members) > 0 {
+		g.file.Types = append(g.file.Types, ids)
+	}
 }
 
 func (f *File) rpcOf(t *Type) *RPC {

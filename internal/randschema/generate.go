@@ -15,6 +15,17 @@ type generator struct {
 	ids   map[uint16]bool
 	// lastService may be in any namespace so far.
 	lastService string
+	Options
+	// serial numbers the names and ids that annotations give.
+	serial int
+}
+
+// Options narrow what a schema may have.
+type Options struct {
+	// Plain leaves out typed enums, flags, options, defaults, reserved bytes, extensions and annotations.
+	Plain bool
+	// Small leaves out f64 and large fields, for a processor such as AVR.
+	Small bool
 }
 
 // names is a set of names that differ in more than case and underscores.
@@ -31,6 +42,9 @@ func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choic
 
 func oneIn(r *rand.Rand, n int) bool { return r.IntN(n) == 0 }
 
+// sometimes is true one time in n, and never in a plain schema.
+func (g *generator) sometimes(n int) bool { return !g.Plain && oneIn(g.Rand, n) }
+
 // fresh takes a word that is not in use. If that proves hard, it numbers one.
 func (g *generator) fresh(taken names, words []string) string {
 	for try := 0; ; try++ {
@@ -46,8 +60,14 @@ func (g *generator) fresh(taken names, words []string) string {
 
 // New returns the valid schema that a seed stands for. Schemas of different
 // seeds share no namespace, so they can be linked into one program.
+// Of any five seeds in a row, one is plain and two are small.
 func New(seed uint64) *Schema {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), Schema: &Schema{}, names: names{}, ids: map[uint16]bool{}}
+	return NewWith(seed, Options{Plain: seed%5 == 0, Small: seed%5%2 == 1})
+}
+
+// NewWith is New with options that the seed does not choose.
+func NewWith(seed uint64, options Options) *Schema {
+	g := &generator{Options: options, Rand: rand.New(rand.NewPCG(seed, 0)), Schema: &Schema{}, names: names{}, ids: map[uint16]bool{}}
 	g.addNamespaces(seed)
 	paths := names{}
 	for _, namespace := range g.Namespaces {

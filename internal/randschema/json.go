@@ -35,20 +35,48 @@ func (w *jsonWriter) tree(t *Type, v Value) any {
 
 func (w *jsonWriter) node(t *Type, v Value, items []any) any {
 	varied := w.variety != nil && oneIn(w.variety, 2)
+	// A short form could hide the mistake.
+	shortened := varied && w.spoil == 0
 	switch t.Kind {
 	case Text:
 		return string([]rune(v.Text))
 	case Array, List:
+		if shortened && t.holdsBytes() {
+			// encoding/json writes these in base64.
+			octets := []byte{}
+			for _, item := range v.Items {
+				octets = append(octets, byte(item.Bits))
+			}
+			return octets
+		}
 		return items
+	case Option:
+		if len(items) == 0 {
+			return nil
+		}
+		// Only a mistake makes the value null, which here would be no mistake.
+		if items[0] == nil {
+			return noValue()
+		}
+		return items[0]
 	case Message:
 		object := map[string]any{}
 		for i, field := range t.Members {
-			object[Snake(field.Name)] = items[i]
+			if !shortened || !field.mayBeLeftOut() || !bytes.Equal(Encode(field.Type, v.Items[i]), Encode(field.Type, field.Fallback())) {
+				object[Snake(field.Name)] = items[i]
+			}
 		}
 		return object
 	case Union:
 		if v.Bits == 0 {
 			return nil
+		}
+		if v.Unknown != nil {
+			octets := v.Unknown
+			if varied {
+				octets = bytes.TrimRight(octets, "\x00")
+			}
+			return unknownArm(v.Bits, octets)
 		}
 		return map[string]any{Snake(t.Arm(v.Bits).Name): items[0]}
 	case Float:
@@ -56,7 +84,10 @@ func (w *jsonWriter) node(t *Type, v Value, items []any) any {
 			return map[string]string{"NaN": "NaN", "+Inf": "Infinity", "-Inf": "-Infinity"}[fmt.Sprint(f)]
 		}
 	case Enum:
-		if named := t.Arm(v.Bits); varied && named != nil {
+		if names, unnamed := t.flagNames(v.Bits); varied && t.Flags && unnamed == 0 {
+			return names
+		}
+		if named := t.Arm(v.Bits); varied && !t.Flags && named != nil {
 			return named.Name
 		}
 	case Unsigned, Signed:
@@ -67,10 +98,48 @@ func (w *jsonWriter) node(t *Type, v Value, items []any) any {
 	return v.Scalar(t)
 }
 
+func (t *Type) holdsBytes() bool { return t.Elem.Kind == Unsigned && t.Elem.Length == 1 }
+
+// flagNames returns the flags whose masks lie within some bits, and the bits that those leave.
+func (t *Type) flagNames(bits uint64) (names []any, unnamed uint64) {
+	names, unnamed = []any{}, bits
+	for _, flag := range t.Members {
+		if mask := uint64(flag.Number); bits&mask == mask {
+			names, unnamed = append(names, flag.Name), unnamed&^mask
+		}
+	}
+	return names, unnamed
+}
+
+func unknownArm(tag uint64, octets []byte) map[string]any {
+	numbers := []any{}
+	for _, octet := range octets {
+		numbers = append(numbers, uint64(octet))
+	}
+	return map[string]any{fmt.Sprint(tag): numbers}
+}
+
+// noValue returns a tree that is a value of no type.
+func noValue() any { return map[string]any{"unheard_of": 0} }
+
 // spoiled returns something near to a tree that is no value of its type.
 func (w *jsonWriter) spoiled(t *Type, tree any) any {
 	r := w.variety
+	if t.Flags && oneIn(r, 2) {
+		return []any{t.Members[0].Name, pick[any](r, nil, "none such")}
+	}
 	switch t = t.Carrier(); t.Kind {
+	case Option:
+		return noValue()
+	case Union:
+		if !oneIn(r, 2) {
+			break
+		}
+		if !t.IsOpen() {
+			return unknownArm(unknownTag(r, t), make([]byte, t.Room()))
+		}
+		return pick(r, unknownArm(0, nil), unknownArm(1<<32|unknownTag(r, t), nil), unknownArm(uint64(pick(r, t.Members...).Number), nil),
+			unknownArm(unknownTag(r, t), make([]byte, t.Room()+1)))
 	case Bool:
 		return pick[any](r, nil, 1, "true")
 	case Unsigned:
@@ -82,6 +151,12 @@ func (w *jsonWriter) spoiled(t *Type, tree any) any {
 	case Text:
 		return pick[any](r, nil, 1, "\x00", strings.Repeat("a", t.Length+1), strings.Repeat("a", t.Length-1)+"é")
 	case Array, List:
+		if t.holdsBytes() && oneIn(r, 2) {
+			if t.Kind == Array && oneIn(r, 2) {
+				return make([]byte, t.Length-1)
+			}
+			return pick[any](r, "not base64", make([]byte, t.Length+1))
+		}
 		items := tree.([]any)
 		if t.Kind == Array && oneIn(r, 2) {
 			return items[1:]
@@ -96,8 +171,10 @@ func (w *jsonWriter) spoiled(t *Type, tree any) any {
 		if t.Kind == Union {
 			return map[string]any{}
 		}
-		delete(object, Snake(pick(r, t.Members...).Name))
-		return object
+		if field := pick(r, t.Members...); !field.mayBeLeftOut() {
+			delete(object, Snake(field.Name))
+			return object
+		}
 	}
 	if object == nil {
 		object = map[string]any{}
@@ -128,7 +205,7 @@ func ForJSON(t *Type, v Value) Value {
 	if t.Kind == Float && math.IsNaN(reflect.ValueOf(v.Scalar(t)).Float()) {
 		return Value{Bits: map[int]uint64{4: 0x7FC00000, 8: 0x7FF8 << 48}[t.Length]}
 	}
-	carried := Value{Bits: v.Bits, Text: strings.ToValidUTF8(v.Text, "?")}
+	carried := Value{Bits: v.Bits, Text: strings.ToValidUTF8(v.Text, "?"), Unknown: v.Unknown}
 	for i, item := range v.Items {
 		carried.Items = append(carried.Items, ForJSON(t.ItemType(v, i), item))
 	}

@@ -18,6 +18,7 @@ const (
 	Enum
 	Message
 	Union
+	Option
 )
 
 // Schema is a set of files. A test may edit it, and call Sources again.
@@ -52,7 +53,8 @@ type Type struct {
 	Kind Kind
 	// Length is the width of a number, the length of text or an array, or the bound of a list.
 	Length int
-	Elem   *Type
+	// Elem is what an array, a list or an option holds.
+	Elem *Type
 
 	// Name, File and Members are set for an enum, a message or a union.
 	Name    string
@@ -60,6 +62,27 @@ type Type struct {
 	Members []Member
 	// ID is the id of a message, or 0.
 	ID uint16
+	// OwnID says that @id gives the id: the message's own, or its rpc's.
+	OwnID bool
+
+	// Base is the integer type written after an enum's name, or nil. Flags are an enum, and always have one.
+	Base  *Type
+	Flags bool
+	// Reserved is the least room of a union, which is then open. In a message, it is the bytes kept after the last field that is no extension.
+	Reserved int
+	// Extensible says that a message has an extensions block, which may be empty.
+	Extensible bool
+	Marks
+}
+
+// Marks are the annotations that change no value. An empty one is not written.
+type Marks struct {
+	Unit, Deprecated, CName string
+}
+
+// Range holds the inclusive ends of a number's values.
+type Range struct {
+	Low, High Value
 }
 
 // Member is a field, an arm or an enum value.
@@ -67,8 +90,17 @@ type Member struct {
 	Name string
 	// Type is nil for an enum value.
 	Type *Type
-	// Number is an arm's tag or an enum's value.
+	// Number is an arm's tag or an enum's value, which for a u64 is its bit pattern.
 	Number int64
+
+	// Reserved is the bytes kept before a field that is no extension.
+	Reserved int
+	// Extension is set for the last fields of an extensible message.
+	Extension bool
+	Default   *Value
+	// Range holds for each number of an array, a list or an option.
+	Range *Range
+	Marks
 }
 
 // Constant is a named bool, number or text.
@@ -76,6 +108,7 @@ type Constant struct {
 	Name  string
 	Type  *Type
 	Value Value
+	Marks
 }
 
 // RPC is a call. Error may be nil.
@@ -87,7 +120,8 @@ type RPC struct {
 	// Inherits names a service that Service inherits from, or is empty.
 	Inherits string
 	// Attribute names the attribute that implies it, or is empty. Such an rpc's name begins with Get or Set.
-	Attribute string
+	Attribute  string
+	Deprecated string
 }
 
 // Root returns the file that reaches all the others.
@@ -131,6 +165,9 @@ func (t *Type) Carrier() *Type {
 	if t.Kind != Enum {
 		return t
 	}
+	if t.Base != nil {
+		return t.Base
+	}
 	for _, value := range t.Members {
 		if value.Number >= 1<<31 {
 			return &Type{Kind: Unsigned, Length: 4}
@@ -138,6 +175,20 @@ func (t *Type) Carrier() *Type {
 	}
 	return &Type{Kind: Signed, Length: 4}
 }
+
+// Innermost returns what a type holds within all its arrays, lists and options.
+func (t *Type) Innermost() *Type {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t
+}
+
+// IsNumber reports whether a type is an integer or a float.
+func (t *Type) IsNumber() bool { return t.Kind == Unsigned || t.Kind == Signed || t.Kind == Float }
+
+// IsOpen reports whether a type is a union that keeps a tag with no arm.
+func (t *Type) IsOpen() bool { return t.Kind == Union && t.Reserved > 0 }
 
 // IsError reports whether a type is an rpc's error block.
 func (t *Type) IsError() bool {

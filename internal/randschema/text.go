@@ -28,11 +28,11 @@ type writer struct {
 
 func (w *writer) text() string {
 	for _, constant := range w.file.Constants {
-		w.declare("const %s: %s = %s", constant.Name, w.builtin(constant.Type), literal(constant.Type, constant.Value))
+		w.declare("const %s: %s = %s%s", constant.Name, w.builtin(constant.Type), literal(constant.Type, constant.Value), w.annotations(constant.Marks))
 	}
 	for _, t := range w.file.Types {
 		if w.file.rpcOf(t) == nil {
-			w.declare("%s %s %s", map[Kind]string{Enum: "enum", Message: "message", Union: "union"}[t.Kind], t.Name, w.block(t))
+			w.declare("%s%s %s", heading(t), w.annotations(t.Marks, idAnnotation(t)), w.block(t))
 		}
 	}
 	for _, rpc := range w.file.RPCs {
@@ -61,6 +61,17 @@ func (w *writer) text() string {
 	return text
 }
 
+func heading(t *Type) string {
+	text := map[Kind]string{Enum: "enum ", Message: "message ", Union: "union "}[t.Kind] + t.Name
+	if t.Flags {
+		text = "flags " + t.Name
+	}
+	if t.Base != nil {
+		text += ": " + t.Base.ScalarName()
+	}
+	return text
+}
+
 func (w *writer) declare(format string, args ...any) {
 	w.declarations = append(w.declarations, w.commented(fmt.Sprintf(format, args...), ""))
 }
@@ -82,16 +93,18 @@ func (w *writer) commented(text, indent string) string {
 func (w *writer) declareRPC(rpc *RPC) {
 	var blocks []string
 	for i, t := range []*Type{rpc.Request, rpc.Response, rpc.Error} {
-		if t != nil && (t == rpc.Error || len(t.Members) > 0 || oneIn(w.Rand, 2)) {
+		if t != nil && (t == rpc.Error || len(t.Members) > 0 || t.Reserved > 0 || t.Extensible || oneIn(w.Rand, 2)) {
 			blocks = append(blocks, []string{"request ", "response ", "error "}[i]+w.block(t))
 		}
 	}
 	if oneIn(w.Rand, 3) {
 		slices.Reverse(blocks)
 	}
-	text := fmt.Sprintf("rpc %s {\n%s\n}", rpc.Name, strings.Join(blocks, "\n"))
+	text := fmt.Sprintf("rpc %s%s {\n%s\n}", rpc.Name, w.annotations(Marks{Deprecated: rpc.Deprecated}, idAnnotation(rpc.Request)), strings.Join(blocks, "\n"))
 	if rpc.Service != "" {
-		text = fmt.Sprintf("service %s {\n%s\n}", strings.TrimSuffix(rpc.Service+" : "+rpc.Inherits, " : "), w.commented(text, ""))
+		// A service goes out of use with its one rpc, or else stays.
+		marks := w.annotations(Marks{Deprecated: pick(w.Rand, "", rpc.Deprecated)})
+		text = fmt.Sprintf("service %s%s {\n%s\n}", strings.TrimSuffix(rpc.Service+" : "+rpc.Inherits, " : "), marks, w.commented(text, ""))
 	}
 	w.declare("%s", text)
 }
@@ -101,7 +114,9 @@ func (w *writer) declareAttribute(get *RPC) {
 	if slices.ContainsFunc(w.file.RPCs, func(rpc *RPC) bool { return rpc != get && rpc.Attribute == get.Attribute }) {
 		keywords = "attribute"
 	}
-	w.declare("%s %s: %s", keywords, get.Attribute, w.reference(get.Response.Members[0].Type))
+	value := get.Response.Members[0]
+	value.Deprecated = get.Deprecated
+	w.declare("%s %s: %s", keywords, get.Attribute, w.typed(value, ""))
 }
 
 // length writes a number, now and then through a constant.
@@ -115,32 +130,67 @@ func (w *writer) length(number int) string {
 }
 
 func (w *writer) block(t *Type) string {
-	text := "{\n"
+	var lines, extensions []string
 	for _, member := range t.Members {
-		line := member.Name
-		if member.Type != nil {
-			line += ": " + w.reference(member.Type)
+		if line := w.line(w.member(t, member)); member.Extension {
+			extensions = append(extensions, line)
+		} else {
+			lines = append(lines, w.reserved(member.Reserved)+line)
 		}
-		if t.Kind != Message {
-			line += " = " + fmt.Sprintf(pick(w.Rand, "%d", "%d", "%#x", "%#b", "%O"), member.Number)
-		}
-		text += w.commented(line+pick(w.Rand, "", "", ",", ";"), "    ") + "\n"
 	}
-	return text + "}"
+	place := len(lines)
+	if t.IsOpen() {
+		place = w.IntN(place + 1)
+	}
+	lines = slices.Insert(lines, place, w.reserved(t.Reserved))
+	if t.Extensible {
+		lines = append(lines, w.commented("extensions {\n"+strings.Join(extensions, "")+"}", "    ")+"\n")
+	}
+	return "{\n" + strings.Join(lines, "") + "}"
 }
 
-// reference writes a type, now and then through an alias.
-func (w *writer) reference(t *Type) string {
-	if oneIn(w.Rand, 10) {
-		return w.alias(t)
+func (w *writer) line(text string) string {
+	return w.commented(text+pick(w.Rand, "", "", ",", ";"), "    ") + "\n"
+}
+
+func (w *writer) reserved(size int) string {
+	if size == 0 {
+		return ""
+	}
+	return w.line("reserved " + w.length(size))
+}
+
+func (w *writer) member(t *Type, member Member) string {
+	switch t.Kind {
+	case Enum:
+		return member.Name + " = " + w.integer(Value{Bits: uint64(member.Number)}.Scalar(t)) + w.annotations(member.Marks)
+	case Union:
+		return member.Name + ": " + w.typed(member, " = "+w.integer(member.Number))
+	}
+	if member.Default == nil {
+		return member.Name + ": " + w.typed(member, "")
+	}
+	return member.Name + ": " + w.typed(member, " = "+w.value(member.Type, *member.Default))
+}
+
+func (w *writer) integer(number any) string {
+	return fmt.Sprintf(pick(w.Rand, "%d", "%d", "%#x", "%#b", "%O"), number)
+}
+
+// reference writes a type, now and then through an alias. If there are annotations to inherit, some alias carries them.
+func (w *writer) reference(t *Type, inherited string) string {
+	if oneIn(w.Rand, 10) || inherited != "" && (t.Elem == nil || oneIn(w.Rand, 2)) {
+		return w.alias(t, inherited)
 	}
 	switch t.Kind {
+	case Option:
+		return w.reference(t.Elem, inherited) + "?"
 	case Array, List:
 		bound := map[Kind]string{Array: "[", List: "[<="}[t.Kind] + w.length(t.Length) + "]"
 		if kind := t.Elem.Kind; kind == Text || kind == Array || kind == List {
-			return w.alias(t.Elem) + bound
+			return w.alias(t.Elem, inherited) + bound
 		}
-		return w.reference(t.Elem) + bound
+		return w.reference(t.Elem, inherited) + bound
 	case Enum, Message, Union:
 		if t.File.Namespace != w.file.Namespace && (w.schema.HasTwin(t) || oneIn(w.Rand, 2)) {
 			return t.FullName()
@@ -150,8 +200,13 @@ func (w *writer) reference(t *Type) string {
 	return w.builtin(t)
 }
 
-func (w *writer) alias(t *Type) string {
-	target := w.reference(t)
+func (w *writer) alias(t *Type, annotations string) string {
+	var target string
+	if oneIn(w.Rand, 4) {
+		target = w.reference(t, annotations)
+	} else {
+		target = w.reference(t, "") + annotations
+	}
 	name := fmt.Sprintf("Alias%d_%d", w.index, len(w.declarations))
 	w.declare("type %s = %s", name, target)
 	return name

@@ -11,8 +11,10 @@ type Value struct {
 	// Bits holds a bool, an integer or enum (sign-extended), a float's bits, or a union's tag.
 	Bits uint64
 	Text string
-	// Items holds the fields of a message, the elements in use, or a union's arm if it has one.
+	// Items holds the fields of a message, the elements in use, or what a union or an option holds, if anything.
 	Items []Value
+	// Unknown holds all the room of an open union whose tag has no arm.
+	Unknown []byte
 }
 
 // Arm returns the arm of a union that has the given tag, or nil.
@@ -85,6 +87,9 @@ func NewValue(r *rand.Rand, t *Type) Value {
 		return narrow(t, pick(r, ordinary, ordinary, r.Uint64(), 1, negativeZero, infinity-1, infinity, infinity|negativeZero, infinity+1, math.MaxUint64))
 	case Enum:
 		named := uint64(pick(r, t.Members...).Number)
+		if t.Flags {
+			named = pick(r, 0, named, named|uint64(pick(r, t.Members...).Number))
+		}
 		return narrow(t, pick(r, named, named, 390, math.MaxUint64, r.Uint64()))
 	case Text:
 		return Value{Text: newText(r, pick(r, 0, t.Length, t.Length, r.IntN(t.Length)))}
@@ -94,13 +99,39 @@ func NewValue(r *rand.Rand, t *Type) Value {
 		items = pick(r, 0, t.Length, r.IntN(t.Length+1))
 	case Message:
 		items = len(t.Members)
+	case Option:
+		items = pick(r, 0, 1, 1)
 	case Union:
+		if t.IsOpen() && oneIn(r, 3) {
+			return newUnknown(r, t)
+		}
 		if !oneIn(r, 6) {
 			v.Bits, items = uint64(pick(r, t.Members...).Number), 1
 		}
 	}
 	for i := range items {
-		v.Items = append(v.Items, NewValue(r, t.ItemType(v, i)))
+		if t.Kind == Message && t.Members[i].mayBeLeftOut() && oneIn(r, 4) {
+			v.Items = append(v.Items, t.Members[i].Fallback())
+		} else {
+			v.Items = append(v.Items, NewValue(r, t.ItemType(v, i)))
+		}
+	}
+	return v
+}
+
+// unknownTag returns a tag other than 0 that no arm has.
+func unknownTag(r *rand.Rand, t *Type) uint64 {
+	for {
+		if tag := pick(r, 1, 7, 257, 1<<24, 1<<31, math.MaxUint32, uint64(r.Uint32())); tag != 0 && t.Arm(tag) == nil {
+			return tag
+		}
+	}
+}
+
+func newUnknown(r *rand.Rand, t *Type) Value {
+	v := Value{Bits: unknownTag(r, t), Unknown: make([]byte, t.Room())}
+	for i := range pick(r, t.Room(), r.IntN(t.Room())) {
+		v.Unknown[i] = byte(r.Uint32())
 	}
 	return v
 }

@@ -15,26 +15,31 @@ var (
 		fn let var match step reverse route module import include as u8 void
 		message rpc request response service attribute readonly feature
 		version data out in off offset length capacity fields value bytes count items tag arm i j k m b err
-		marshal_binary unmarshal_binary append_binary MarshalJSON UnmarshalJSON set get reset memcpy assert time`)
+		marshal_binary unmarshal_binary append_binary MarshalJSON UnmarshalJSON set get reset memcpy assert time
+		flags reserved extensions unit deprecated id c_name present validate unknown`)
 
 	typeWords = strings.Fields(`Sample Vec3 HTTPServer I2C ProbeId Status point snake_case ALLCAPS Node2D Seek Int8 Exit Str
 		class register errno FILE time main std NULL
 		Error String Bytes Text List Context Handler Client Type Reader
 		func range map nil len binary json http
 		step match route strlen TransportFrame
-		value out bytes count items tag i in length fields`)
+		value out bytes count items tag i in length fields
+		flags reserved extensions unit deprecated id c_name`)
 
-	valueWords = strings.Fields(`OK IDLE RUN FAULT I2C MAX MIN SET SUCCESS NONE NULL lower camelCase _1 type`)
+	valueWords = strings.Fields(`OK IDLE RUN FAULT I2C MAX MIN SET SUCCESS NONE NULL lower camelCase _1 type flags reserved extensions`)
 
-	constantWords = strings.Fields(`MAX_POINTS LIMIT RATE_HZ GREETING TAU defaultGain BUFSIZ INT_MAX`)
+	constantWords = strings.Fields(`MAX_POINTS LIMIT RATE_HZ GREETING TAU defaultGain BUFSIZ INT_MAX reserved extensions unit`)
 
-	rpcWords       = strings.Fields(`Home SetMotorSpeed Import Ping2 delete Close Do read_all`)
-	attributeWords = strings.Fields(`rate_hz serial readonly`)
+	rpcWords       = strings.Fields(`Home SetMotorSpeed Import Ping2 delete Close Do read_all extensions`)
+	attributeWords = strings.Fields(`rate_hz serial readonly flags range`)
 	serviceWords   = strings.Fields(`Motor Board switch`)
 
 	namespaceWords = strings.Fields(`telemetry map match class internal main RoboHub go_2`)
 	fileWords      = []string{"3axis", "hal_arm", "self_test", "two words", "protocol_bus", "café", "types"}
 )
+
+// remarks are units and reasons, each of which must stay text wherever it is shown.
+var remarks = []string{"m/s", "°C", "%", "%d%s", `in "quotes"`, `ends in \`, "*/ /*", "trigraph ??/", "`a` <b>", "go:embed missing", "温度"}
 
 var comments = []string{
 	"Plain words.",
