@@ -25,7 +25,7 @@ import (
 // SchemaVersion is the first byte of every message of this package.
 const SchemaVersion = 1
 
-// RunRequest is the message pump.v1.RunRequest.
+// RunRequest is the message oldpump.v1.RunRequest.
 type RunRequest struct {
 	Speed uint8 `json:"speed"`
 }
@@ -34,7 +34,7 @@ type RunRequest struct {
 const RunRequestWireSize = 2
 
 // RunRequestEventID is the id of RunRequest in a frame.
-const RunRequestEventID = 0x6130
+const RunRequestEventID = 0x6206
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *RunRequest) AppendBinary(b []byte) ([]byte, error) {
@@ -72,7 +72,7 @@ func (m *RunRequest) UnmarshalJSON(text []byte) error {
 	return rhoFromJSON(&rhoShapeRunRequest, text, m.UnmarshalBinary)
 }
 
-// RunResponse is the message pump.v1.RunResponse.
+// RunResponse is the message oldpump.v1.RunResponse.
 type RunResponse struct {
 	Flow uint8 `json:"flow"`
 }
@@ -81,7 +81,7 @@ type RunResponse struct {
 const RunResponseWireSize = 2
 
 // RunResponseEventID is the id of RunResponse in a frame.
-const RunResponseEventID = 0x6131
+const RunResponseEventID = 0x6207
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *RunResponse) AppendBinary(b []byte) ([]byte, error) {
@@ -119,7 +119,7 @@ func (m *RunResponse) UnmarshalJSON(text []byte) error {
 	return rhoFromJSON(&rhoShapeRunResponse, text, m.UnmarshalBinary)
 }
 
-// RunError is the message pump.v1.RunError.
+// RunError is the message oldpump.v1.RunError.
 type RunError struct {
 	Code uint8 `json:"code"`
 }
@@ -190,14 +190,14 @@ func (m RunError) As(target any) bool {
 	return true
 }
 
-// StopRequest is the message pump.v1.StopRequest.
+// StopRequest is the message oldpump.v1.StopRequest.
 type StopRequest struct{}
 
 // StopRequestWireSize is the size of every StopRequest on the wire.
 const StopRequestWireSize = 1
 
 // StopRequestEventID is the id of StopRequest in a frame.
-const StopRequestEventID = 0x260E
+const StopRequestEventID = 0x46F4
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *StopRequest) AppendBinary(b []byte) ([]byte, error) {
@@ -230,14 +230,14 @@ func (m *StopRequest) UnmarshalJSON(text []byte) error {
 	return rhoFromJSON(&rhoShapeStopRequest, text, m.UnmarshalBinary)
 }
 
-// StopResponse is the message pump.v1.StopResponse.
+// StopResponse is the message oldpump.v1.StopResponse.
 type StopResponse struct{}
 
 // StopResponseWireSize is the size of every StopResponse on the wire.
 const StopResponseWireSize = 1
 
 // StopResponseEventID is the id of StopResponse in a frame.
-const StopResponseEventID = 0x260F
+const StopResponseEventID = 0x46F5
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *StopResponse) AppendBinary(b []byte) ([]byte, error) {
@@ -270,7 +270,7 @@ func (m *StopResponse) UnmarshalJSON(text []byte) error {
 	return rhoFromJSON(&rhoShapeStopResponse, text, m.UnmarshalBinary)
 }
 
-// RunFunc answers the rpc pump.v1.Run.
+// RunFunc answers the rpc oldpump.v1.Run.
 type RunFunc func(request RunRequest) (RunResponse, error)
 
 // RunHandler serves the rpc Run over HTTP, as JSON or as wire bytes.
@@ -285,7 +285,7 @@ func RegisterRun(mux *http.ServeMux, path string, handler RunFunc) {
 	}))
 }
 
-// StopFunc answers the rpc pump.v1.Stop.
+// StopFunc answers the rpc oldpump.v1.Stop.
 type StopFunc func(request StopRequest) (StopResponse, error)
 
 // StopHandler serves the rpc Stop over HTTP, as JSON or as wire bytes.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
@@ -63,19 +62,7 @@ func measures(unit string, t model.Type, bounds *model.Range) (line string) {
 		line = "Unit: " + diag.Printable(unit) + ". "
 	}
 	if bounds != nil {
-		line += "Range: " + rangeText(model.Element(t), bounds) + "."
+		line += "Range: " + model.RangeText(t, bounds) + "."
 	}
 	return strings.TrimSpace(line)
-}
-
-func rangeText(number model.Type, bounds *model.Range) string {
-	return literal(number, bounds.Low) + " to " + literal(number, bounds.High)
-}
-
-// literal spells a bool or a number of a type as an untyped constant.
-func literal(t model.Type, value any) string {
-	if float, ok := value.(float64); ok {
-		return strconv.FormatFloat(float, 'g', -1, 8*t.WireSize())
-	}
-	return fmt.Sprint(value)
 }

@@ -62,7 +62,7 @@ func (g *generator) preset(v value, steps ...layout.Move) {
 
 func (g *generator) defaultNumber(number layout.Number) string {
 	if number.Enum == nil {
-		return literal(number.Scalar, number.Field.Default())
+		return model.ValueText(number.Scalar, number.Field.Default())
 	}
 	bits := number.Field.Default().(int64)
 	for _, value := range number.Enum.Values {

@@ -101,13 +101,13 @@ func (g *generator) testRange(v value, from source, step layout.InRange) {
 	if from == onWire {
 		number = g.fromBits(layout.Number{Scalar: step.Scalar}, g.load(step.Scalar, v.at))
 	}
-	text := g.pathText(v, " (%v, not "+rangeText(step.Scalar, step.Range)+"): ", "n")
+	text := g.pathText(v, " (%v, not "+model.RangeText(step.Scalar, step.Range)+"): ", "n")
 	g.returnIf("n := "+number+"; "+condition, fmt.Sprintf("rhoError(%s) + %s", text, g.yielding().errRange))
 }
 
 // outside returns the condition that n is not in a range. It leaves out an end that is the type's own, which linters object to.
 func outside(step layout.InRange) string {
-	low, high := literal(step.Scalar, step.Low), literal(step.Scalar, step.High)
+	low, high := model.ValueText(step.Scalar, step.Low), model.ValueText(step.Scalar, step.High)
 	if step.Scalar.IsFloat() {
 		return fmt.Sprintf("!(n >= %s && n <= %s)", low, high)
 	}
