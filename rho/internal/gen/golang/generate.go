@@ -123,6 +123,8 @@ func (g *generator) opening() []byte {
 	if g.usesDeprecated {
 		out.Linef("//lint:file-ignore SA1019 The schema still uses what another has deprecated.")
 		out.Blank()
+		// golangci-lint runs staticcheck without reading its directives.
+		out.Linef("//nolint:staticcheck")
 	}
 	out.Linef("package %s", settingsOf(g.Library).packageName)
 	if len(g.imports) == 0 {
