@@ -15,7 +15,7 @@ import (
 
 // Options adjusts a check.
 type Options struct {
-	// WireOnly lets a change that keeps every byte pass, such as a rename.
+	// WireOnly lets a change that keeps the bytes and their meaning pass, such as a rename.
 	WireOnly bool
 	// Warn, if set, is given the warnings of a check that passes. Those of one that fails are in its error.
 	Warn func(diag.List)
@@ -26,11 +26,12 @@ type Options struct {
 func Check(baseline string, old *descriptor.Descriptor, current *schema.Schema, options Options) error {
 	c := checker{
 		Options: options, baseline: diag.WholeFile(baseline),
-		old: newIndex(old), current: newIndex(descriptor.Of(current)), copies: map[[2]*declaration]bool{},
+		old: newIndex(old), current: newIndex(descriptor.Of(current)),
+		copies: map[[2]*declaration]bool{}, fallbacks: map[[2]*declaration]bool{}, inherited: map[diag.Span]bool{}, written: writtenFields{},
 	}
 	match(c.old, c.current)
 	// Comparing shows which types were replaced, so removals come after it.
-	for _, pass := range []func(*descriptor.Namespace){c.compareKept, c.reportRemovals} {
+	for _, pass := range []func(*descriptor.Namespace){c.checkFallbacks, c.compareKept, c.reportRemovals} {
 		for i := range old.Namespaces {
 			c.remedy = remedyFor(&old.Namespaces[i])
 			pass(&old.Namespaces[i])
@@ -52,6 +53,10 @@ type checker struct {
 	remedy string
 	// copies holds the answers of isCopy, as a pair of types may be reached along very many paths.
 	copies map[[2]*declaration]bool
+	// fallbacks holds the pairs of messages whose defaults have been compared for an extension, and inherited the fields reported.
+	fallbacks map[[2]*declaration]bool
+	inherited map[diag.Span]bool
+	written   writtenFields
 	// renamedMember is set once a field, an arm or a value has been found under another name.
 	renamedMember bool
 }
@@ -64,6 +69,21 @@ func (c *checker) breaksSource(at diag.Span, format string, args ...any) {
 	if !c.WireOnly {
 		c.report.Errorf(at, "%s, which keeps the bytes and breaks source and JSON only; undo it, or check the wire alone (--wire-only)",
 			fmt.Sprintf(format, args...))
+	}
+}
+
+const sameBytes = ", so the bytes are the same and their meaning is not"
+
+func (c *checker) reportChange(at diag.Span, subject string, change change) {
+	const remedy = "undo it, or check the wire alone (--wire-only)"
+	switch {
+	case change.verdict == breaksMeaning:
+		c.breaksWire(at, "%s %s%s", subject, change.what, sameBytes)
+	case c.WireOnly:
+	case change.verdict == breaksUse:
+		c.report.Errorf(at, "%s %s, though the bytes are kept; %s", subject, change.what, remedy)
+	default:
+		c.report.Errorf(at, "%s %s, which keeps the bytes and breaks source only; %s", subject, change.what, remedy)
 	}
 }
 

@@ -44,6 +44,8 @@ func (c *checker) reportRemoved(old *declaration, at diag.Span) {
 		c.breaksWire(at, "%s, with the id %s, was removed, or renamed so that its id changed", old, idText(old.id))
 	case old.id != 0:
 		c.breaksWire(at, "%s, with the id %s, was removed", old, idText(old.id))
+	case c.allIDsMoved(old):
+		c.breaksSource(at, "%s was removed while its messages keep their ids", old)
 	case old.replaced:
 		c.breaksSource(at, "%s was replaced by a type of the same layout", old)
 	default:
@@ -61,6 +63,11 @@ func (c *checker) compare(old, current *declaration) {
 		c.breaksSource(current.Span, "%s was renamed %s", old, current.fullName)
 		c.doubtRename(old, current)
 	}
+	for _, change := range slices.Concat(cNameChanges(old.cName, current.cName), unitChanges(old.unit, current.unit)) {
+		// A constant does not travel.
+		change.verdict = min(change.verdict, breaksUse)
+		c.reportChange(current.Span, current.String(), change)
+	}
 	c.compareContents(old, current)
 }
 
@@ -69,6 +76,7 @@ func (c *checker) compareContents(old, current *declaration) {
 	case messageKind, unionKind:
 		c.compareMembers(old, current)
 	case enumKind:
+		c.compareEnumTypes(old, current)
 		c.compareValues(old, current)
 	case rpcKind:
 		c.compareBlocks(old, current)
@@ -82,44 +90,6 @@ func idText(id uint16) string {
 		return "none"
 	}
 	return fmt.Sprintf("%d (0x%04X)", id, id)
-}
-
-func (c *checker) compareValues(old, current *declaration) {
-	successors := pairValues(old, current)
-	named := map[int64]bool{}
-	for i, j := range successors {
-		if j >= 0 && current.values[j].Number == old.values[i].Number {
-			named[old.values[i].Number] = true
-		}
-	}
-	for i, j := range successors {
-		was := old.values[i]
-		switch {
-		case j < 0 && named[was.Number]:
-			c.breaksSource(current.Span, "value %q of %s, one of the names for %d, was removed", was.Name, current.fullName, was.Number)
-		case j < 0:
-			c.breaksWire(current.Span, "value %q (%d) of %s was removed", was.Name, was.Number, current.fullName)
-		default:
-			c.compareValue(current, was, current.values[j])
-		}
-	}
-	if first := slices.IndexFunc(current.values, needsUnsigned); first >= 0 && old.integer() == "i32" {
-		value := current.values[first]
-		c.breaksSource(value.Span, "value %q is above 0x7FFFFFFF, so %s changed from signed to unsigned", value.Name, current)
-	}
-}
-
-func (c *checker) compareValue(enum *declaration, was, now descriptor.EnumValue) {
-	switch {
-	case now.Number != was.Number && now.Name != was.Name:
-		c.breaksWire(now.Span, "value %q of %s, which generated code spells as it does %q, changed from %d to %d",
-			was.Name, enum.fullName, now.Name, was.Number, now.Number)
-	case now.Number != was.Number:
-		c.breaksWire(now.Span, "value %q of %s changed from %d to %d", was.Name, enum.fullName, was.Number, now.Number)
-	case now.Name != was.Name:
-		c.renamedMember = true
-		c.breaksSource(now.Span, "value %q of %s was renamed %q", was.Name, enum.fullName, now.Name)
-	}
 }
 
 func (c *checker) compareBlocks(old, current *declaration) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 )
 
 // address is what a frame says of its message, apart from the size.
@@ -22,10 +23,15 @@ type holders struct {
 	longest *declaration
 	// shortestLax is the shortest of those that do not check their size, or nil.
 	shortestLax *declaration
+	// extensible is one that has no one size, or nil.
+	extensible *declaration
 }
 
 func (h *holders) add(d *declaration) {
 	h.bySize[d.size] = d
+	if d.extensible {
+		h.extensible = d
+	}
 	if h.longest == nil || d.size > h.longest.size {
 		h.longest = d
 	}
@@ -42,6 +48,11 @@ func (h *holders) mistakenFor(d *declaration) *declaration {
 	case h.shortestLax != nil && h.shortestLax.size < d.size:
 		return h.shortestLax
 	case !d.checksSize && d.size < h.longest.size:
+		return h.longest
+	// A message with extensions is read from fewer bytes than it has, and from more.
+	case h.extensible != nil:
+		return h.extensible
+	case d.extensible:
 		return h.longest
 	}
 	return nil
@@ -64,10 +75,38 @@ func (c *checker) checkNewIDs() {
 			continue
 		}
 		if other := held[d.address()].mistakenFor(d); other != nil {
-			c.report.Errorf(d.Span, "%s takes the id %s of %s, and one would be read as the other; give it an id that this version has never used",
-				d.fullName, idText(d.id), other.fullName)
+			why := "one would be read as the other"
+			if d.extensible || other.extensible {
+				why = "a message with extensions has no one size to be told apart by"
+			}
+			c.report.Errorf(d.Span, "%s takes the id %s of %s, and %s; give it an id that this version has never used",
+				d.fullName, idText(d.id), other.fullName, why)
 		}
 	}
+}
+
+// idEnumName is the enum that numbers the messages of its namespace.
+const idEnumName = "MessageId"
+
+// movedIDs returns the names of the values of an old MessageId whose messages have kept their ids, as they do by an @id.
+// It has none for an enum that travels in a field.
+func (c *checker) movedIDs(enum *declaration) map[string]bool {
+	if enum.kind != enumKind || enum.Name != idEnumName || enum.flags || enum.holder != nil {
+		return nil
+	}
+	moved := map[string]bool{}
+	for _, d := range c.old.byNamespace[enum.namespace.Name] {
+		if d.hasAddress() && d.partner != nil && d.partner.id == d.id {
+			moved[naming.UpperSnake(d.Name)] = true
+		}
+	}
+	return moved
+}
+
+// allIDsMoved reports whether an old declaration is a MessageId that no message needs any more.
+func (c *checker) allIDsMoved(old *declaration) bool {
+	moved := c.movedIDs(old)
+	return len(moved) > 0 && !slices.ContainsFunc(old.values, func(v descriptor.EnumValue) bool { return !moved[v.Name] })
 }
 
 // doubtRename warns where WireOnly passes an id to a new name, and no field's name shows that it is the same thing.

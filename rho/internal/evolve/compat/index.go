@@ -1,6 +1,10 @@
 package compat
 
-import "github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
+import (
+	"cmp"
+
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
+)
 
 type kind string
 
@@ -20,11 +24,25 @@ type declaration struct {
 	fullName  string
 	namespace *descriptor.Namespace
 
-	size int
+	cName string
+	// unit is a constant's.
+	unit string
+
+	// minSize is size without any extensions.
+	size, minSize int
+	extensible    bool
+	reserved      []descriptor.Reserved
+	// open is set on a union that keeps an unknown tag.
+	open bool
+	// integer carries an enum, and is "" for any other kind. typeWritten is set if the schema names it.
+	integer            string
+	typeWritten, flags bool
 	// id is a message's, or that of an rpc's request.
 	id uint16
 	// checksSize is set if a message's id repeats in its namespace. Its reader then refuses a longer payload.
 	checksSize bool
+	// sharesID is another message with the same id and version, in whichever namespace, or nil.
+	sharesID *declaration
 	// members holds fields, arms, or the blocks of an rpc.
 	members []descriptor.Field
 	values  []descriptor.EnumValue
@@ -32,6 +50,8 @@ type declaration struct {
 
 	// owner is the rpc that declares a message.
 	owner *declaration
+	// holder is a message or a union with a member of this type, or nil.
+	holder *declaration
 	// partner is the same declaration in the other schema, or nil.
 	partner *declaration
 	// replaced is set on an old type once a member holds another that stands in for it.
@@ -46,19 +66,41 @@ type index struct {
 	namespaces  map[string]*descriptor.Namespace
 	types       map[string]*declaration
 	rpcs        map[string]*declaration
+	// zeroFaults and fallbackFaults hold the answers of firstFault.
+	zeroFaults, fallbackFaults map[*declaration]string
 }
 
 func newIndex(d *descriptor.Descriptor) *index {
 	x := &index{
-		byNamespace: map[string][]*declaration{},
-		namespaces:  map[string]*descriptor.Namespace{},
-		types:       map[string]*declaration{},
-		rpcs:        map[string]*declaration{},
+		byNamespace:    map[string][]*declaration{},
+		namespaces:     map[string]*descriptor.Namespace{},
+		types:          map[string]*declaration{},
+		rpcs:           map[string]*declaration{},
+		zeroFaults:     map[*declaration]string{},
+		fallbackFaults: map[*declaration]string{},
 	}
 	for i := range d.Namespaces {
 		x.addNamespace(&d.Namespaces[i])
 	}
+	x.link()
 	return x
+}
+
+// link gives each type its holder, and each message another with its id.
+func (x *index) link() {
+	first := map[address]*declaration{}
+	for _, d := range x.all {
+		if other := first[d.address()]; d.hasAddress() && other != nil {
+			d.sharesID, other.sharesID = other, d
+		} else if d.hasAddress() {
+			first[d.address()] = d
+		}
+		for _, member := range d.members {
+			if held := x.types[member.Type.Base()]; held != nil && held.holder == nil && d.kind != rpcKind {
+				held.holder = d
+			}
+		}
+	}
 }
 
 func (x *index) addNamespace(n *descriptor.Namespace) {
@@ -70,10 +112,13 @@ func (x *index) addNamespace(n *descriptor.Namespace) {
 		return &d
 	}
 	for _, constant := range n.Constants {
-		add(declaration{Named: constant.Named, kind: constantKind})
+		add(declaration{Named: constant.Named, kind: constantKind, cName: constant.CName, unit: constant.Unit})
 	}
 	for _, enum := range n.Enums {
-		x.types[n.FullName(enum.Name)] = add(declaration{Named: enum.Named, kind: enumKind, values: enum.Values})
+		x.types[n.FullName(enum.Name)] = add(declaration{
+			Named: enum.Named, kind: enumKind, cName: enum.CName, values: enum.Values,
+			integer: string(enum.Integer()), typeWritten: enum.Type != "", flags: enum.Flags,
+		})
 	}
 	uses := map[uint16]int{}
 	for _, m := range n.Messages {
@@ -81,11 +126,14 @@ func (x *index) addNamespace(n *descriptor.Namespace) {
 	}
 	for _, m := range n.Messages {
 		x.types[n.FullName(m.Name)] = add(declaration{
-			Named: m.Named, kind: messageKind, size: m.Size, id: m.ID, checksSize: uses[m.ID] > 1, members: m.Fields,
+			Named: m.Named, kind: messageKind, cName: m.CName, id: m.ID, checksSize: uses[m.ID] > 1, members: m.Fields,
+			size: m.Size, minSize: cmp.Or(m.MinSize, m.Size), extensible: m.MinSize > 0, reserved: m.Reserved,
 		})
 	}
 	for _, u := range n.Unions {
-		x.types[n.FullName(u.Name)] = add(declaration{Named: u.Named, kind: unionKind, size: u.Size, members: u.Arms})
+		x.types[n.FullName(u.Name)] = add(declaration{
+			Named: u.Named, kind: unionKind, cName: u.CName, size: u.Size, minSize: u.Size, open: u.Reserved > 0, members: u.Arms,
+		})
 	}
 	for _, rpc := range n.RPCs {
 		added := add(declaration{Named: rpc.Named, kind: rpcKind})
@@ -106,7 +154,7 @@ func (x *index) addBlock(rpc *declaration, name string, t descriptor.Type) {
 	}
 	message.owner = rpc
 	rpc.members = append(rpc.members, descriptor.Field{Named: descriptor.Named{Name: name, Span: message.Span}, Type: t, Size: message.size})
-	rpc.size += message.size
+	rpc.size, rpc.minSize = rpc.size+message.size, rpc.minSize+message.minSize
 	if name == "request" {
 		rpc.id = message.id
 	}

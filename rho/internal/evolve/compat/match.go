@@ -146,10 +146,10 @@ func id(d *declaration) string {
 	if d.id == 0 || d.owner != nil {
 		return ""
 	}
-	return fmt.Sprint(d.id, " ", d.size)
+	return fmt.Sprint(d.id, " ", d.minSize)
 }
 
-// shape describes a type one level deep. What travels under an id is known by that, and has no shape.
+// shape describes a type one level deep, without its extensions. What travels under an id is known by that, and has no shape.
 func shape(memberNames, typeNames bool) func(*declaration) string {
 	return func(d *declaration) string {
 		if d.id != 0 || d.owner != nil || d.kind == constantKind || d.kind == serviceKind {
@@ -162,8 +162,11 @@ func shape(memberNames, typeNames bool) func(*declaration) string {
 			}
 			fmt.Fprintln(&text, facts...)
 		}
-		describe("", d.size)
+		describe("", d.minSize)
 		for _, member := range d.members {
+			if member.Extension {
+				break
+			}
 			t := member.Type
 			if !typeNames && !t.IsBuiltin() {
 				t = t.WithBase("?")

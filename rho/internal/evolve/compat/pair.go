@@ -8,7 +8,7 @@ import (
 // item is a field, an arm, an rpc's block or an enum value.
 type item struct {
 	name string
-	// slot is what the wire knows it by: a position, a tag or a number.
+	// slot is what the wire knows it by: a position, an offset, a tag or a number.
 	slot any
 }
 
@@ -32,11 +32,14 @@ func pairMembers(old, current *declaration) []int {
 	items := func(members []descriptor.Field) (items []item) {
 		for i, member := range members {
 			var slot any = i
-			switch old.kind {
-			case unionKind:
+			switch {
+			case old.kind == unionKind:
 				slot = member.Tag
-			case rpcKind:
+			case old.kind == rpcKind:
 				slot = member.Name
+			case len(old.reserved) > 0:
+				// A field in reserved bytes changes the positions of those after it.
+				slot = member.Offset
 			}
 			items = append(items, item{member.Name, slot})
 		}

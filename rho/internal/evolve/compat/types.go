@@ -1,9 +1,6 @@
 package compat
 
 import (
-	"math"
-	"slices"
-
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 )
 
@@ -25,9 +22,9 @@ func (c *checker) standsIn(was, now descriptor.Type) bool {
 	old, current := c.old.types[was.Base()], c.current.types[now.Base()]
 	switch {
 	case old == nil:
-		return current != nil && current.integer() == was.Base()
+		return current != nil && current.integer == was.Base()
 	case current == nil:
-		same = old.integer() == now.Base()
+		same = old.integer == now.Base()
 	default:
 		same = c.isCopy(old, current)
 	}
@@ -37,7 +34,8 @@ func (c *checker) standsIn(was, now descriptor.Type) bool {
 
 // isCopy compares two types as if one succeeded the other.
 func (c *checker) isCopy(old, current *declaration) bool {
-	if old.kind != current.kind || old.kind == messageKind && old.namespace.Version != current.namespace.Version {
+	grew := current.extensible && old.size != current.size
+	if grew || old.kind != current.kind || old.kind == messageKind && old.namespace.Version != current.namespace.Version {
 		return false
 	}
 	pair := [2]*declaration{old, current}
@@ -51,16 +49,3 @@ func (c *checker) isCopy(old, current *declaration) bool {
 	}
 	return same
 }
-
-// integer returns the scalar that carries an enum, and "" for any other kind.
-func (d *declaration) integer() string {
-	switch {
-	case d.kind != enumKind:
-		return ""
-	case slices.ContainsFunc(d.values, needsUnsigned):
-		return "u32"
-	}
-	return "i32"
-}
-
-func needsUnsigned(value descriptor.EnumValue) bool { return value.Number > math.MaxInt32 }

@@ -3,16 +3,14 @@
 // moving or formatting a file never changes it.
 package descriptor
 
-import (
-	"cmp"
-	"slices"
+import "github.com/rules-rho/rules_rho/rho/internal/base/diag"
 
-	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
-	"github.com/rules-rho/rules_rho/rho/schema"
+// The formats, all of which Parse must read. The second only adds keys, each left out where it does not apply.
+// It has its own number because the first release would ignore them, and pass a change that breaks.
+const (
+	firstFormat  = 1
+	latestFormat = 2
 )
-
-// Format is the number of the layout that JSON writes. Parse must read every earlier one.
-const Format = 1
 
 // Descriptor is a whole schema. Namespaces and declarations are ordered by name.
 type Descriptor struct {
@@ -28,6 +26,12 @@ type Named struct {
 }
 
 func (n Named) name() string { return n.Name }
+
+// Marks holds the annotations that never touch the wire.
+type Marks struct {
+	Deprecated string `json:"deprecated,omitempty"`
+	CName      string `json:"c_name,omitempty"`
+}
 
 // Namespace is a set of declarations with one version byte.
 type Namespace struct {
@@ -52,45 +56,94 @@ func (n *Namespace) FullName(name string) string {
 // Constant is a named number, bool or string.
 type Constant struct {
 	Named
-	Type  Type `json:"type"`
-	Value any  `json:"value"`
+	Type  Type   `json:"type"`
+	Value Value  `json:"value"`
+	Unit  string `json:"unit,omitempty"`
+	Marks
 }
 
 // Enum has its values in the order written.
 type Enum struct {
 	Named
+	// Type is empty if the schema writes none.
+	Type  Type `json:"type,omitempty"`
+	Flags bool `json:"flags,omitempty"`
+	Marks
 	Values []EnumValue `json:"values"`
+}
+
+// Integer returns the type that carries the enum.
+func (e *Enum) Integer() Type {
+	if e.Type != "" {
+		return e.Type
+	}
+	for _, value := range e.Values {
+		if value.NeedsUnsigned() {
+			return "u32"
+		}
+	}
+	return "i32"
 }
 
 // EnumValue is one name in an Enum.
 type EnumValue struct {
 	Named
-	Number int64 `json:"number"`
+	Number Value `json:"number"`
+	Marks
 }
+
+// NeedsUnsigned reports whether the number is above those of an i32.
+func (v EnumValue) NeedsUnsigned() bool { return v.Number.Compare("2147483647") > 0 }
 
 // Message has an ID of 0 if the schema gives it none.
 type Message struct {
 	Named
-	ID     uint16  `json:"id,omitempty"`
-	Size   int     `json:"size"`
+	ID   uint16 `json:"id,omitempty"`
+	Size int    `json:"size"`
+	// MinSize is the size without the extensions. It is 0 unless the message has that block, even an empty one.
+	MinSize int `json:"min_size,omitempty"`
+	Marks
 	Fields []Field `json:"fields"`
+	// Reserved is in wire order, and no two of them touch.
+	Reserved []Reserved `json:"reserved,omitempty"`
 }
+
+// Reserved is bytes of a Message that are kept for later fields.
+type Reserved struct {
+	Offset int `json:"offset"`
+	Size   int `json:"size"`
+}
+
+// End returns the offset after the last byte.
+func (r Reserved) End() int { return r.Offset + r.Size }
 
 // Union has its arms in the order of their tags.
 type Union struct {
 	Named
-	Size int     `json:"size"`
+	Size int `json:"size"`
+	// Reserved is the least room for an arm. Above 0 the union is open.
+	Reserved int `json:"reserved,omitempty"`
+	Marks
 	Arms []Field `json:"arms"`
 }
 
 // Field is a field of a Message, or with a Tag an arm of a Union.
 type Field struct {
 	Named
-	Tag    uint32 `json:"tag,omitempty"`
-	Type   Type   `json:"type"`
-	Offset int    `json:"offset"`
-	Size   int    `json:"size"`
+	Tag       uint32 `json:"tag,omitempty"`
+	Type      Type   `json:"type"`
+	Offset    int    `json:"offset"`
+	Size      int    `json:"size"`
+	Extension bool   `json:"extension,omitempty"`
+	// Default is a number for an enum or flags.
+	Default Value  `json:"default,omitempty"`
+	Unit    string `json:"unit,omitempty"`
+	Range   *Range `json:"range,omitempty"`
+	Marks
 }
+
+// End returns the offset after the last byte.
+func (f Field) End() int { return f.Offset + f.Size }
 
 // RPC names its messages in full. Error is empty if it has no error block.
 type RPC struct {
@@ -98,78 +151,12 @@ type RPC struct {
 	Request  Type `json:"request"`
 	Response Type `json:"response"`
 	Error    Type `json:"error,omitempty"`
+	Marks
 }
 
 // Service names its rpcs in full, inherited ones too.
 type Service struct {
 	Named
+	Marks
 	RPCs []string `json:"rpcs"`
-}
-
-// Of describes a schema.
-func Of(s *schema.Schema) *Descriptor {
-	return &Descriptor{Format: Format, Namespaces: byName(each(s.Namespaces, ofNamespace))}
-}
-
-func ofNamespace(n *schema.Namespace) Namespace {
-	place := diag.WholeFile(n.Files[0].Path)
-	for _, file := range slices.Backward(n.Files) {
-		place = cmp.Or(file.NamespaceSpan, place)
-	}
-	return Namespace{
-		Named:   Named{n.Name, place},
-		Version: n.Version,
-		Constants: byName(each(n.Constants, func(c *schema.Constant) Constant {
-			return Constant{Named{c.Name, c.Span}, Type(c.Type.String()), c.Value}
-		})),
-		Enums: byName(each(n.Enums, ofEnum)),
-		Messages: byName(each(n.Messages, func(m *schema.Message) Message {
-			return Message{Named{m.Name, m.Span}, m.ID, m.WireSize(), each(m.Fields, ofField)}
-		})),
-		Unions: byName(each(n.Unions, ofUnion)),
-		RPCs:   byName(each(n.RPCs, ofRPC)),
-		Services: byName(each(n.Services, func(s *schema.Service) Service {
-			rpcs := each(s.RPCs, (*schema.RPC).FullName)
-			slices.Sort(rpcs)
-			return Service{Named{s.Name, s.Span}, rpcs}
-		})),
-	}
-}
-
-func ofEnum(e *schema.Enum) Enum {
-	return Enum{Named{e.Name, e.Span}, each(e.Values, func(v *schema.EnumValue) EnumValue {
-		return EnumValue{Named{v.Name, v.Span}, v.Number}
-	})}
-}
-
-func ofUnion(u *schema.Union) Union {
-	arms := each(u.Arms, ofField)
-	slices.SortFunc(arms, func(a, b Field) int { return cmp.Compare(a.Tag, b.Tag) })
-	return Union{Named{u.Name, u.Span}, u.WireSize(), arms}
-}
-
-func ofField(f *schema.Field) Field {
-	return Field{Named{f.Name, f.Span}, f.Tag, Type(f.Type.String()), f.Offset, f.Type.WireSize()}
-}
-
-func ofRPC(r *schema.RPC) RPC {
-	rpc := RPC{Named: Named{r.Name, r.Span}, Request: Type(r.Request.FullName()), Response: Type(r.Response.FullName())}
-	if r.Error != nil {
-		rpc.Error = Type(r.Error.FullName())
-	}
-	return rpc
-}
-
-// each never returns nil, which JSON would write as null.
-func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
-func byName[T interface{ name() string }](items []T) []T {
-	slices.SortFunc(items, func(a, b T) int { return cmp.Compare(a.name(), b.name()) })
-	return items
 }

@@ -17,7 +17,7 @@ import (
 // firstFormat is what users have committed. It is never rewritten.
 const firstFormat = "testdata/format1.json"
 
-func rover(t *testing.T) *schema.Schema {
+func rover(t testing.TB) *schema.Schema {
 	t.Helper()
 	s, err := schema.Loader{}.Load("testdata/rover.rho")
 	if err != nil {
@@ -26,7 +26,7 @@ func rover(t *testing.T) *schema.Schema {
 	return s
 }
 
-func readFirstFormat(t *testing.T) []byte {
+func readFirstFormat(t testing.TB) []byte {
 	t.Helper()
 	text, err := os.ReadFile(firstFormat)
 	if err != nil {
@@ -91,7 +91,7 @@ func TestRefusesWhatIsNoDescriptor(t *testing.T) {
 		`{"name": "package"}`:              `it lacks "format"`,
 		`{"format": 1}`:                    `or "namespaces"`,
 		`[1]`:                              "unexpected array",
-		`{"namespaces": "x", "format": 2}`: "it has format 2, and this release reads up to 1",
+		`{"namespaces": "x", "format": 3}`: "it has format 3, and this release reads up to 2",
 		`{"format": 1, "namespaces": [{"version": 256}]}`:                                         `at ".namespaces.version"`,
 		`{"format": 1, "namespaces": [{"messages": [{"name": "A"}, {"name": "A"}]}]}`:             "it declares A twice",
 		`{"format": 1, "namespaces": [{"messages": [{"name": "A", "fields": [{"type": "B"}]}]}]}`: `it uses the type "B"`,

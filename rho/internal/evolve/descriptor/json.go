@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
@@ -18,14 +17,27 @@ var flatObject = regexp.MustCompile(`\{\n(?: *".*[^\[{\n]\n)+ *\}`)
 // JSON returns the descriptor as it is committed. A field or an enum value
 // takes one line, so that a diff shows what changed.
 func (d *Descriptor) JSON() []byte {
+	text := flatten(encode(d, "  "))
+	if bytes.Contains(text, []byte(`"range": {`)) {
+		// With its range on one line, a field is flat too.
+		text = flatten(text)
+	}
+	return text
+}
+
+func encode(value any, indent string) []byte {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(d); err != nil {
-		panic(err) // Only a constant that is not finite could fail, and no schema has one.
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // Only a number that is not finite could fail, and no schema has one.
 	}
-	return flatObject.ReplaceAllFunc(text.Bytes(), func(object []byte) []byte {
+	return text.Bytes()
+}
+
+func flatten(text []byte) []byte {
+	return flatObject.ReplaceAllFunc(text, func(object []byte) []byte {
 		lines := bytes.Split(object, []byte("\n"))
 		for i, line := range lines {
 			lines[i] = bytes.TrimLeft(line, " ")
@@ -70,53 +82,14 @@ func decode(text []byte) (*Descriptor, error) {
 	err := json.Unmarshal(text, &d)
 	var badType *json.UnmarshalTypeError
 	switch {
-	case d.Format > Format:
-		return nil, fmt.Errorf("it has format %d, and this release reads up to %d; use a later release", d.Format, Format)
+	case d.Format > latestFormat:
+		return nil, fmt.Errorf("it has format %d, and this release reads up to %d; use a later release", d.Format, latestFormat)
 	case errors.As(err, &badType):
 		return nil, fmt.Errorf("unexpected %s at %q", badType.Value, "."+badType.Field)
 	case err != nil:
 		return nil, err
-	case d.Format < 1 || len(d.Namespaces) == 0:
+	case d.Format < firstFormat || len(d.Namespaces) == 0:
 		return nil, errors.New(`it lacks "format" or "namespaces"; "rho protocol describe --json" writes one`)
 	}
-	return &d, d.checkReferences()
-}
-
-// checkReferences refuses a descriptor that a bad merge has left with an entry twice, or without one.
-func (d *Descriptor) checkReferences() error {
-	declared := map[string]bool{}
-	var repeated []string
-	var used []Type
-	for _, n := range d.Namespaces {
-		declare := func(name string, fields []Field) {
-			if name = n.FullName(name); declared[name] {
-				repeated = append(repeated, name)
-			}
-			declared[name] = true
-			used = append(used, each(fields, func(f Field) Type { return f.Type })...)
-		}
-		for _, enum := range n.Enums {
-			declare(enum.Name, nil)
-		}
-		for _, message := range n.Messages {
-			declare(message.Name, message.Fields)
-		}
-		for _, union := range n.Unions {
-			declare(union.Name, union.Arms)
-		}
-		for _, rpc := range n.RPCs {
-			if used = append(used, rpc.Request, rpc.Response); rpc.Error != "" {
-				used = append(used, rpc.Error)
-			}
-		}
-	}
-	if len(repeated) > 0 {
-		return fmt.Errorf("it declares %s twice", strings.Join(repeated, ", "))
-	}
-	for _, t := range used {
-		if base := t.Base(); !declared[base] && !t.IsBuiltin() {
-			return fmt.Errorf("it uses the type %q, and does not declare it", base)
-		}
-	}
-	return nil
+	return &d, d.check()
 }
