@@ -154,7 +154,9 @@ func TestAnOldClientCallsANewNode(t *testing.T) {
 }
 
 func TestAGatewayToANode(t *testing.T) {
-	failing := func(code link.Code, detail ...byte) node { return node{err: &link.CallError{Code: code, Detail: detail}} }
+	failing := func(code link.Code, detail ...byte) node {
+		return node{err: &link.CallError{Code: code, Detail: detail}}
+	}
 	for _, c := range []struct {
 		rpc    string
 		node   node
