@@ -32,10 +32,7 @@ func TestBudgets(t *testing.T) {
 	for _, p := range processors {
 		for _, environment := range []string{"-fhosted", "-ffreestanding"} {
 			t.Run(p.cpu+environment, func(t *testing.T) {
-				compile := slices.Concat(testenv.StrictC(), []string{
-					"-std=c99", "-Os", "-mthumb", "-mcpu=" + p.cpu, environment, "-ffunction-sections", "-fdata-sections",
-					"-Wl,--gc-sections", "-nostartfiles", "--specs=nano.specs", "-I" + dir, filepath.Join(dir, "protocol.c"),
-				})
+				compile := p.compile(dir, environment)
 				p.holdInstructions(t, dir, compile)
 				p.holdFlash(t, dir, compile)
 			})
@@ -43,9 +40,18 @@ func TestBudgets(t *testing.T) {
 	}
 }
 
-func (p processor) holdInstructions(t *testing.T, dir string, compile []string) {
+// compile returns the compiler's arguments for the codec in a folder.
+func (p processor) compile(dir, environment string) []string {
+	return slices.Concat(testenv.StrictC(), []string{
+		"-std=c99", "-Os", "-mthumb", "-mcpu=" + p.cpu, environment, "-ffunction-sections", "-fdata-sections",
+		"-Wl,--gc-sections", "-nostartfiles", "--specs=nano.specs", "-I" + dir, filepath.Join(dir, "protocol.c"),
+	})
+}
+
+// trace builds and runs a program, and returns the length of each call that it makes, by function.
+func (p processor) trace(t *testing.T, dir string, compile []string) map[string][]int {
 	image := filepath.Join(dir, "measure.elf")
-	testenv.Run(t, ".", "arm-none-eabi-gcc", append(compile, "testdata/measure.c", "-Ttestdata/measure.ld", "-o", image)...)
+	testenv.Run(t, ".", "arm-none-eabi-gcc", append(compile, "-Ttestdata/measure.ld", "-o", image)...)
 	oneAtATime := []string{"-accel", "tcg,one-insn-per-tb=on"}
 	if strings.Contains(testenv.Run(t, dir, "qemu-system-arm", "-help"), "-singlestep") {
 		oneAtATime = []string{"-singlestep"}
@@ -56,7 +62,11 @@ func (p processor) holdInstructions(t *testing.T, dir string, compile []string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	counts := countCalls(string(trace))
+	return countCalls(string(trace))
+}
+
+func (p processor) holdInstructions(t *testing.T, dir string, compile []string) {
+	counts := p.trace(t, dir, append(compile, "testdata/measure.c"))
 	for _, message := range []string{"Small", "Large", "Mixed", "Path"} {
 		write, read := counts["bench_v1_"+message+"_serialize"], counts["bench_v1_"+message+"_deserialize"]
 		if len(write) != 2 || len(read) != 2 {

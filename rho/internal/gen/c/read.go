@@ -14,7 +14,11 @@ func (c *codec) getFunction(t model.Composite) string {
 	message, isMessage := t.(*model.Message)
 	if !isMessage {
 		return c.static("void", "get", t, "const uint8_t *in, "+c.typeName(t)+" *value", func(out *emit.Printer) {
-			out.Linef("__builtin_memset(value, 0, sizeof *value);")
+			if callsMemset(t) {
+				out.Linef("__builtin_memset(value, 0, sizeof *value);")
+			} else {
+				c.zero(out, "value", "sizeof *value")
+			}
 			c.get(out, value{code: "value->"}, layout.Of(t).Moves...)
 		})
 	}
@@ -74,10 +78,12 @@ func (c *codec) get(out *emit.Printer, v value, steps ...layout.Move) {
 		case layout.Switch[layout.Move]:
 			c.getArm(out, v, step)
 		case layout.If[layout.Move]:
-			out.Openf("if (%s) {", v.part(step.Flag.Place).code)
+			flag := v.part(step.Flag.Place)
+			out.Openf("if (in[%s] != 0) {", flag.at)
+			out.Linef("%s = true;", flag.code)
 			c.get(out, v, step.Then)
 			out.Middlef("} else {")
-			c.zeroValue(out, v.part(layout.PlaceOf(step.Then)))
+			c.zeroValue(out, v)
 			out.Closef("}")
 		case layout.Call:
 			c.getCall(out, v.part(step.Place), step.Layout)

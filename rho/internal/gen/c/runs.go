@@ -90,6 +90,10 @@ func (c *codec) moveNumbers(out *emit.Printer, d direction, v value, move layout
 	if loop, ok := move.(layout.Loop[layout.Move]); ok {
 		return c.moveItems(out, d, v, loop)
 	}
+	if number, ok := move.(layout.Number); ok && number.Part == layout.Present {
+		// The If that follows knows it on each of its branches, and stores a constant.
+		return true
+	}
 	scalar, count := layout.Numbers(move)
 	if count == 0 {
 		return false

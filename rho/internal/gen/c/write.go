@@ -48,9 +48,12 @@ func (c *codec) put(out *emit.Printer, v value, steps ...layout.Move) {
 		case layout.Zeros:
 			c.zero(out, wire("out", v.at.Plus(step.Offset)), step.Size)
 		case layout.If[layout.Move]:
-			out.Openf("if (%s) {", v.part(step.Flag.Place).code)
+			flag := v.part(step.Flag.Place)
+			out.Openf("if (%s) {", flag.code)
+			out.Linef("out[%s] = 1;", flag.at)
 			c.put(out, v, step.Then)
 			out.Middlef("} else {")
+			out.Linef("out[%s] = 0;", flag.at)
 			c.put(out, v, step.Else...)
 			out.Closef("}")
 		case layout.ZeroTail:
@@ -67,12 +70,15 @@ func (c *codec) put(out *emit.Printer, v value, steps ...layout.Move) {
 	}
 }
 
+// callsMemset reports whether a union leaves even a few zeros to the C library. That is slower on a
+// Cortex-M, and keeps the code and the flash of a schema that has only the first release's constructs.
+func callsMemset(union model.Named) bool { return !model.IsExtended(union.Declared().File) }
+
 func (c *codec) putArm(out *emit.Printer, v value, arms layout.Switch[layout.Move]) {
 	putCase := func(label string, steps []layout.Move) {
 		out.Middlef("%s:", label)
 		for _, step := range steps {
-			// A union may have many arms, so each calls for its zeros and does not unroll them.
-			if zeros, ok := step.(layout.Zeros); ok {
+			if zeros, ok := step.(layout.Zeros); ok && callsMemset(arms.Union) {
 				out.Linef("__builtin_memset(%s, 0, %d);", wire("out", v.at.Plus(zeros.Offset)), zeros.Size)
 			} else if room, ok := step.(layout.Bytes); ok {
 				c.moveUnknown(out, writing, v, arms.Union, room)

@@ -1,5 +1,6 @@
 /* Calls each codec function at an even address and then at an odd one, with nothing else
  * between, so that an instruction trace divides into calls. It exits with 0 if all worked. */
+#include "board.h"
 #include "protocol.h"
 
 static uint8_t wire[BENCH_V1_MAX_WIRE_SIZE + 1] __attribute__((aligned(4)));
@@ -19,8 +20,6 @@ static uint8_t target[sizeof(Large) + 1] __attribute__((aligned(4)));
         EACH_BYTE(T) failures += source[odd + i] != target[odd + i];      \
     }
 
-void measure(void);
-
 void measure(void)
 {
     uint32_t failures = 0;
@@ -28,15 +27,5 @@ void measure(void)
     MEASURE(Large, LARGE_WIRE_SIZE, in->label[16] = 0)
     MEASURE(Mixed, MIXED_WIRE_SIZE, in->enabled = true)
     MEASURE(Path, PATH_WIRE_SIZE, (in->points.count = 16, in->weights.count = 32))
-
-    /* Semihosting's exit with a status. */
-    volatile uint32_t request[2] = {0x20026, failures != 0};
-    register uint32_t operation __asm__("r0") = 0x20;
-    register volatile uint32_t *argument __asm__("r1") = request;
-    __asm__ volatile("bkpt 0xab" : : "r"(operation), "r"(argument) : "memory");
+    finish(failures);
 }
-
-__attribute__((section(".vectors"), used)) static const struct {
-    uint32_t stack;
-    void (*reset)(void);
-} vectors = {0x20004000, measure};
