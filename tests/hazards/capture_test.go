@@ -27,9 +27,34 @@ type ZqB = ZqA[1]
 type ZqC = ZqB[1]
 message ZqAll { zq_a: ZqMode  zq_b: u16  zq_c: string[2]  zq_d: u16[<=1]  zq_e: ZqChoice  zq_f: ZqC[1]  zq_g: f64 }
 rpc ZqCall { error { zq_a: u8 } }
+
+const ZQ_OLD: u8 = 1 @deprecated("zq")
+const ZQ_OLD_TEXT: string = "zq" @deprecated("zq")
+enum ZqGear: i8 { ZQ_A = -1 @deprecated("zq") }
+flags ZqBits: u16 { ZQ_A = 0x1 }
+union ZqOpen { zq_a: u8 = 1 @range(1, 2)  reserved 2 }
+message ZqGrown @id(0x0210) @deprecated("zq") {
+    zq_a: ZqGear = ZQ_A
+    zq_b: ZqBits = ZQ_A
+    zq_c: u8[<=1] @range(1, 2)
+    reserved 1
+    zq_d: ZqOpen
+    extensions { zq_e: ZqRow?  zq_f: string[2] = "zq"  zq_g: f32 = 1 @range(0, 1) }
+}
+rpc ZqSet { request { zq_a: ZqGrown }  response { zq_a: u8 = 1 } }
 `
 
 const everyConstructMain = `
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static int zq_check_grown(void)
+{
+    static const uint8_t zq_known[] = {1, 255, 1,0, 0,0,0, 0, 9,0,0,0,5,6, 0,0,0,0,0, 'z','q', 0,0,0x80,0x3F};
+    static ZqGrown zq_grown;
+    static uint8_t zq_again[sizeof zq_known];
+    return sizeof(ZqGear) == ZQ_OLD && sizeof(ZqBits) == 2 && ZqGrown_deserialize(zq_known, ZQ_GROWN_MIN_WIRE_SIZE, &zq_grown)
+        && zq_grown.zq_a == ZQ_GEAR_ZQ_A && !zq_grown.zq_e.present && zq_grown.zq_d.as.unknown[1] == 6 && ZqGrown_validate(&zq_grown)
+        && ZqGrown_serialize(&zq_grown, zq_again, sizeof zq_again) == sizeof zq_known && __builtin_memcmp(zq_known, zq_again, sizeof zq_known) == 0;
+}
 int zq_check(void)
 {
     static const uint8_t zq_known[] = {1, 1,0,0,0, 2,1, 'h','i', 1,0,4,3, 1,0,0,0,6,5, 1,1,0,1, 0,0,0,0,0,0,0,0};
@@ -40,7 +65,7 @@ int zq_check(void)
         && ZqAll_serialize(&zq_all, zq_again, sizeof zq_again) == sizeof zq_known
         && __builtin_memcmp(zq_known, zq_again, sizeof zq_known) == 0 && ZqAll_publish(&zq_all) == ROBOHUB_OK;
 }
-int main(void) { return !zq_check(); }
+int main(void) { return !zq_check() || !zq_check_grown(); }
 `
 
 var (
@@ -66,6 +91,7 @@ func TestNoWordOfOursCanBeCaptured(t *testing.T) {
 	}
 	for role, declaration := range map[string]string{
 		"constant": "const %s: u8 = 1 // %d\n",
+		"c_name":   "const ZQ_SPELT%[2]d: u8 = 1 @c_name(%[1]q)\n",
 		"field":    "message ZqHolder%[2]d { %[1]s: u16  zq: u8 }\n",
 		"type":     "enum %s { ZQ%[2]d = 1 }\n",
 	} {

@@ -2,6 +2,7 @@ package c
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,9 @@ func busHeader(n *names) []byte {
 	printSupport(out, "bus_constants")
 	printSupport(out, "bus_link_ids")
 	printSupport(out, "bus_contract")
+	if slices.ContainsFunc(n.RPCs, hasDefaultsOrRanges) {
+		printSupport(out, "bus_checks")
+	}
 	n.allowDeprecated(out)
 	openExternC(out)
 	for _, file := range n.Files {
@@ -38,6 +42,10 @@ func busHeader(n *names) []byte {
 	closeExternC(out)
 	n.endAllowDeprecated(out)
 	return out.Trimmed()
+}
+
+func hasDefaultsOrRanges(rpc *model.RPC) bool {
+	return hasRanges(rpc.Request) || hasDefaults(rpc.Response) || rpc.Error != nil && hasDefaults(rpc.Error)
 }
 
 func (n *names) declareBusAPI(out *emit.Printer, api busAPI) {

@@ -70,7 +70,7 @@ func (c *codec) checkCall(out *emit.Printer, v value, l *layout.Layout) {
 
 func (c *codec) checkFunction(t model.Composite) string {
 	l := layout.Of(t)
-	return c.static("bool", "valid", t, inputParameters(l), func(out *emit.Printer) {
+	return c.static("bool ", "valid", t, inputParameters(l), func(out *emit.Printer) {
 		// The checks of extensions come last.
 		always := len(l.Checks)
 		for _, extension := range l.Extensions {

@@ -18,6 +18,7 @@ func declareNames(plans []*plan.Plan, clashes *naming.Clashes) {
 	d := &declarer{
 		names: newNames(plans[0], nil), report: clashes.Report, globals: clashes.Scope("C", remedy),
 		members: map[string]naming.Origin{}, generated: map[*big.Int]bool{}, warned: map[diag.Span]bool{},
+		spelt: map[diag.Span]bool{}, rpcs: map[diag.Span]bool{},
 	}
 	libraries, users := plan.Users(plans)
 	messages := 0
@@ -68,6 +69,8 @@ type declarer struct {
 
 	generated map[*big.Int]bool
 	warned    map[diag.Span]bool
+	// spelt holds what has a @c_name. An rpc and the messages that it implies, which share its span, can have none.
+	spelt, rpcs map[diag.Span]bool
 }
 
 func (d *declarer) declareGlobals(origin naming.Origin, names ...string) {
@@ -83,11 +86,24 @@ func (d *declarer) declareMacros(origin naming.Origin, names ...string) {
 }
 
 func (d *declarer) declare(declarations model.Declarations) {
+	for _, rpc := range declarations.RPCs {
+		d.rpcs[rpc.Span] = true
+	}
+	for _, t := range plan.Types(declarations) {
+		if named := t.(model.Named); named.Declared().CName() != "" {
+			d.noteCName(plan.Origin(named), stem(named), d.typeName(named))
+		}
+	}
 	for _, constant := range declarations.Constants {
+		d.noteCName(plan.Origin(constant), constant.CName(), d.constantName(constant))
 		d.declareMacros(plan.Origin(constant), d.constantName(constant))
 	}
 	for _, enum := range declarations.Enums {
-		d.declareEnum(d.enumOf(enum))
+		e := d.enumOf(enum)
+		for i, value := range e.values {
+			d.noteCName(value.origin, enum.Values[i].CName(), value.constants[0])
+		}
+		d.declareEnum(e)
 	}
 	for _, union := range declarations.Unions {
 		d.declareGlobals(plan.Origin(union), d.typeName(union))
@@ -133,6 +149,7 @@ func (d *declarer) declareMembers(t model.Type) {
 		}
 		origin := plan.MemberOrigin(t.(model.Named), member)
 		origin.Programs = d.programs
+		d.noteCName(origin, member.CName(), name)
 		if scope != nil {
 			scope.Declare(origin, name)
 		}

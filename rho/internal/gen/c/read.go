@@ -13,7 +13,7 @@ import (
 func (c *codec) getFunction(t model.Composite) string {
 	message, isMessage := t.(*model.Message)
 	if !isMessage {
-		return c.static("void", "get", t, "const uint8_t *in, "+c.typeName(t)+" *value", func(out *emit.Printer) {
+		return c.static("void ", "get", t, "const uint8_t *in, "+c.typeName(t)+" *value", func(out *emit.Printer) {
 			if callsMemset(t) {
 				out.Linef("__builtin_memset(value, 0, sizeof *value);")
 			} else {
@@ -23,7 +23,7 @@ func (c *codec) getFunction(t model.Composite) string {
 		})
 	}
 	l := layout.Of(t)
-	return c.static("void", "get", t, inputParameters(l)+", "+c.typeName(t)+" *message", func(out *emit.Printer) {
+	return c.static("void ", "get", t, inputParameters(l)+", "+c.typeName(t)+" *message", func(out *emit.Printer) {
 		if len(message.Fields) == 0 {
 			out.Linef("(void)in;")
 			out.Linef("message->unused_ = 0;")

@@ -19,7 +19,10 @@ var (
 	// ownGlobals holds their other file-scope names, and the parameters and locals that a global would replace.
 	ownGlobals = naming.NewWords(codecWords, busWords, runtimeWords)
 	// innerWords holds their members, parameters and attributes, which only a macro would replace.
-	innerWords = naming.NewWords(`count items tag as present unknown unused_ defined __deprecated__`)
+	innerWords = naming.NewWords(`count items tag as present unknown unknown_ unused_ defined __deprecated__
+		callback code error handler listener request response tx_id user _claim _count rho_claim rho_rows
+		acquire buffer byte bytes config dropped frame head id ids incoming left link lock lost msg_id mutex next overflowed
+		payload queue queue_size release response_id rx rx_size size tail tx tx_size unframer unsent write`)
 	// ownStatics matches the names that generated code makes up from a declaration's. A new helper
 	// takes a name that it matches, such as rho_zeros_for_bytes, and so renames nothing.
 	ownStatics = regexp.MustCompile(`^rho_((get|put|valid|[a-z]+_for|link_ids|v[0-9]+_id)_|i[0-9]+$)`)
@@ -78,8 +81,8 @@ func escapeGlobal(name string) string {
 
 // escapeMacro is escapeGlobal for a macro that @c_name spells, which alone can be in lower case.
 func escapeMacro(name string) string {
-	if innerWords[name] || integerSuffixes[name] {
-		return escaped(name)
+	for innerWords[name] || integerSuffixes[name] {
+		name += "_"
 	}
 	return escapeGlobal(name)
 }

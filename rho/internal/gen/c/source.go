@@ -85,7 +85,7 @@ func (c *codec) static(result, verb string, t model.Named, parameters string, bo
 	name := "rho_" + verb + "_" + c.typeName(t)
 	if !c.defined[name] {
 		c.defined[name] = true
-		c.define("static "+result+" "+name+"("+parameters+")", body)
+		c.define("static "+result+name+"("+parameters+")", body)
 	}
 	return name
 }

@@ -12,7 +12,11 @@ import (
 //go:embed taken/headers.txt
 var headerNames string
 
-const prefixAdvice = "rename it, or give C names a prefix, with --c-prefix or the rule's prefix attribute"
+const (
+	prefixAdvice  = "rename it, or give C names a prefix, with --c-prefix or the rule's prefix attribute"
+	cNameAdvice   = `, or give it another name in C alone, with @c_name("…")`
+	respellAdvice = "choose another @c_name"
+)
 
 // warnOfTakenNames warns of each name that a usual header has too. It cannot be
 // escaped, as programs that never include that header use it as it is.
@@ -37,20 +41,45 @@ func (d *declarer) warnIfTaken(entry, header string) {
 	for _, origin := range d.globals.Origins(name) {
 		// A macro with parameters replaces a name only where "(" follows, and so meets only another macro.
 		if origin.Macro || !strings.HasSuffix(entry, "()") {
-			d.warnf(*origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, prefixAdvice)
+			d.warnf(*origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, d.globalAdvice(*origin))
 		}
 	}
 	if origin, ok := d.members[entry]; ok {
-		d.warnf(origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, memberAdvice(name))
+		d.warnf(origin, "%s is %s in C, a name that %s has taken; %s", origin, name, header, d.memberAdvice(origin, name))
 	}
 }
 
-// memberAdvice suggests the JSON key, which as a name changes neither the bytes nor the JSON.
-func memberAdvice(name string) string {
-	if key := naming.Snake(name); key != name && key[0] != '_' {
-		return `name it "` + key + `", which changes neither the bytes nor the JSON`
+// globalAdvice offers @c_name where it can stand. It does not reach an arm's tag.
+func (d *declarer) globalAdvice(origin naming.Origin) string {
+	switch {
+	case origin.Kind == "namespace" || origin.Kind == "arm" || d.rpcs[origin.Span]:
+		return prefixAdvice
+	case d.spelt[origin.Span]:
+		return respellAdvice
 	}
-	return "rename it, which does not change the bytes"
+	return prefixAdvice + cNameAdvice
+}
+
+// memberAdvice suggests the JSON key, which as a name changes neither the bytes nor the JSON.
+func (d *declarer) memberAdvice(origin naming.Origin, name string) string {
+	if d.spelt[origin.Span] {
+		return respellAdvice
+	}
+	if key := naming.Snake(name); key != name && key[0] != '_' {
+		return `name it "` + key + `", which changes neither the bytes nor the JSON` + cNameAdvice
+	}
+	return "rename it, which does not change the bytes" + cNameAdvice
+}
+
+// noteCName warns if a name from @c_name could not be used as it is, since whoever wrote it expects that spelling.
+func (d *declarer) noteCName(origin naming.Origin, written, name string) {
+	if written == "" {
+		return
+	}
+	d.spelt[origin.Span], origin.Programs = true, d.programs
+	if !strings.HasSuffix(name, written) {
+		d.warnf(origin, "%s is %s in C, since C or generated code has taken %s; %s", origin, name, written, respellAdvice)
+	}
 }
 
 // warnIfReserved warns of a name that C keeps for compilers. Those that we know one to use are escaped.

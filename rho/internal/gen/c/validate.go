@@ -106,7 +106,7 @@ func (c validator) functionFor(t model.Composite) string {
 		return c.gainedFunction(message, c.suffix)
 	}
 	verb := strings.ReplaceAll(c.suffix, "_", "") + "_for"
-	return c.static(strings.TrimSpace(c.result), verb, t, "const "+c.typeName(t)+" *value", func(out *emit.Printer) {
+	return c.static(c.result, verb, t, "const "+c.typeName(t)+" *value", func(out *emit.Printer) {
 		c.test(out, value{code: "value->"}, nil, layout.Of(t).Tests...)
 		out.Linef("return %s;", c.valid)
 	})

@@ -11,13 +11,13 @@ func (c *codec) putFunction(t model.Composite) string {
 	l := layout.Of(t)
 	message, isMessage := t.(*model.Message)
 	if !isMessage {
-		return c.static("bool", "put", t, "const "+c.typeName(t)+" *value, uint8_t *out", func(out *emit.Printer) {
+		return c.static("bool ", "put", t, "const "+c.typeName(t)+" *value, uint8_t *out", func(out *emit.Printer) {
 			c.put(out, value{code: "value->"}, l.Moves...)
 		})
 	}
-	result := "void"
+	result := "void "
 	if l.Varies {
-		result = "bool"
+		result = "bool "
 	}
 	return c.static(result, "put", t, "const "+c.typeName(t)+" *message, uint8_t *out", func(out *emit.Printer) {
 		if len(message.Fields) == 0 {
