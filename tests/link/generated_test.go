@@ -2,6 +2,7 @@ package link_test
 
 import (
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,8 @@ func TestGeneratedBusCode(t *testing.T) {
 	})
 }
 
+var clashSymbol = regexp.MustCompile(`0x64E[45]_clashes_so_number_the_rpc_in_MessageId|0x0211_clashes_so_give_one_message_another_id`)
+
 func TestLibrariesWithClashingIDsFailToLink(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
@@ -36,6 +39,11 @@ func TestLibrariesWithClashingIDsFailToLink(t *testing.T) {
 		"drive2": "namespace drive.v2\nrpc Step348 {}",
 		"lamp":   "namespace lamp.v1\n" + written,
 		"horn":   "namespace horn.v1\n" + written,
+		"bell":   "namespace bell.v1\nmessage Ring @id(0x64E5) {}",
+		"pump":   "namespace pump.v1\nrpc Start @id(0x0210) {}",
+		"fan":    "namespace fan.v1\nmessage Speed @id(0x0211) {}",
+		"fan2":   "namespace fan.v2\nmessage Speed @id(0x0211) {}",
+		"valve":  "namespace valve.v1\nenum MessageId { OPEN = 0x0211 } message Open { at: u8? }",
 	}
 	sources := map[string][]string{}
 	for name, text := range libraries {
@@ -47,12 +55,13 @@ func TestLibrariesWithClashingIDsFailToLink(t *testing.T) {
 	for _, command := range []string{"gcc", "arm-none-eabi-gcc -mcpu=cortex-m0 -Os -flto -fdata-sections -Wl,--gc-sections --specs=nosys.specs"} {
 		for pair, clashes := range map[[2]string]bool{
 			{"motor", "drive"}: true, {"motor", "lamp"}: true, {"lamp", "motor"}: true, {"motor", "drive2"}: false, {"lamp", "horn"}: false,
+			{"bell", "motor"}: true, {"lamp", "bell"}: true, {"pump", "fan"}: true, {"valve", "fan"}: true, {"fan", "fan2"}: false,
 		} {
 			words := slices.Concat(strings.Fields(command), []string{"-Iinclude", "main.c", "src/bus.c"}, sources[pair[0]], sources[pair[1]])
 			cmd := exec.CommandContext(t.Context(), testenv.Tool(t, words[0]), words[1:]...)
 			cmd.Dir = w.dir
 			output, err := cmd.CombinedOutput()
-			if (err != nil) != clashes || clashes && !strings.Contains(string(output), "number_the_rpc_in_MessageId") {
+			if (err != nil) != clashes || clashes && !clashSymbol.Match(output) {
 				t.Errorf("%s with %v: %v\n%s", words[0], pair, err, output)
 			}
 		}
