@@ -49,7 +49,7 @@ func TestC(t *testing.T) {
 			}
 		}
 		t.Run(name+"/the bus and link compile", func(t *testing.T) {
-			w.run(t, p.compile(false, "-fsyntax-only", "packed/known/v2/protocol_bus.c", "src/bus.c", "src/link.c")...)
+			w.run(t, p.compile(false, "-fsyntax-only", "packed/known/v2/protocol_bus.c", "packed/pump/v4/protocol_bus.c", "src/bus.c", "src/link.c")...)
 		})
 	}
 }

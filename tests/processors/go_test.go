@@ -18,10 +18,12 @@ func TestGo(t *testing.T) {
 		answers += fmt.Sprintf("%q: %q,\n", name, bytes)
 	}
 	testenv.WriteFiles(t, w.dir, map[string]string{"go/go.mod": "module known.test\n\ngo 1.24\n", "go/answers.go": answers + "}\n"})
-	if err := os.Rename(filepath.Join(w.dir, "go/main.go.txt"), filepath.Join(w.dir, "go/main.go")); err != nil {
-		t.Fatal(err)
+	for _, name := range []string{"go/main.go", "go/pump.go"} {
+		if err := os.Rename(filepath.Join(w.dir, name+".txt"), filepath.Join(w.dir, name)); err != nil {
+			t.Fatal(err)
+		}
 	}
-	w.generate(t, "--target=go", "--out=go", "schema/known.rho", "schema/wide.rho")
+	w.generate(t, "--target=go", "--out=go", "schema/known.rho", "schema/wide.rho", "schema/pump.rho")
 
 	// The program describes its processor, and then prints only what is wrong.
 	descriptions := map[string]string{"s390x": "64 bits, first byte 0\n", "arm": "32 bits, first byte 1\n"}
