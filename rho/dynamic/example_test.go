@@ -145,6 +145,6 @@ func ExampleMessage_CopyTo() {
 	fmt.Println(message)
 	fmt.Println(generated.Rpm)
 	// Output:
-	// {uptime_ms: 7, target_rpm: 0, rpm: -40, phase: STOPPED}
+	// {uptime_ms: 7 ms, target_rpm: 0 rpm, rpm: -40 rpm, phase: STOPPED}
 	// -40
 }

@@ -108,6 +108,10 @@ func TestHTTPReachesHandlersInFirmware(t *testing.T) {
 			expectPost(t, url+"SetSpeed", `{"rpm": 6001}`, nil, "422 ", `"detail":{"max_rpm":6000}`)
 			expectPost(t, url+"Calibrate", "", nil, "501 ", "NOT_FOUND")
 			expectPost(t, url+"SetSpeed", `{"rpm": 5}`, http.Header{"Origin": {"http://example.com"}}, "403 ")
+			expectPost(t, url+"Diagnose", "", nil, `200 {"refusals":1,"last_stop_ms":null}`)
+			expectPost(t, url+"SetRamp", `{"rate": 5}`, nil, "400 ", "rate")
+			expectPost(t, url+"SetRamp", `{}`, nil, "200 ")
+			checkRangeOnTheNode(t, conn)
 			checkWireBytes(t, conn)
 
 			// Twenty periods of 10 ms bring the motor down from 1000 rpm.
@@ -116,10 +120,21 @@ func TestHTTPReachesHandlersInFirmware(t *testing.T) {
 			if _, err := fmt.Sscanf(answer, `200 {"took_ms":%d}`, &took); err != nil || took < 100 {
 				t.Errorf("Stop gave %s", answer)
 			}
+			expectPost(t, url+"Diagnose", "", nil, fmt.Sprintf(`"last_stop_ms":%d}`, took))
 			if stats := conn.Stats(); stats.Unmatched > 0 {
 				t.Errorf("a call had two answers: %+v", stats)
 			}
 		})
+	}
+}
+
+// checkRangeOnTheNode sends a rate of 0, which no generated client would. Had
+// the handler taken it, the motor would never move again.
+func checkRangeOnTheNode(t *testing.T, conn *link.Conn) {
+	t.Helper()
+	_, err := conn.Call(patient(t), motorv1.SetRampRequestEventID, motorv1.SetRampResponseEventID, []byte{1, 0, 0})
+	if err == nil || !strings.Contains(err.Error(), "INVALID_ARG") {
+		t.Fatalf("got %v, want INVALID_ARG", err)
 	}
 }
 

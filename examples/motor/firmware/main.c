@@ -1,11 +1,13 @@
-/* A motor controller: two handlers, a control loop and telemetry. */
+/* A motor controller: its handlers, a control loop and telemetry. */
 #include "examples/motor/board/board.h"
 #include "examples/motor/motorv1/motor_v1_c_rho/protocol_bus.h"
 #include "rho/link.h"
 
-enum { CONTROL_PERIOD_MS = 10, TELEMETRY_PERIOD_MS = 100, RAMP_RPM_PER_PERIOD = 50 };
+enum { CONTROL_PERIOD_MS = 10, TELEMETRY_PERIOD_MS = 100 };
 
 static Telemetry motor;
+static SetRampRequest ramp;
+static DiagnoseResponse history;
 
 /* The Stop call that waits for the shaft. */
 static struct {
@@ -16,11 +18,13 @@ static struct {
 
 static int set_speed(const SetSpeedRequest *request, SetSpeedResponse *response, SetSpeedError *error) {
     if (request->rpm > MAX_RPM || request->rpm < -MAX_RPM) {
+        history.refusals |= REFUSALS_TOO_FAST;
         error->max_rpm = MAX_RPM;
         return ROBOHUB_ERR_INVALID_ARG;
     }
     /* A stop outranks a new speed. */
     if (stopping.waiting) {
+        history.refusals |= REFUSALS_WHILE_STOPPING;
         return ROBOHUB_ERR_BUSY;
     }
     response->previous_rpm = motor.target_rpm;
@@ -40,11 +44,25 @@ static int stop(const StopRequest *request, StopResponse *response) {
     return RHO_PENDING;
 }
 
+/* A rate outside the schema's range has been refused already. */
+static int set_ramp(const SetRampRequest *request, SetRampResponse *response) {
+    (void)response;
+    ramp = *request;
+    return ROBOHUB_OK;
+}
+
+static int diagnose(const DiagnoseRequest *request, DiagnoseResponse *response) {
+    (void)request;
+    *response = history;
+    return ROBOHUB_OK;
+}
+
 /* Stands in for the motor and its driver. */
 static void control(void) {
     const int gap = motor.target_rpm - motor.rpm;
-    if (gap > RAMP_RPM_PER_PERIOD || gap < -RAMP_RPM_PER_PERIOD) {
-        motor.rpm = (int16_t)(motor.rpm + (gap > 0 ? RAMP_RPM_PER_PERIOD : -RAMP_RPM_PER_PERIOD));
+    const int step = ramp.rate / (1000 / CONTROL_PERIOD_MS);
+    if (gap > step || gap < -step) {
+        motor.rpm = (int16_t)(motor.rpm + (gap > 0 ? step : -step));
         motor.phase = PHASE_RAMPING;
     } else {
         motor.rpm = motor.target_rpm;
@@ -53,6 +71,8 @@ static void control(void) {
     if (stopping.waiting && motor.phase == PHASE_STOPPED) {
         const StopResponse response = {board_millis() - stopping.since_ms};
         stopping.waiting = false;
+        history.last_stop_ms.present = true;
+        history.last_stop_ms.value = response.took_ms;
         Stop_respond(stopping.tx_id, &response);
     }
 }
@@ -92,8 +112,10 @@ static void receive(uint8_t byte) {
 }
 
 int main(void) {
+    SetRampRequest_init(&ramp);
     if (rho_link_init(&uart_link, &config) != ROBOHUB_OK || SetSpeed_subscribe(set_speed, NULL) != ROBOHUB_OK ||
-        Stop_subscribe(stop, NULL) != ROBOHUB_OK) {
+        Stop_subscribe(stop, NULL) != ROBOHUB_OK || SetRamp_subscribe(set_ramp, NULL) != ROBOHUB_OK ||
+        Diagnose_subscribe(diagnose, NULL) != ROBOHUB_OK) {
         return 1;
     }
     board_uart_on_receive(receive);

@@ -14,7 +14,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/link"
 )
 
-// callTimeout ends a call whose frame was lost. The slowest rpc, Stop, takes 1.2 s.
+// callTimeout ends a call whose frame was lost. The slowest rpc, Stop, takes up to 6 s.
 const callTimeout = 10 * time.Second
 
 // Serve answers POST /motor/SetSpeed and the rest until ctx ends, and then
@@ -22,6 +22,7 @@ const callTimeout = 10 * time.Second
 func Serve(ctx context.Context, listener net.Listener, conn *link.Conn) error {
 	mux := http.NewServeMux()
 	motorv1.RegisterMotorService(mux, "/motor", motorv1.NewMotorLinkClient(conn))
+	motorv1.RegisterMaintenanceService(mux, "/motor", motorv1.NewMaintenanceLinkClient(conn))
 
 	server := &http.Server{
 		Handler:      guard(mux),

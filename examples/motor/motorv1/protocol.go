@@ -28,6 +28,9 @@ const SchemaVersion = 1
 // The fastest that the motor turns, in either direction.
 const MaxRpm int16 = 6000
 
+// ErrRange is the cause of an error for a number outside its range, for errors.Is.
+const ErrRange rhoError = "the value is out of range"
+
 // A message that travels alone needs an id. An rpc gets one from its name.
 type MessageId int32
 
@@ -84,16 +87,45 @@ func (e *Phase) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+// The requests that the motor has refused.
+type Refusals uint8
+
+const (
+	RefusalsTOO_FAST       Refusals = 0x1
+	RefusalsWHILE_STOPPING Refusals = 0x2
+)
+
+// Has reports whether e has every bit of mask.
+func (e Refusals) Has(mask Refusals) bool { return e&mask == mask }
+
+// String joins the names of e's flags with |, and ends with any other bits in hexadecimal.
+func (e Refusals) String() string { return rhoJoinMasks(rhoShapeRefusals.members, uint64(e)) }
+
+// UnmarshalJSON reads a number or a value's name.
+func (e *Refusals) UnmarshalJSON(text []byte) error {
+	wire, err := rhoShapeRefusals.parseJSON(text)
+	if err == nil {
+		*e = Refusals(rhoLoad(wire))
+	}
+	return err
+}
+
 // Sent ten times a second.
 type Telemetry struct {
-	UptimeMs  uint32 `json:"uptime_ms"`
-	TargetRpm int16  `json:"target_rpm"`
-	Rpm       int16  `json:"rpm"`
-	Phase     Phase  `json:"phase"`
+	// Unit: ms.
+	UptimeMs uint32 `json:"uptime_ms"`
+	// Unit: rpm.
+	TargetRpm int16 `json:"target_rpm"`
+	// Unit: rpm.
+	Rpm   int16 `json:"rpm"`
+	Phase Phase `json:"phase"`
 }
 
 // TelemetryWireSize is the size of every Telemetry on the wire.
 const TelemetryWireSize = 13
+
+// TelemetryMinWireSize is the size of a Telemetry without its extensions, which is the least that a reader needs.
+const TelemetryMinWireSize = 13
 
 // TelemetryEventID is the id of Telemetry in a frame.
 const TelemetryEventID = 0x0200
@@ -142,6 +174,7 @@ func (m *Telemetry) UnmarshalJSON(text []byte) error {
 
 // SetSpeedRequest is the message motor.v1.SetSpeedRequest.
 type SetSpeedRequest struct {
+	// Unit: rpm.
 	Rpm int16 `json:"rpm"`
 }
 
@@ -189,6 +222,7 @@ func (m *SetSpeedRequest) UnmarshalJSON(text []byte) error {
 
 // SetSpeedResponse is the message motor.v1.SetSpeedResponse.
 type SetSpeedResponse struct {
+	// Unit: rpm.
 	PreviousRpm int16 `json:"previous_rpm"`
 }
 
@@ -236,6 +270,7 @@ func (m *SetSpeedResponse) UnmarshalJSON(text []byte) error {
 
 // SetSpeedError is the message motor.v1.SetSpeedError.
 type SetSpeedError struct {
+	// Unit: rpm.
 	MaxRpm int16 `json:"max_rpm"`
 }
 
@@ -342,6 +377,7 @@ func (m *StopRequest) UnmarshalJSON(text []byte) error {
 
 // StopResponse is the message motor.v1.StopResponse.
 type StopResponse struct {
+	// Unit: ms.
 	TookMs uint32 `json:"took_ms"`
 }
 
@@ -467,6 +503,214 @@ func (m *CalibrateResponse) UnmarshalJSON(text []byte) error {
 	return rhoFromJSON(&rhoShapeCalibrateResponse, text, m.UnmarshalBinary)
 }
 
+// SetRampRequest is the message motor.v1.SetRampRequest.
+type SetRampRequest struct {
+	// Unit: rpm/s. Range: 1000 to 20000.
+	Rate uint16 `json:"rate"`
+}
+
+// SetRampRequestWireSize is the size of every SetRampRequest on the wire.
+const SetRampRequestWireSize = 3
+
+// SetRampRequestEventID is the id of SetRampRequest in a frame.
+const SetRampRequestEventID = 0x4D18
+
+// DefaultSetRampRequest returns a SetRampRequest whose fields have their defaults, at any depth.
+func DefaultSetRampRequest() (m SetRampRequest) {
+	m.Rate = 5000
+	return m
+}
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *SetRampRequest) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, SetRampRequestWireSize)
+	wire[0] = SchemaVersion
+	binary.LittleEndian.PutUint16(wire[1:3], m.Rate)
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *SetRampRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *SetRampRequest) UnmarshalBinary(wire []byte) error {
+	if len(wire) < SetRampRequestWireSize {
+		if len(wire) > 0 && wire[0] != 1 {
+			return "SetRampRequest (wire size 3, version 1): " + rhoShortAndWrongVersion
+		}
+		return "SetRampRequest (wire size 3): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "SetRampRequest (expected 1): " + ErrVersion
+	}
+	m.Rate = binary.LittleEndian.Uint16(wire[1:3])
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m SetRampRequest) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeSetRampRequest, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *SetRampRequest) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeSetRampRequest, text, m.UnmarshalBinary)
+}
+
+// Validate returns ErrRange with the path of the first number that is outside its range, or nil.
+func (m *SetRampRequest) Validate() error {
+	if n := m.Rate; n < 1000 || n > 20000 {
+		return rhoError(fmt.Sprintf("SetRampRequest.rate (%v, not 1000 to 20000): ", n)) + ErrRange
+	}
+	return nil
+}
+
+// SetRampResponse is the message motor.v1.SetRampResponse.
+type SetRampResponse struct{}
+
+// SetRampResponseWireSize is the size of every SetRampResponse on the wire.
+const SetRampResponseWireSize = 1
+
+// SetRampResponseEventID is the id of SetRampResponse in a frame.
+const SetRampResponseEventID = 0x4D19
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *SetRampResponse) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, SetRampResponseWireSize)
+	wire[0] = SchemaVersion
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *SetRampResponse) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *SetRampResponse) UnmarshalBinary(wire []byte) error {
+	if len(wire) < SetRampResponseWireSize {
+		return "SetRampResponse (wire size 1): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "SetRampResponse (expected 1): " + ErrVersion
+	}
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m SetRampResponse) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeSetRampResponse, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *SetRampResponse) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeSetRampResponse, text, m.UnmarshalBinary)
+}
+
+// DiagnoseRequest is the message motor.v1.DiagnoseRequest.
+type DiagnoseRequest struct{}
+
+// DiagnoseRequestWireSize is the size of every DiagnoseRequest on the wire.
+const DiagnoseRequestWireSize = 1
+
+// DiagnoseRequestEventID is the id of DiagnoseRequest in a frame.
+const DiagnoseRequestEventID = 0x1CA8
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *DiagnoseRequest) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, DiagnoseRequestWireSize)
+	wire[0] = SchemaVersion
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *DiagnoseRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *DiagnoseRequest) UnmarshalBinary(wire []byte) error {
+	if len(wire) < DiagnoseRequestWireSize {
+		return "DiagnoseRequest (wire size 1): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "DiagnoseRequest (expected 1): " + ErrVersion
+	}
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m DiagnoseRequest) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeDiagnoseRequest, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *DiagnoseRequest) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeDiagnoseRequest, text, m.UnmarshalBinary)
+}
+
+// DiagnoseResponse is the message motor.v1.DiagnoseResponse.
+type DiagnoseResponse struct {
+	Refusals Refusals `json:"refusals"`
+	// Absent until the motor has been stopped.
+	//
+	// Unit: ms.
+	LastStopMs Uint32Option `json:"last_stop_ms"`
+}
+
+// DiagnoseResponseWireSize is the size of every DiagnoseResponse on the wire.
+const DiagnoseResponseWireSize = 7
+
+// DiagnoseResponseEventID is the id of DiagnoseResponse in a frame.
+const DiagnoseResponseEventID = 0x1CA9
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *DiagnoseResponse) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, DiagnoseResponseWireSize)
+	wire[0] = SchemaVersion
+	wire[1] = uint8(m.Refusals)
+	wire[2] = rhoBoolByte(m.LastStopMs.present)
+	if m.LastStopMs.present {
+		binary.LittleEndian.PutUint32(wire[3:7], m.LastStopMs.value)
+	} else {
+		clear(wire[3:7])
+	}
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *DiagnoseResponse) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *DiagnoseResponse) UnmarshalBinary(wire []byte) error {
+	if len(wire) < DiagnoseResponseWireSize {
+		if len(wire) > 0 && wire[0] != 1 {
+			return "DiagnoseResponse (wire size 7, version 1): " + rhoShortAndWrongVersion
+		}
+		return "DiagnoseResponse (wire size 7): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "DiagnoseResponse (expected 1): " + ErrVersion
+	}
+	if err := rhoCheckDiagnoseResponse(wire); err != nil {
+		return err
+	}
+	m.Refusals = Refusals(wire[1])
+	m.LastStopMs.present = wire[2] != 0
+	if m.LastStopMs.present {
+		m.LastStopMs.value = binary.LittleEndian.Uint32(wire[3:7])
+	} else {
+		m.LastStopMs.Clear()
+	}
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m DiagnoseResponse) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeDiagnoseResponse, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *DiagnoseResponse) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeDiagnoseResponse, text, m.UnmarshalBinary)
+}
+
 // Starts a ramp to a new speed. A negative one turns backwards.
 type SetSpeedFunc func(request SetSpeedRequest) (SetSpeedResponse, error)
 
@@ -508,6 +752,36 @@ func CalibrateHandler(handle func(ctx context.Context, request CalibrateRequest)
 // RegisterCalibrate serves the rpc Calibrate at path. It takes POST, unless path is a pattern that names a method.
 func RegisterCalibrate(mux *http.ServeMux, path string, handler CalibrateFunc) {
 	mux.Handle(path, CalibrateHandler(func(_ context.Context, request CalibrateRequest) (CalibrateResponse, error) {
+		return handler(request)
+	}))
+}
+
+// Sets how fast the speed changes.
+type SetRampFunc func(request SetRampRequest) (SetRampResponse, error)
+
+// SetRampHandler serves the rpc SetRamp over HTTP, as JSON or as wire bytes.
+func SetRampHandler(handle func(ctx context.Context, request SetRampRequest) (SetRampResponse, error)) http.Handler {
+	return rhoHandler(rhoRPCSetRamp, handle)
+}
+
+// RegisterSetRamp serves the rpc SetRamp at path. It takes POST, unless path is a pattern that names a method.
+func RegisterSetRamp(mux *http.ServeMux, path string, handler SetRampFunc) {
+	mux.Handle(path, SetRampHandler(func(_ context.Context, request SetRampRequest) (SetRampResponse, error) {
+		return handler(request)
+	}))
+}
+
+// Tells what has happened since the board started.
+type DiagnoseFunc func(request DiagnoseRequest) (DiagnoseResponse, error)
+
+// DiagnoseHandler serves the rpc Diagnose over HTTP, as JSON or as wire bytes.
+func DiagnoseHandler(handle func(ctx context.Context, request DiagnoseRequest) (DiagnoseResponse, error)) http.Handler {
+	return rhoHandler(rhoRPCDiagnose, handle)
+}
+
+// RegisterDiagnose serves the rpc Diagnose at path. It takes POST, unless path is a pattern that names a method.
+func RegisterDiagnose(mux *http.ServeMux, path string, handler DiagnoseFunc) {
+	mux.Handle(path, DiagnoseHandler(func(_ context.Context, request DiagnoseRequest) (DiagnoseResponse, error) {
 		return handler(request)
 	}))
 }
@@ -556,6 +830,43 @@ func (c rhoClientMotor) Calibrate(ctx context.Context, request CalibrateRequest)
 	return rhoCall[CalibrateResponse](ctx, c.transport, rhoRPCCalibrate, &request)
 }
 
+// MaintenanceService has a method for each rpc of the service.
+type MaintenanceService interface {
+	// Sets how fast the speed changes.
+	SetRamp(ctx context.Context, request SetRampRequest) (SetRampResponse, error)
+	// Tells what has happened since the board started.
+	Diagnose(ctx context.Context, request DiagnoseRequest) (DiagnoseResponse, error)
+}
+
+// RegisterMaintenanceService serves each rpc at the prefix, a slash and its name.
+// With a link client as the service, that is a gateway to a node.
+func RegisterMaintenanceService(mux *http.ServeMux, prefix string, service MaintenanceService) {
+	mux.Handle(rhoRoute(prefix, "SetRamp"), SetRampHandler(service.SetRamp))
+	mux.Handle(rhoRoute(prefix, "Diagnose"), DiagnoseHandler(service.Diagnose))
+}
+
+// NewMaintenanceHTTPClient calls the service at baseURL, which ends with its prefix.
+// A nil client is http.DefaultClient.
+func NewMaintenanceHTTPClient(client *http.Client, baseURL string) MaintenanceService {
+	return rhoClientMaintenance{rhoOverHTTP(client, baseURL)}
+}
+
+// NewMaintenanceLinkClient calls the service on a node.
+// A call whose context has no deadline gets one of five seconds.
+func NewMaintenanceLinkClient(link LinkCaller) MaintenanceService {
+	return rhoClientMaintenance{rhoOverLink(link)}
+}
+
+type rhoClientMaintenance struct{ transport rhoTransport }
+
+func (c rhoClientMaintenance) SetRamp(ctx context.Context, request SetRampRequest) (SetRampResponse, error) {
+	return rhoCall[SetRampResponse](ctx, c.transport, rhoRPCSetRamp, &request)
+}
+
+func (c rhoClientMaintenance) Diagnose(ctx context.Context, request DiagnoseRequest) (DiagnoseResponse, error) {
+	return rhoCall[DiagnoseResponse](ctx, c.transport, rhoRPCDiagnose, &request)
+}
+
 var rhoShapeMessageId = rhoShape{kind: rhoSigned, name: "MessageId", size: 4, members: []rhoMember{
 	{"TELEMETRY", 512, nil},
 }}
@@ -564,6 +875,11 @@ var rhoShapePhase = rhoShape{kind: rhoSigned, name: "Phase", size: 4, members: [
 	{"STOPPED", 0, nil},
 	{"RAMPING", 1, nil},
 	{"STEADY", 2, nil},
+}}
+
+var rhoShapeRefusals = rhoShape{kind: rhoMasks, name: "Refusals", size: 1, members: []rhoMember{
+	{"TOO_FAST", 1, nil},
+	{"WHILE_STOPPING", 2, nil},
 }}
 
 var rhoShapeTelemetry = rhoShape{kind: rhoMessage, version: 1, name: "Telemetry", size: 13, members: []rhoMember{
@@ -595,6 +911,82 @@ var rhoShapeCalibrateRequest = rhoShape{kind: rhoMessage, version: 1, name: "Cal
 
 var rhoShapeCalibrateResponse = rhoShape{kind: rhoMessage, version: 1, name: "CalibrateResponse", size: 1, members: []rhoMember{}}
 
+var rhoShapeSetRampRequest = rhoShape{kind: rhoMessage, version: 1, defaults: []string{"\x88\x13"}, name: "SetRampRequest", size: 3, members: []rhoMember{
+	{"rate", 1, &rhoU16},
+}}
+
+var rhoShapeSetRampResponse = rhoShape{kind: rhoMessage, version: 1, name: "SetRampResponse", size: 1, members: []rhoMember{}}
+
+var rhoShapeDiagnoseRequest = rhoShape{kind: rhoMessage, version: 1, name: "DiagnoseRequest", size: 1, members: []rhoMember{}}
+
+// Uint32Option holds one uint32 inline, or none. Its zero value is absent.
+type Uint32Option struct {
+	present bool
+	value   uint32
+}
+
+// NewUint32Option returns an option that holds value.
+func NewUint32Option(value uint32) Uint32Option { return Uint32Option{true, value} }
+
+// Get returns the value and true, or else zero and false.
+func (o Uint32Option) Get() (value uint32, ok bool) { return o.value, o.present }
+
+// Present reports whether o holds a value.
+func (o Uint32Option) Present() bool { return o.present }
+
+// Set makes o hold value.
+func (o *Uint32Option) Set(value uint32) { o.present, o.value = true, value }
+
+// Clear makes o absent.
+func (o *Uint32Option) Clear() { *o = Uint32Option{} }
+
+// String prints the value, or else null.
+func (o Uint32Option) String() string {
+	if !o.present {
+		return "null"
+	}
+	return fmt.Sprint(o.value)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (o Uint32Option) MarshalJSON() ([]byte, error) {
+	wire := make([]byte, 5)
+	wire[0] = rhoBoolByte(o.present)
+	if o.present {
+		binary.LittleEndian.PutUint32(wire[1:5], o.value)
+	} else {
+		clear(wire[1:5])
+	}
+	return (&rhoShape{kind: rhoOption, size: 5, element: &rhoU32}).appendJSON(nil, wire), nil
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error o is as it was.
+func (o *Uint32Option) UnmarshalJSON(text []byte) error {
+	wire, err := (&rhoShape{kind: rhoOption, size: 5, element: &rhoU32}).parseJSON(text)
+	if err != nil {
+		return err
+	}
+	o.present = wire[0] != 0
+	if o.present {
+		o.value = binary.LittleEndian.Uint32(wire[1:5])
+	} else {
+		o.Clear()
+	}
+	return nil
+}
+
+func rhoCheckDiagnoseResponse(wire []byte) error {
+	if wire[2] > 1 {
+		return "DiagnoseResponse.last_stop_ms (an option begins with 0 or 1): " + ErrTag
+	}
+	return nil
+}
+
+var rhoShapeDiagnoseResponse = rhoShape{kind: rhoMessage, version: 1, name: "DiagnoseResponse", size: 7, members: []rhoMember{
+	{"refusals", 1, &rhoShapeRefusals},
+	{"last_stop_ms", 2, &rhoShape{kind: rhoOption, size: 5, element: &rhoU32}},
+}}
+
 var rhoRPCSetSpeed = rhoRPC{
 	name:         "SetSpeed",
 	requestID:    SetSpeedRequestEventID,
@@ -618,6 +1010,23 @@ var rhoRPCCalibrate = rhoRPC{
 	responseID:   CalibrateResponseEventID,
 	responseSize: 1,
 	bodyLimit:    16512,
+}
+
+var rhoRPCSetRamp = rhoRPC{
+	name:         "SetRamp",
+	requestID:    SetRampRequestEventID,
+	responseID:   SetRampResponseEventID,
+	responseSize: 1,
+	bodyLimit:    16644,
+	validate:     func(request rhoValue) error { return request.(*SetRampRequest).Validate() },
+}
+
+var rhoRPCDiagnose = rhoRPC{
+	name:         "Diagnose",
+	requestID:    DiagnoseRequestEventID,
+	responseID:   DiagnoseResponseEventID,
+	responseSize: 7,
+	bodyLimit:    17340,
 }
 
 // The causes of failure, for errors.Is. An error's text also names the message and field.
@@ -1576,6 +1985,28 @@ func rhoBoolByte(value bool) byte {
 		return 1
 	}
 	return 0
+}
+
+// rhoJoinMasks names the mask that equals bits, or else each that bits has whole and that adds to those before it.
+func rhoJoinMasks(masks []rhoMember, bits uint64) string {
+	var names []string
+	rest := bits
+	for _, member := range masks {
+		mask := uint64(member.number)
+		if mask == bits {
+			return member.name
+		}
+		if bits&mask == mask && rest&mask != 0 {
+			names, rest = append(names, member.name), rest&^mask
+		}
+	}
+	if bits == 0 {
+		return "0"
+	}
+	if rest != 0 {
+		names = append(names, fmt.Sprintf("0x%X", rest))
+	}
+	return strings.Join(names, "|")
 }
 
 // rhoRPC describes an rpc.
