@@ -110,3 +110,13 @@ func TestRhoEscapesWhatItsCompilerCannotTake(t *testing.T) {
 		message Pin1 { a: u8 }  message Pin_1 {}
 		message value { a: u8 }  union Holder { a: value = 1 }`), "protocol.rho")
 }
+
+func TestRhoHasNegativeDefaultsAndRanges(t *testing.T) {
+	t.Parallel()
+	rhotogo.Claims{
+		`R_m_defaults() == R_M{-128, -9223372036854775808, -2.5, -1}`,
+		`R_m_validate(R_m_defaults()) && R_m_validate(R_M{-3, 0, -0.5, 0})`,
+		`!R_m_validate(R_M{-2, 0, -1, 0}) && !R_m_validate(R_M{-3, 0, -2.75, 0})`,
+	}.Check(t, generateRho(t, `enum Trim: i16 { DOWN = -1 }
+		message M { a: i8 = -128 @range(-128, -3)  b: i64 = -9223372036854775808  c: f32 = -2.5 @range(-2.5, -0.5)  d: Trim = DOWN }`), "protocol.rho")
+}

@@ -42,6 +42,22 @@ func valueLiteral(t model.Type, value any) string {
 	return literal(value, t.WireSize())
 }
 
+// valueOperand is valueLiteral for an expression, where a minus sign only subtracts.
+func valueOperand(t model.Type, value any) string {
+	magnitude, negative := strings.CutPrefix(valueLiteral(t, value), "-")
+	integer, isInteger := value.(int64)
+	switch {
+	case !negative:
+		return magnitude
+	case !isInteger:
+		return "(0.0 - " + magnitude + ")"
+	case integer == -1<<(8*t.WireSize()-1):
+		// The magnitude of the least integer does not fit its type.
+		return fmt.Sprintf("((0 - %d) - 1)", -(integer + 1))
+	}
+	return "(0 - " + magnitude + ")"
+}
+
 func literal(value any, size int) string {
 	switch value := value.(type) {
 	case string:

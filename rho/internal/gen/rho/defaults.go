@@ -26,7 +26,7 @@ func (g *generator) writeDefaults(l *layout.Layout, names map[*model.Field]strin
 		case layout.Version, layout.Zeros:
 		case layout.Number, layout.Text:
 			if field := layout.PlaceOf(step).Field; field.Default() != nil {
-				g.Linef("%s.%s = %s", g.value, names[field], valueLiteral(field.Type, field.Default()))
+				g.Linef("%s.%s = %s", g.value, names[field], valueOperand(field.Type, field.Default()))
 			}
 		case layout.Call:
 			if step.HasDefaults {

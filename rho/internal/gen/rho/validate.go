@@ -54,7 +54,7 @@ func (v *validator) test(step layout.Test, value string, bare bool) {
 	switch step := step.(type) {
 	case layout.InRange:
 		number := v.part(value, step.Place)
-		v.returnIf(fmt.Sprintf("((%[1]s >= %[2]s) && (%[1]s <= %[3]s)) == false", number, valueLiteral(step.Scalar, step.Low), valueLiteral(step.Scalar, step.High)), "false")
+		v.returnIf(fmt.Sprintf("((%[1]s >= %[2]s) && (%[1]s <= %[3]s)) == false", number, valueOperand(step.Scalar, step.Low), valueOperand(step.Scalar, step.High)), "false")
 	case layout.Loop[layout.Test]:
 		v.testItems(step, value, bare)
 	case layout.If[layout.Test]:
