@@ -55,7 +55,7 @@ func generate(p *plan.Plan) ([][]byte, error) {
 func (g *generator) chooseLocals() {
 	g.typeNames = naming.Words{}
 	for _, t := range g.structs {
-		g.typeNames[g.typeName(t)] = true
+		g.typeNames[compiled(g.typeName(t))] = true
 	}
 	free := g.free
 	g.locals = locals{value: free("value"), bytes: free("bytes"), out: free("out"), index: free("i"), count: free("count"), tag: free("tag"), whole: free("whole")}
@@ -64,7 +64,7 @@ func (g *generator) chooseLocals() {
 // free steps aside for a struct such as "value", which a local would hide.
 func (g *generator) free(local string) string {
 	for g.typeNames[local] {
-		local += "_"
+		local += "Local"
 	}
 	return local
 }
