@@ -15,7 +15,6 @@ type generator struct {
 	ids   map[uint16]bool
 	// lastService may be in any namespace so far.
 	lastService string
-	Options
 	// serial numbers the names and ids that annotations give.
 	serial int
 }
@@ -67,7 +66,7 @@ func New(seed uint64) *Schema {
 
 // NewWith is New with options that the seed does not choose.
 func NewWith(seed uint64, options Options) *Schema {
-	g := &generator{Options: options, Rand: rand.New(rand.NewPCG(seed, 0)), Schema: &Schema{}, names: names{}, ids: map[uint16]bool{}}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), Schema: &Schema{Options: options}, names: names{}, ids: map[uint16]bool{}}
 	g.addNamespaces(seed)
 	paths := names{}
 	for _, namespace := range g.Namespaces {

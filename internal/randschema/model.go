@@ -27,6 +27,8 @@ type Schema struct {
 	Files []*File
 	// Namespaces is in the order of Files.
 	Namespaces []*Namespace
+	// Options are those that it was made with.
+	Options
 }
 
 // Namespace has an empty name if the schema declares none.

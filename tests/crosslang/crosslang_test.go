@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	rs "github.com/rules-rho/rules_rho/internal/randschema"
 	"github.com/rules-rho/rules_rho/internal/testenv"
 )
 
@@ -33,9 +34,9 @@ const batchSize = 25
 
 // A batch is some samples, generated under one folder, and the trials of all their messages.
 type batch struct {
-	dir     string
-	samples []*sample
-	trials  []trial
+	dir, rho string
+	samples  []*sample
+	trials   []trial
 }
 
 func TestMain(m *testing.M) {
@@ -67,13 +68,14 @@ func TestRandomSchemas(t *testing.T) {
 			t.Run("Go", b.testGo)
 			t.Run("GoLint", b.testGoLint)
 			t.Run("Rho", b.testRho)
-			t.Run("dynamic", func(t *testing.T) { check(t, b.trials, b.dynamicAnswers(t)) })
+			t.Run("dynamic", func(t *testing.T) { check(t, b.trials, b.dynamicAnswers(t), namesThePath) })
+			t.Run("format", b.testFormat)
 		})
 	}
 }
 
 func newBatch(t *testing.T, rho string, first, last uint64) *batch {
-	b := &batch{dir: t.TempDir()}
+	b := &batch{dir: t.TempDir(), rho: rho}
 	if *keep != "" {
 		b.dir = filepath.Join(*keep, fmt.Sprint(first))
 	}
@@ -89,13 +91,12 @@ func newBatch(t *testing.T, rho string, first, last uint64) *batch {
 			messages++
 		}
 	}
-	refused := 0
+	refused, invalid := 0, 0
 	for _, trial := range b.trials {
-		if !trial.accepted {
-			refused++
-		}
+		refused += bit(!trial.accepted)
+		invalid += bit(rs.OutOfRange(trial.message, trial.before) != nil)
 	}
-	t.Logf("%d messages, %d trials, %d of them to be refused", messages, len(b.trials), refused)
+	t.Logf("%d messages, %d trials, %d of them to be refused and %d out of range", messages, len(b.trials), refused, invalid)
 	return b
 }
 
@@ -112,16 +113,12 @@ func (b *batch) copyDriver(t *testing.T, folder string, names ...string) {
 
 // ask gives a driver the request of each trial, and returns its answers.
 func (b *batch) ask(t *testing.T, emulator, program string, trials []trial) []string {
-	var requests strings.Builder
-	for _, trial := range trials {
-		requests.WriteString(trial.request() + "\n")
-	}
 	var complaints strings.Builder
 	cmd := exec.CommandContext(t.Context(), filepath.Join(b.dir, program))
 	if emulator != "" {
 		cmd = exec.CommandContext(t.Context(), testenv.Tool(t, emulator), cmd.Path)
 	}
-	cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Join(b.dir, filepath.Dir(program)), strings.NewReader(requests.String()), &complaints
+	cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Join(b.dir, filepath.Dir(program)), strings.NewReader(requests(trials)), &complaints
 	output, err := cmd.Output()
 	answers := strings.Split(string(output), "\n")
 	answers = answers[:len(answers)-1]
@@ -134,10 +131,10 @@ func (b *batch) ask(t *testing.T, emulator, program string, trials []trial) []st
 }
 
 // check reports the first wrong answer for each sample.
-func check(t *testing.T, trials []trial, answers []string) {
+func check(t *testing.T, trials []trial, answers []string, names naming) {
 	var reported *sample
 	for i, trial := range trials {
-		if mistake := trial.judge(answers[i]); mistake != "" && trial.sample != reported {
+		if mistake := trial.judge(answers[i], names); mistake != "" && trial.sample != reported {
 			reported = trial.sample
 			t.Errorf("%s: %s", trial, mistake)
 		}

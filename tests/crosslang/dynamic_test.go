@@ -1,16 +1,25 @@
 package crosslang_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
 	"reflect"
+	"strconv"
+	"strings"
 	"testing"
 
 	rs "github.com/rules-rho/rules_rho/internal/randschema"
 	"github.com/rules-rho/rules_rho/rho/dynamic"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
+
+// namesThePath is how Go and dynamic name a field.
+func namesThePath(complaint, path string) bool {
+	_, named, _ := strings.Cut(complaint, ".")
+	return strings.HasPrefix(named, path+":") || strings.HasPrefix(named, path+" ")
+}
 
 // dynamicAnswers does with package dynamic what a driver does.
 func (b *batch) dynamicAnswers(t *testing.T) (answers []string) {
@@ -33,9 +42,19 @@ func (b *batch) dynamicAnswers(t *testing.T) (answers []string) {
 			t.Fatalf("%s: the id is %#x, want %#x", trial, messageType.ID, trial.message.ID)
 		}
 		m := dynamicMessage{dynamic.New(messageType), must}
-		m.set("", trial.message, trial.before)
+		if trial.mode == fromDefaults {
+			m.Message = dynamic.NewDefault(messageType)
+		} else {
+			m.set("", trial.message, trial.before)
+		}
+		complaint := ""
+		if err := m.Validate(); errors.Is(err, dynamic.ErrRange) {
+			complaint = err.Error()
+		} else {
+			must(err)
+		}
 		write, read := m.MarshalBinary, m.UnmarshalBinary
-		if trial.isJSON {
+		if trial.mode == inJSON {
 			write, read = m.MarshalJSON, m.UnmarshalJSON
 		}
 		first, err := write()
@@ -43,7 +62,8 @@ func (b *batch) dynamicAnswers(t *testing.T) (answers []string) {
 		accepted := read(trial.input) == nil
 		wire, err := m.MarshalBinary()
 		must(err)
-		answers = append(answers, fmt.Sprintf(" x%x %x%s x%x", first, bit(accepted), words(trial.message, m.get("", trial.message)), wire))
+		answers = append(answers, fmt.Sprintf(" %x x%x x%x %x%s x%x",
+			bit(complaint == ""), complaint, first, bit(accepted), words(trial.message, m.get("", trial.message)), wire))
 	}
 	return answers
 }
@@ -55,6 +75,8 @@ type dynamicMessage struct {
 
 func itemPath(path string, t *rs.Type, v rs.Value, i int) string {
 	switch {
+	case t.Kind == rs.Option:
+		return path
 	case t.Kind == rs.Union:
 		return path + "." + t.Arm(v.Bits).Name
 	case t.Kind != rs.Message:
@@ -65,7 +87,7 @@ func itemPath(path string, t *rs.Type, v rs.Value, i int) string {
 	return path + "." + t.Members[i].Name
 }
 
-// set goes by paths, as far as a list or a union.
+// set goes by paths, as far as a list, an option or a union.
 func (m dynamicMessage) set(path string, t *rs.Type, v rs.Value) {
 	if t.Kind != rs.Message && t.Kind != rs.Array {
 		m.must(m.Set(path, dynamicValue(t, v)))
@@ -86,6 +108,8 @@ func dynamicValue(t *rs.Type, v rs.Value) any {
 		return v.Text
 	case rs.Array, rs.List:
 		return items
+	case rs.Option:
+		return append(items, nil)[0]
 	case rs.Message:
 		fields := map[string]any{}
 		for i, field := range t.Members {
@@ -95,6 +119,9 @@ func dynamicValue(t *rs.Type, v rs.Value) any {
 	case rs.Union:
 		if v.Bits == 0 {
 			return nil
+		}
+		if v.Unknown != nil {
+			return dynamic.Arm{Name: fmt.Sprint(v.Bits), Value: v.Unknown}
 		}
 		return dynamic.Arm{Name: t.Arm(v.Bits).Name, Value: items[0]}
 	}
@@ -116,10 +143,16 @@ func (m dynamicMessage) get(path string, t *rs.Type) (v rs.Value) {
 
 // fromDynamic returns a value without its items, and how many it has.
 func fromDynamic(t *rs.Type, got any) (v rs.Value, items int) {
+	if t.Kind == rs.Option {
+		return v, bit(got != nil)
+	}
 	switch got := got.(type) {
 	case []any:
 		items = len(got)
 	case dynamic.Arm:
+		if tag, err := strconv.ParseUint(got.Name, 10, 32); err == nil {
+			v.Bits, v.Unknown = tag, got.Value.([]byte)
+		}
 		for _, arm := range t.Members {
 			if arm.Name == got.Name {
 				v.Bits, items = uint64(arm.Number), 1

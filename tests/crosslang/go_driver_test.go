@@ -12,14 +12,18 @@ import (
 
 // shape tells the driver in testdata/go how to reach a value by reflection. Its fields are described there.
 type shape struct {
-	Kind         string
-	Length       int
-	Elem         *shape
-	Members      []*shape
-	Name, Setter string
-	Tag          int64
-	Symbol       int
-	MayAllocate  bool
+	Kind              string
+	Length            int
+	Elem              *shape
+	Members           []*shape
+	Name, Setter      string
+	Tag               int64
+	Symbol            int
+	MayAllocate       bool
+	MinSize, Defaults int
+	Validate          string
+	Validator         int
+	Unknown           *shape
 }
 
 // A goProgram gathers the generated part of a driver, for Go or for translated Rho.
@@ -33,11 +37,11 @@ func (p *goProgram) addImport(alias, folder string) {
 	fmt.Fprintf(&p.imports, "%s %q\n", alias, goModule+"/"+folder)
 }
 
-// addSymbols returns the index of the first.
+// addSymbols returns the index of the first. Indexes begin at 1, so that 0 can stand for none.
 func (p *goProgram) addSymbols(expressions ...string) int {
 	p.symbols.WriteString(strings.Join(expressions, ", ") + ",\n")
 	p.symbolCount += len(expressions)
-	return p.symbolCount - len(expressions)
+	return 1 + p.symbolCount - len(expressions)
 }
 
 // expect has the driver compare an expression with a constant.
@@ -63,9 +67,9 @@ func constantValue(constant *rs.Constant) any {
 // newShape fills in what Go and Rho have in common, and leaves the members to its caller.
 func newShape(t *rs.Type, inner func(*rs.Type) *shape) *shape {
 	t = t.Carrier()
-	s := &shape{Length: t.Length, Kind: map[rs.Kind]string{
+	s := &shape{Length: t.Length, MinSize: t.MinSize(), Kind: map[rs.Kind]string{
 		rs.Bool: "bool", rs.Unsigned: "uint", rs.Signed: "int", rs.Float: "float",
-		rs.Text: "text", rs.Array: "array", rs.List: "list", rs.Message: "message", rs.Union: "union",
+		rs.Text: "text", rs.Array: "array", rs.List: "list", rs.Message: "message", rs.Union: "union", rs.Option: "option",
 	}[t.Kind]}
 	if t.Kind == rs.Unsigned || t.Kind == rs.Signed || t.Kind == rs.Float {
 		s.Kind += fmt.Sprint(8 * t.Length)
@@ -86,7 +90,7 @@ func (p *goProgram) build(t *testing.T, b *batch, language string) string {
 	b.copyDriver(t, folder, "go/driver.go.txt", "go/"+language+"_values.go.txt")
 	testenv.WriteFiles(t, b.dir, map[string]string{
 		folder + "/shapes.json": string(shapes),
-		folder + "/tables.go": fmt.Sprintf("package main\nimport (\n%s)\nvar symbols = []any{\n%s}\nvar facts = []fact{\n%s}\n",
+		folder + "/tables.go": fmt.Sprintf("package main\nimport (\n%s)\nvar symbols = []any{\nnil,\n%s}\nvar facts = []fact{\n%s}\n",
 			&p.imports, &p.symbols, &p.facts),
 	})
 	// Without optimisation, the compiler takes half the time.

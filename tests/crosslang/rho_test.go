@@ -42,7 +42,8 @@ func (b *batch) testRho(t *testing.T) {
 		rhoWriter{&p, s}.addSample()
 	}
 	trials := b.wireTrials()
-	check(t, trials, b.ask(t, "", p.build(t, b, "rho"), trials))
+	// Rho names no field.
+	check(t, trials, b.ask(t, "", p.build(t, b, "rho"), trials), func(complaint, _ string) bool { return complaint == "" })
 }
 
 type rhoWriter struct {
@@ -74,6 +75,15 @@ func (w rhoWriter) addSample() {
 	for _, t := range w.Types(rs.Message) {
 		message := w.shape(t)
 		message.Symbol = w.addSymbols(w.function(t, "marshal"), w.function(t, "unmarshal"), w.function(t, "valid"))
+		if t.HasDefaults() {
+			message.Defaults = w.addSymbols(w.function(t, "defaults"))
+		}
+		if t.HasRanges() {
+			message.Validator = w.addSymbols(w.function(t, "validate"))
+		}
+		if t.Extensible {
+			w.expect(w.constant(t, "MIN_WIRE_SIZE"), t.MinSize())
+		}
 		w.goProgram.messages = append(w.goProgram.messages, message)
 		w.expect(w.constant(t, "WIRE_SIZE"), t.Size())
 		if t.ID != 0 {
@@ -82,7 +92,11 @@ func (w rhoWriter) addSample() {
 	}
 	for _, t := range w.Types(rs.Enum, rs.Union) {
 		for _, member := range t.Members {
-			w.expect(w.constant(t, map[rs.Kind]string{rs.Union: "TAG_"}[t.Kind]+rs.Snake(member.Name)), uint32(member.Number))
+			var number any = uint32(member.Number)
+			if t.Base != nil {
+				number = rs.Value{Bits: uint64(member.Number)}.Scalar(t)
+			}
+			w.expect(w.constant(t, map[rs.Kind]string{rs.Union: "TAG_"}[t.Kind]+rs.Snake(member.Name)), number)
 		}
 	}
 	for _, file := range w.Files {
@@ -95,11 +109,17 @@ func (w rhoWriter) addSample() {
 func (w rhoWriter) shape(t *rs.Type) *shape {
 	switch t.Kind {
 	case rs.Enum:
+		if t.Base != nil {
+			return w.shape(t.Base)
+		}
 		return &shape{Kind: "uint32", Length: 4}
 	case rs.Text:
 		return &shape{Kind: "string"}
 	}
 	s := newShape(t, w.shape)
+	if t.IsOpen() {
+		s.Unknown = &shape{Name: "R_arm"}
+	}
 	for _, member := range t.Members {
 		inner := w.shape(member.Type)
 		inner.Name, inner.Tag = "R_"+rhoField(member.Name), member.Number

@@ -26,7 +26,7 @@ type sample struct {
 
 func newSample(seed uint64) *sample {
 	s := &sample{
-		Schema: rs.NewWith(seed, rs.Options{Plain: true}), seed: seed, random: rand.New(rand.NewPCG(seed, 1)),
+		Schema: rs.New(seed), seed: seed, random: rand.New(rand.NewPCG(seed, 1)),
 		aligned: seed%3 == 1, native: seed%4 == 2, cPrefixes: map[*rs.Namespace]string{},
 	}
 	if seed%5 == 3 || slices.ContainsFunc(s.Types(rs.Enum, rs.Message, rs.Union), s.HasTwin) {

@@ -7,36 +7,50 @@
 #include <string.h>
 
 bool xl_setting;
-xl_message xl_messages[4096];
+xl_message *xl_messages;
 
-static char *rest_of_request;
+enum { FROM_DEFAULTS = 2 };
 
-void xl_check(bool holds, const char *file, const char *claim)
+void xl_check(bool holds, const char *file, int line, const char *claim)
 {
     if (!holds) {
-        fprintf(stderr, "%s: %s is false\n", file, claim);
+        fprintf(stderr, "%s:%d: %s is false\n", file, line, claim);
         exit(1);
     }
 }
 
+static uint8_t digit_value(int c) { return (uint8_t)(c <= '9' ? c - '0' : c - 'a' + 10); }
+
 uint64_t xl_take(void)
 {
     uint64_t number = 0;
-    for (char c; (c = *rest_of_request++) > ' ';) number = number << 4 | (uint64_t)(c <= '9' ? c - '0' : c - 'a' + 10);
+    for (int c; (c = getchar()) > ' ';) number = number << 4 | digit_value(c);
     return number;
 }
 
-void xl_print(uint64_t number) { printf(" %llx", (unsigned long long)number); }
-
-/* Decodes the bytes where their digits were. */
-static const char *take_bytes(size_t *size)
+/* AVR's printf has no 64-bit numbers. */
+static void print_digits(uint64_t number)
 {
-    char *bytes = rest_of_request++;
-    for (*size = 0; *rest_of_request > ' '; rest_of_request += 2) {
-        const char digits[] = {rest_of_request[0], rest_of_request[1], 0};
-        bytes[(*size)++] = (char)strtoul(digits, NULL, 16);
+    if (number > 15) print_digits(number >> 4);
+    putchar("0123456789abcdef"[number & 15]);
+}
+
+void xl_print(uint64_t number)
+{
+    putchar(' ');
+    print_digits(number);
+}
+
+/* The bytes last until the next call. */
+static const uint8_t *take_bytes(size_t *size)
+{
+    static uint8_t bytes[XL_LONGEST_INPUT];
+    XL_CHECK(getchar() == 'x');
+    *size = 0;
+    for (int c; (c = getchar()) > ' ';) {
+        XL_CHECK(*size < sizeof bytes);
+        bytes[(*size)++] = (uint8_t)(digit_value(c) << 4 | digit_value(getchar()));
     }
-    rest_of_request++;
     return bytes;
 }
 
@@ -52,12 +66,22 @@ static void print_bytes(const void *bytes, size_t size)
 void xl_text(char *text, size_t size)
 {
     if (xl_setting) {
-        const char *bytes = take_bytes(&size);
+        const uint8_t *bytes = take_bytes(&size);
         memcpy(text, bytes, size);
         text[size] = 0;
     } else {
         XL_CHECK(memchr(text, 0, size) != NULL);
         print_bytes(text, strlen(text));
+    }
+}
+
+void xl_bytes(uint8_t *bytes, size_t size)
+{
+    if (xl_setting) {
+        const uint8_t *taken = take_bytes(&size);
+        memcpy(bytes, taken, size);
+    } else {
+        print_bytes(bytes, size);
     }
 }
 
@@ -76,7 +100,7 @@ static void write_message(const xl_message *type, const void *message)
 static void read_message(const xl_message *type, void *message)
 {
     size_t size;
-    const char *input = take_bytes(&size);
+    const uint8_t *input = take_bytes(&size);
     uint8_t *buffer = dirty(1 + size);
     void *before = memcpy(malloc(type->xl_size), message, type->xl_size);
     const bool accepted = type->xl_read(memcpy(buffer + 1, input, size), size, message);
@@ -86,15 +110,26 @@ static void read_message(const xl_message *type, void *message)
     free(buffer);
 }
 
+static void validate_message(const xl_message *type, const void *message)
+{
+    const char *field = NULL;
+    const bool valid = type->xl_validate == NULL || type->xl_validate(message, &field);
+    XL_CHECK(valid == (field == NULL));
+    xl_print(valid);
+    print_bytes(field, valid ? 0 : strlen(field));
+}
+
 int main(void)
 {
-    static char request[1 << 18];
-    while ((rest_of_request = fgets(request, sizeof request, stdin)) != NULL) {
-        XL_CHECK(xl_take() == 0);
-        const xl_message *type = &xl_messages[xl_take()];
+    for (int c; (c = getchar()) != EOF;) {
+        ungetc(c, stdin);
+        const uint64_t mode = xl_take(), index = xl_take();
+        const xl_message *type = xl_messages;
+        while (type->xl_index != index) type = type->xl_next;
         void *message = dirty(type->xl_size);
         xl_setting = true;
-        type->xl_visit(message);
+        (mode == FROM_DEFAULTS ? type->xl_init : type->xl_visit)(message);
+        validate_message(type, message);
         write_message(type, message);
         read_message(type, message);
         xl_setting = false;
