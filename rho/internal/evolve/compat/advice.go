@@ -46,7 +46,7 @@ func (m *members) adviseField(f descriptor.Field, free []descriptor.Reserved) (s
 			return advice, free
 		}
 	}
-	if outer := m.was.outermost(); outer != m.was && outer.kind == messageKind && outer.sharesID == nil {
+	if outer := m.was.outermost(); outer != m.was && m.mayBeExtended(outer) {
 		obstacle += fmt.Sprintf(", but %s can end with `extensions { %s }`", outer.fullName, plain)
 	}
 	return fmt.Sprintf("it fits in no reserved bytes, and %s; or else %s, with a line such as `reserved 8` for the next field", obstacle, m.remedy), free
@@ -77,6 +77,15 @@ func (m *members) obstacleToExtensions() string {
 		return "a message that shares its id, as this does with " + m.now.sharesID.fullName + ", can have no extensions"
 	}
 	return ""
+}
+
+// mayBeExtended is for an old type with members. The messages of an attribute have no text to add to.
+func (m *members) mayBeExtended(old *declaration) bool {
+	if old.kind != messageKind || old.sharesID != nil || old.partner == nil || len(old.partner.members) == 0 {
+		return false
+	}
+	first := old.partner.members[0].Span
+	return m.written.of(first.Source)[first.Start] != nil
 }
 
 // outermost returns a type that nothing holds, and that is or holds d. A descriptor edited by hand may have none.

@@ -23,7 +23,8 @@ func (m *members) checkMessageGrowth(added []int, lastKept int) {
 			free = without(free, meant)
 			m.doubtZero(f)
 		case inReserved:
-			refused = append(refused, refusal{f, fmt.Sprintf("takes reserved bytes at %s, which older writers fill with zeros, but %s", m.place(f), m.current.zeroFault(f))})
+			why := fmt.Sprintf("cannot take the reserved bytes at %s: older writers fill them with zeros, and %s", m.place(f), m.current.zeroFault(f))
+			refused = append(refused, refusal{f, why})
 		case f.Extension && j > lastKept:
 			appended, end = append(appended, f), end-f.Size
 		case f.Extension:

@@ -125,7 +125,7 @@ func TestExtensions(t *testing.T) {
 		"extensions { e: u8 } => extensions { e: u16 }":            "changed from u8 at",
 		"extensions { e: u8 } => reserved 1 extensions { e: u8 }":  "moved from offset 1 to offset 2",
 		"reserved 4 => extensions { n: u16 m: u32 }":               "reserved bytes at the end",
-		"reserved 1 => extensions { n: u8 = 1 }":                   "older writers fill with zeros",
+		"reserved 1 => extensions { n: u8 = 1 }":                   "older writers fill them with zeros",
 		"reserved 2 => extensions { n: u8 }":                       "reserved bytes at the end",
 	}.run(t, anywhere...)
 	const grown = "message M { a: u8 extensions { e: u8 } } "
@@ -279,6 +279,7 @@ func TestAdviceForANewField(t *testing.T) {
 		{"a: u8 reserved 4", "p: Point", held, "write `p: Point?  reserved 1` in place of", "a: u8 %s"},
 		{"a: u8 reserved 4", "n: u8 = 1", "", "`extensions { n: u8 = 1 }`", "a: u8 reserved 4 extensions { %s }"},
 		{"a: u8 reserved 4", "n: u64", held, "would break Outer, which holds the message, but Outer can end with `extensions { n: u64 }`", ""},
+		{"a: u8", "n: u8", "\nattribute m: M", "which holds the message; or else", ""},
 		{"a: u8", "n: u8", "\nmessage Z {} enum MessageId { M = 1 Z = 1 }", "shares its id, as this does with Z", ""},
 	} {
 		text := func(body string) string {
