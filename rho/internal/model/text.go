@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
 
 // ValueText returns a default, or an end of a range, as a schema could write it. T is the field's type.
@@ -52,4 +54,15 @@ func EnumText(enum *Enum, number int64) string {
 		names = append(names, fmt.Sprintf("0x%X", uint64(rest)))
 	}
 	return strings.Join(names, "|")
+}
+
+// MeasuresText gives a unit and a range as one line of a comment, or "" if there is neither.
+func MeasuresText(unit string, t Type, bounds *Range) (line string) {
+	if unit != "" {
+		line = "Unit: " + diag.Printable(unit) + ". "
+	}
+	if bounds != nil {
+		line += "Range: " + RangeText(t, bounds) + "."
+	}
+	return strings.TrimSpace(line)
 }

@@ -13,16 +13,9 @@ import (
 func memberDoc(member *model.Field) string {
 	doc := withUnit(member.Doc, member.Unit())
 	if bounds := member.Range(); bounds != nil {
-		doc = addLine(doc, fmt.Sprintf("Range: %s to %s", numberText(member, bounds.Low), numberText(member, bounds.High)))
+		doc = addLine(doc, "Range: "+model.RangeText(member.Type, bounds))
 	}
 	return doc
-}
-
-func numberText(member *model.Field, number any) string {
-	if value, ok := number.(float64); ok {
-		return emit.Float(value, 8*model.Element(member.Type).WireSize())
-	}
-	return fmt.Sprint(number)
 }
 
 func withUnit(doc, unit string) string {

@@ -41,7 +41,7 @@ func (g *generator) printMarkedDoc(of deprecatable, doc, otherwise string, args 
 
 // printMemberDoc is printMarkedDoc for a field or an arm, with its unit and range.
 func (g *generator) printMemberDoc(member *model.Field, doc string) {
-	g.printMarkedDoc(member, paragraphs(doc, measures(member.Unit(), member.Type, member.Range())), "")
+	g.printMarkedDoc(member, paragraphs(doc, model.MeasuresText(member.Unit(), member.Type, member.Range())), "")
 }
 
 // marked adds the paragraph by which Go's tools know what is deprecated.
@@ -54,15 +54,4 @@ func marked(doc string, of deprecatable) string {
 
 func paragraphs(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
-}
-
-// measures gives a unit and a range on one line, or "" if there is neither.
-func measures(unit string, t model.Type, bounds *model.Range) (line string) {
-	if unit != "" {
-		line = "Unit: " + diag.Printable(unit) + ". "
-	}
-	if bounds != nil {
-		line += "Range: " + model.RangeText(t, bounds) + "."
-	}
-	return strings.TrimSpace(line)
 }

@@ -12,7 +12,7 @@ func (g *generator) printConstants() {
 	g.out.Linef("const SchemaVersion = %d", g.Library.Namespace().Version)
 	for _, constant := range g.Constants {
 		g.out.Blank()
-		g.printDoc(marked(paragraphs(constant.Doc, measures(constant.Unit(), constant.Type, nil)), constant), "")
+		g.printDoc(marked(paragraphs(constant.Doc, model.MeasuresText(constant.Unit(), constant.Type, nil)), constant), "")
 		switch value := constant.Value.(type) {
 		case string:
 			g.out.Linef("const %s = %q", typeName(constant), value)

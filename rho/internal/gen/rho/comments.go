@@ -17,19 +17,9 @@ func (g *generator) document(doc, deprecated string, notes ...string) {
 }
 
 func (g *generator) documentField(field *model.Field) {
-	notes := []string{unitNote(field.Unit())}
-	if field.Range() != nil {
-		notes = append(notes, "From "+model.RangeText(field.Type, field.Range())+".")
-	}
+	notes := []string{model.MeasuresText(field.Unit(), field.Type, field.Range())}
 	if field.Default() != nil {
 		notes = append(notes, "Default: "+model.ValueText(field.Type, field.Default())+".")
 	}
 	g.document(field.Doc, field.Deprecated(), notes...)
-}
-
-func unitNote(unit string) string {
-	if unit == "" {
-		return ""
-	}
-	return "Unit: " + unit + "."
 }

@@ -17,7 +17,7 @@ func (g *generator) writeConstants() {
 	}
 	g.Blank()
 	for _, constant := range g.Constants {
-		g.document(constant.Doc, constant.Deprecated(), unitNote(constant.Unit()))
+		g.document(constant.Doc, constant.Deprecated(), model.MeasuresText(constant.Unit(), constant.Type, nil))
 		g.Linef("const %s: %s = %s", g.constant(constant, constant.Name), g.typeName(constant.Type), literal(constant.Value, constant.Type.WireSize()))
 	}
 	for _, enum := range g.Enums {
