@@ -35,7 +35,7 @@ def rho_breaking_test(name, schemas, baseline, wire_only = False, **kwargs):
         test_rule = _rho_breaking_test,
         update_rule = _rho_breaking_update,
         subject = "baseline",
-        path = baseline.removeprefix(":"),
+        path = baseline.removeprefix(":") if type(baseline) == "string" else baseline,
         files = ["."],
         attrs = {"schemas": schemas, "wire_only": wire_only},
         common = kwargs,

@@ -38,7 +38,7 @@ def rho_checked_in(name, library, directory = ".", **kwargs):
         test_rule = _rho_checked_in_test,
         update_rule = _rho_checked_in_update,
         subject = "copy",
-        path = directory,
+        path = "." if directory == None else directory,
         files = [file for back_end in BACK_ENDS.values() for file in back_end.files],
         attrs = {"library": library},
         common = kwargs,

@@ -7,6 +7,14 @@ load(":toolchain.bzl", "TOOLCHAIN_TYPE", "generator_args")
 
 visibility("//rho/...")
 
+UpdateInfo = provider(
+    doc = "What `rho_update` needs to do the work of a NAME.update.",
+    fields = {
+        "files": "depset of File: `params`, and all that it names.",
+        "params": "File: the generator's command line.",
+    },
+)
+
 SOURCE_TREE_ATTRS = {
     "command": attr.string(),
     "existing": attr.label_list(allow_files = True),
@@ -33,7 +41,7 @@ def generator_script(ctx, args, files):
     """Returns the providers of an executable that runs the generator in its runfiles.
 
     Args:
-      ctx: the context of a rule with SOURCE_TREE_ATTRS.
+      ctx: the rule's context.
       args: the command line.
       files: a depset of what the command reads, besides `existing`.
 
@@ -49,7 +57,11 @@ def generator_script(ctx, args, files):
         "#!/bin/sh\nexec {} {} \"$@\"\n".format(shell.quote(generator.short_path), shell.quote("@" + params.short_path)),
         is_executable = True,
     )
-    return [DefaultInfo(executable = script, runfiles = ctx.runfiles([generator, params] + ctx.files.existing, transitive_files = files))]
+    files = depset([params], transitive = [files])
+    return [
+        DefaultInfo(executable = script, runfiles = ctx.runfiles([generator] + getattr(ctx.files, "existing", []), transitive_files = files)),
+        UpdateInfo(files = files, params = params),
+    ]
 
 def test_and_update(name, test_rule, update_rule, subject, path, files, attrs, common):
     """Declares both targets.
@@ -64,11 +76,24 @@ def test_and_update(name, test_rule, update_rule, subject, path, files, attrs, c
       attrs: the other attributes of both rules.
       common: the user's common attributes, for the test.
     """
+    common = {key: value for key, value in common.items() if value != None}
+    for key in SOURCE_TREE_ATTRS:
+        if key in common:
+            fail("{}: the macro sets `{}` itself, so leave it out.".format(name, key))
+    if type(path) != "string":
+        fail("{}: the path of the {} must be a plain string, as the source tree is the same in every configuration.".format(name, subject))
     path = paths.normalize(path)
     others = [] if path == "." else native.subpackages(include = ["**"], allow_empty = True)
     if path.startswith(("/", "@", "../")) or path == ".." or any([paths.starts_with(path, package) for package in others]):
         fail("{}: {} is outside this package. Declare the rule in the package that holds it.".format(name, path))
-    update_rule(name = name + ".update", test_name = name, command = "update-" + subject, path = path, **(attrs | helper_attrs(common)))
+    update_rule(
+        name = name + ".update",
+        test_name = name,
+        command = "update-" + subject,
+        path = path,
+        # A rho_update anywhere in the repository may depend on it.
+        **(attrs | helper_attrs(common) | {"visibility": ["//:__subpackages__"]})
+    )
     test_rule(
         name = name,
         test_name = name,

@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/gen"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
 )
@@ -62,21 +64,37 @@ func testCopy(r *request, _ io.Writer) error {
 }
 
 func updateCopy(r *request, log io.Writer) error {
+	_, err := writeCopy(r, log)
+	return err
+}
+
+// writeCopy returns the paths of the copy's files.
+func writeCopy(r *request, log io.Writer) ([]string, error) {
 	folder, err := inWorkspace(r.path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	files, err := readGenerated(r)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	paths, err := output.Write(folder, files)
-	if err == nil {
-		for _, path := range paths {
-			fmt.Fprintln(log, path)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		fmt.Fprintln(log, path)
+	}
+	// A library that has lost its bus leaves no copy of it.
+	for _, backEnd := range gen.BackEnds {
+		for _, name := range backEnd.Files {
+			path := filepath.Join(folder, name)
+			if slices.Contains(backEnd.Files, files[0].Path) && !slices.Contains(paths, path) && isGeneratedFile(path) {
+				err = errors.Join(err, removeFile(path, log))
+			}
 		}
 	}
-	return err
+	return paths, err
 }
 
 func testBaseline(r *request, _ io.Writer) error {
