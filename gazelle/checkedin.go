@@ -7,9 +7,6 @@ import (
 	"github.com/bazelbuild/bazel-gazelle/walk"
 )
 
-// checkedInKind is only ever read.
-var checkedInKind = &kind{rule: "rho_checked_in"}
-
 // isOutputBesideGo reports whether a file has the name of one that another back end generates.
 func isOutputBesideGo(name string) bool {
 	return slices.ContainsFunc(backEnds, func(k *kind) bool { return k != goKind && slices.Contains(k.files, name) })
@@ -31,7 +28,7 @@ func (d *directory) passOverIfOnlyOutput() {
 	}
 }
 
-// isNamedForCopies reports whether a rho_checked_in of the enclosing package has this directory.
+// isNamedForCopies reports whether a rho_checked_in of the enclosing package has this directory, or has left files in it.
 func (d *directory) isNamedForCopies() bool {
 	owner := d.parent
 	for owner.file == nil && owner.parent != nil {
@@ -42,7 +39,7 @@ func (d *directory) isNamedForCopies() bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(owner.staleFiles, func(file string) bool { return path.Join(owner.rel, path.Dir(file)) == d.rel })
 }
 
 // isNamespaceFolderOfOutput needs no rho_checked_in, which a macro may hide.

@@ -6,10 +6,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/bazelbuild/bazel-gazelle/config"
+	"github.com/bazelbuild/bazel-gazelle/label"
 	golang "github.com/bazelbuild/bazel-gazelle/language/go"
 	"github.com/bazelbuild/bazel-gazelle/pathtools"
 	"github.com/bazelbuild/bazel-gazelle/rule"
@@ -34,21 +36,38 @@ type settings struct {
 	bus string
 	// prefix is the import path of the directory prefixRel.
 	prefix, prefixRel string
+	// stripPrefix starts with "/", or is "" where no directive has decided.
+	stripPrefix string
+
+	// copied are the libraries to check in, if a directive has set managesCopies.
+	copied        []*kind
+	managesCopies bool
+	// breaking is like bus.
+	breaking string
+
+	ccDeps bool
+	// foreignLibraries gives the C libraries of other modules, by their labels without the module.
+	foreignLibraries map[label.Label]label.Label
 }
+
+func (s *settings) managesSourceTests() bool { return s.managesCopies || s.breaking != "" }
 
 var defaultLibraries = slices.DeleteFunc(slices.Clone(libraryKinds), func(k *kind) bool { return !k.byDefault })
 
 func (*rhoLanguage) KnownDirectives() []string {
 	// "prefix" is the Go extension's, which may be absent.
-	return []string{"rho", "rho_languages", "rho_c_bus", staleCopyDirective, "prefix"}
+	return []string{
+		"rho", "rho_languages", "rho_c_bus", "rho_checked_in", "rho_breaking", "rho_cc_deps",
+		stripDirective, staleCopyDirective, staleFileDirective, "prefix",
+	}
 }
 
-func (*rhoLanguage) Configure(c *config.Config, rel string, f *rule.File) {
+func (l *rhoLanguage) Configure(c *config.Config, rel string, f *rule.File) {
 	d := &directory{config: c, rel: rel, file: f, settings: settings{mode: namespaceMode, wanted: defaultLibraries}}
 	if d.parent = directoryOf(c); d.parent != nil {
 		d.settings = d.parent.settings
 	}
-	c.Exts[rhoName] = d
+	c.Exts[rhoName], l.directories[rel] = d, d
 	if _, haveGo := c.Exts[goName]; !haveGo && d.prefix == "" {
 		// Without a go.mod there is no prefix yet, which is no mistake.
 		goMod, _ := os.ReadFile(filepath.Join(c.RepoRoot, rel, "go.mod"))
@@ -59,9 +78,15 @@ func (*rhoLanguage) Configure(c *config.Config, rel string, f *rule.File) {
 	if f != nil {
 		d.applyDirectives()
 	}
+	if d.managesSourceTests() {
+		l.manageLoads(allKinds)
+		l.wantsUpdate = l.wantsUpdate || len(d.copied) > 0 || d.breaking == "true"
+	}
 	d.passOverIfOnlyOutput()
 	d.staleCopies = d.findStaleCopies()
+	d.staleFiles = d.findStaleFiles()
 	d.hideStaleCopy()
+	d.hideCopy()
 }
 
 func (d *directory) applyDirectives() {
@@ -74,7 +99,20 @@ func (d *directory) applyDirectives() {
 		case "rho_c_bus":
 			err = choose(&d.bus, directive.Value, "true", "false")
 		case "rho_languages":
-			err = d.setLanguages(directive.Value)
+			err = chooseLanguages(&d.wanted, directive.Value)
+		case "rho_checked_in":
+			err = chooseLanguages(&d.copied, directive.Value)
+			d.managesCopies = d.managesCopies || err == nil
+		case "rho_breaking":
+			err = choose(&d.breaking, directive.Value, "true", "false")
+		case "rho_cc_deps":
+			value := strconv.FormatBool(d.ccDeps)
+			err = choose(&value, directive.Value, "true", "false")
+			d.ccDeps = value == "true"
+		case stripDirective:
+			err = d.setStripPrefix(directive.Value)
+		case "resolve":
+			d.noteForeignLibrary(directive.Value)
 		case "prefix":
 			d.prefix, d.prefixRel = directive.Value, d.rel
 		case "default_visibility":
@@ -95,7 +133,7 @@ func choose(setting *string, value string, allowed ...string) error {
 	return nil
 }
 
-func (s *settings) setLanguages(list string) error {
+func chooseLanguages(setting *[]*kind, list string) error {
 	var known []string
 	for _, k := range libraryKinds {
 		known = append(known, k.language)
@@ -108,7 +146,7 @@ func (s *settings) setLanguages(list string) error {
 		}
 		libraries = append(libraries, libraryKinds[i])
 	}
-	s.wanted = libraries
+	*setting = libraries
 	return nil
 }
 

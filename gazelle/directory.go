@@ -25,6 +25,11 @@ type directory struct {
 	forecast *plan
 	// staleCopies are the folders, from this one, whose protocol.go has outlived its library here.
 	staleCopies []string
+	// staleFiles are the copies and baselines, from this directory, that have outlived their rules.
+	staleFiles []string
+	// updated is set if this run writes the BUILD file, which then has these rho_checked_in and rho_breaking_test rules.
+	updated         bool
+	sourceTestRules []*rule.Rule
 	// goPackages holds the package clauses of hand-written Go, by import path.
 	goPackages map[string]string
 	// onlyOutput is set if other extensions are kept out, and languages is then the filter that was replaced.
@@ -53,7 +58,7 @@ func (d *directory) existing(k *kind) []*rule.Rule {
 
 // ruleNamed returns the BUILD file's rule of that name, whatever its kind, or nil.
 func (d *directory) ruleNamed(name string) *rule.Rule {
-	if d.file == nil {
+	if d.file == nil || name == "" {
 		return nil
 	}
 	return firstRule(d.file.Rules, func(r *rule.Rule) bool { return r.Name() == name })
@@ -75,6 +80,8 @@ type source struct {
 	header.Header
 	// name is the path within the package, and path that within the repository.
 	name, path string
+	// root is the folder that its strip_import_prefix names, or "".
+	root string
 	// siblings are the files of the same package that it includes.
 	siblings []*source
 	// joined is the namespace that the file is compiled in, which it may not declare.
@@ -99,13 +106,13 @@ func (d *directory) readSources(names []string) (sources []*source, mistakes []e
 		if err != nil {
 			mistakes = append(mistakes, err)
 		}
-		s := &source{Header: h, name: name, path: path.Join(d.rel, name)}
+		s := &source{Header: h, name: name, path: path.Join(d.rel, name), root: strings.TrimPrefix(d.stripPrefix, "/")}
 		sources = append(sources, s)
 		byPath[s.path] = s
 	}
 	for _, s := range sources {
 		for _, written := range s.Includes {
-			for _, candidate := range (include{s.path, written}).candidates() {
+			for _, candidate := range (include{s.path, s.root, written}).candidates() {
 				if sibling := byPath[candidate]; sibling != nil {
 					s.siblings = append(s.siblings, sibling)
 					break
@@ -116,10 +123,10 @@ func (d *directory) readSources(names []string) (sources []*source, mistakes []e
 	return sources, mistakes
 }
 
-// include is an include line of the file at the path from.
-type include struct{ from, written string }
+// include is an include line of the file at the path from, whose own includes start at the folder root.
+type include struct{ from, root, written string }
 
-// candidates returns the paths that the compiler tries: beside the file, then from a repository's root.
-func (i include) candidates() [2]string {
-	return [2]string{path.Join(path.Dir(i.from), i.written), path.Clean(i.written)}
+// candidates returns the paths that the compiler tries: beside the file, from its root, then from a repository's.
+func (i include) candidates() []string {
+	return slices.Compact([]string{path.Join(path.Dir(i.from), i.written), path.Join(i.root, i.written), path.Clean(i.written)})
 }

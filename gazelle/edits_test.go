@@ -29,7 +29,7 @@ func TestRandomEdits(t *testing.T) {
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			r := repository{T: t, dir: t.TempDir(), random: rand.New(rand.NewPCG(seed, 0)), schemas: map[string]bool{}}
+			r := repository{T: t, dir: t.TempDir(), random: rand.New(rand.NewPCG(seed, 0)), schemas: map[string]bool{}, guarded: seed%2 == 1}
 			r.write("MODULE.bazel", "")
 			r.setMode("namespace")
 			for range 25 {
@@ -51,6 +51,8 @@ type repository struct {
 	dir     string
 	random  *rand.Rand
 	schemas map[string]bool
+	// guarded is set if it asks for copies and baselines.
+	guarded bool
 }
 
 func (r repository) pick(choices ...string) string { return choices[r.random.IntN(len(choices))] }
@@ -69,7 +71,11 @@ func (r repository) remove(name string) {
 }
 
 func (r repository) setMode(mode string) {
-	r.write("BUILD.bazel", "# gazelle:prefix example.com/r\n# gazelle:rho "+mode+"\n")
+	directives := "# gazelle:prefix example.com/r\n# gazelle:rho " + mode + "\n"
+	if r.guarded {
+		directives += "# gazelle:rho_checked_in go,c\n# gazelle:rho_breaking true\n"
+	}
+	r.write("BUILD.bazel", directives)
 }
 
 func (r repository) edit() {
@@ -103,15 +109,16 @@ func (r repository) run(program string) map[string]string {
 	testenv.Output(r, cmd)
 	files := map[string]string{}
 	root := os.DirFS(r.dir)
-	for _, pkg := range []string{"p", "p/q", "p/a_v1"} {
+	for _, pkg := range []string{"", "p", "p/q", "p/a_v1"} {
 		// A package that has no BUILD file has no rules.
-		text, _ := fs.ReadFile(root, pkg+"/BUILD.bazel")
+		text, _ := fs.ReadFile(root, path.Join(pkg, "BUILD.bazel"))
 		files[pkg] = string(text)
 	}
 	return files
 }
 
 // check wants every label to lead to a rule, every file in one schema, and every schema in one library a language.
+// Where asked for, each schema has one baseline, each library one copy, and rho_update lists them.
 func (r repository) check(files map[string]string) {
 	rules := map[label.Label]*rule.Rule{}
 	for pkg, text := range files {
@@ -134,17 +141,31 @@ func (r repository) check(files map[string]string) {
 				got[path.Join(at.Pkg, src)]++
 			}
 		}
+		if r.guarded {
+			switch each.Kind() {
+			case "rho_schema":
+				want["rho_breaking_test of "+at.String()] = 1
+			case "rho_c_library", "rho_go_library":
+				want["rho_checked_in of "+at.String()] = 1
+			case "rho_checked_in", "rho_breaking_test":
+				want["rho_update of "+at.String()] = 1
+			}
+		}
 		if each.Kind() == "rho_go_library" {
 			want[each.AttrString("importpath")] = 1
 			got[each.AttrString("importpath")]++
 		}
-		for _, attr := range []string{"schemas", "deps", "embed"} {
-			for _, written := range each.AttrStrings(attr) {
+		for _, attr := range []string{"schemas", "library", "targets", "deps", "embed"} {
+			labels := each.AttrStrings(attr)
+			if single := each.AttrString(attr); single != "" {
+				labels = []string{single}
+			}
+			for _, written := range labels {
 				to, err := label.Parse(written)
 				if to = to.Abs("", at.Pkg); err != nil || rules[to] == nil {
 					r.Errorf("%s refers to %s, which is not there", at, written)
 				}
-				if attr == "schemas" {
+				if attr != "deps" && attr != "embed" {
 					got[each.Kind()+" of "+to.String()]++
 				}
 			}

@@ -35,6 +35,7 @@ func programs(t *testing.T) (usual, alone string) {
 //	gazelle ARGS        runs Gazelle with its usual extensions and ours
 //	alone ARGS          runs Gazelle with ours alone
 //	save-on-windows F   gives a file a byte order mark and CRLF line ends
+//	append F G          adds the text of G to F
 //
 // The first two print what Gazelle reported and each BUILD file that it
 // changed, and fail if a second run changes anything.
@@ -49,6 +50,7 @@ func TestGeneration(t *testing.T) {
 			"gazelle":         runTwice(usual, "visibility,proto,go,rho", "-external=static"),
 			"alone":           runTwice(alone, "rho"),
 			"save-on-windows": saveOnWindows,
+			"append":          appendFile,
 		},
 	})
 }
@@ -108,4 +110,8 @@ func buildFiles(ts *testscript.TestScript) (names []string, text map[string]stri
 func saveOnWindows(ts *testscript.TestScript, _ bool, args []string) {
 	text := "\uFEFF" + strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
+}
+
+func appendFile(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(ts.ReadFile(args[0])+ts.ReadFile(args[1])), 0o666))
 }

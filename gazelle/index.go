@@ -7,6 +7,7 @@ import (
 
 	"github.com/bazelbuild/bazel-gazelle/config"
 	"github.com/bazelbuild/bazel-gazelle/label"
+	"github.com/bazelbuild/bazel-gazelle/pathtools"
 	"github.com/bazelbuild/bazel-gazelle/resolve"
 	"github.com/bazelbuild/bazel-gazelle/rule"
 	"github.com/bazelbuild/bazel-gazelle/walk"
@@ -25,8 +26,18 @@ func (l *rhoLanguage) Imports(c *config.Config, r *rule.Rule, f *rule.File) []re
 	var specs []resolve.ImportSpec
 	if r.Kind() == schemaKind.rule {
 		for _, file := range directoryOf(c).providedFiles(r) {
-			specs = append(specs, fileSpec(path.Join(f.Pkg, file)))
+			file = path.Join(f.Pkg, file)
+			specs = append(specs, fileSpec(file))
+			if root := includeRoot(r, f.Pkg); root != "" {
+				specs = append(specs, strippedSpec(pathtools.TrimPrefix(file, root)))
+			}
+			l.noteFile(file)
 		}
+	}
+	if r.Kind() == cKind.rule {
+		library := label.New("", f.Pkg, r.Name())
+		l.cLibraries[library] = &cLibrary{directoryOf(c), f}
+		l.cLibrariesByName[r.Name()] = append(l.cLibrariesByName[r.Name()], library)
 	}
 	for _, k := range libraryKinds {
 		if r.Kind() == k.rule {
@@ -72,13 +83,20 @@ func (d *directory) providedFiles(schema *rule.Rule) []string {
 	return slices.DeleteFunc(files, func(name string) bool { return !isSource(name) })
 }
 
-// CrossResolve answers Go's imports of generated packages. The index shows
-// an extension only its own rules, and asks here if it has none.
-func (*rhoLanguage) CrossResolve(_ *config.Config, ix *resolve.RuleIndex, spec resolve.ImportSpec, lang string) []resolve.FindResult {
+// CrossResolve answers Go's imports of generated packages, and C's of headers.
+// The index shows an extension only its own rules, and asks here if it has none.
+func (l *rhoLanguage) CrossResolve(c *config.Config, ix *resolve.RuleIndex, spec resolve.ImportSpec, lang string) []resolve.FindResult {
+	if spec.Lang == ccName {
+		return l.resolveHeader(c, spec.Imp)
+	}
 	if lang != goName || spec.Lang != goName {
 		return nil
 	}
-	return findRules(ix, spec, rhoName)
+	found := findRules(ix, spec, rhoName)
+	if d := directoryOf(c); len(found) == 0 && (d.ccDeps || d.managesSourceTests()) {
+		return l.resolveMovedImport(d, ix, spec.Imp)
+	}
+	return found
 }
 
 // findRules avoids FindRulesByImportWithConfig, which would call CrossResolve again.

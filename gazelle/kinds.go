@@ -23,7 +23,7 @@ type kind struct {
 }
 
 var (
-	schemaKind = &kind{rule: "rho_schema", suffix: "_rho", language: rhoName, attrs: []string{"srcs"}}
+	schemaKind = &kind{rule: "rho_schema", suffix: "_rho", language: rhoName, attrs: []string{"srcs", stripAttr}}
 
 	cKind = &kind{
 		rule: "rho_c_library", suffix: "_c_rho", language: "c", byDefault: true, attrs: []string{"schemas", "bus"},
@@ -43,13 +43,21 @@ var (
 
 	libraryKinds = slices.DeleteFunc(slices.Clone(backEnds), func(k *kind) bool { return k.rule == "" })
 	kinds        = append([]*kind{schemaKind}, libraryKinds...)
+
+	checkedInKind = &kind{rule: "rho_checked_in", suffix: "_checked_in", attrs: []string{"library", "directory"}}
+	breakingKind  = &kind{rule: "rho_breaking_test", suffix: "_breaking_test", attrs: []string{"schemas"}}
+	updateKind    = &kind{rule: "rho_update", attrs: []string{"targets"}}
+
+	// sourceTreeKinds are written only where a directive asks.
+	sourceTreeKinds = []*kind{checkedInKind, breakingKind, updateKind}
+	allKinds        = slices.Concat(kinds, sourceTreeKinds)
 )
 
 // Kinds sets no MatchAttrs: rules refer to each other by name, so the names of
 // existing ones are adopted before Gazelle merges.
 func (*rhoLanguage) Kinds() map[string]rule.KindInfo {
 	infos := map[string]rule.KindInfo{}
-	for _, k := range kinds {
+	for _, k := range allKinds {
 		mergeable := map[string]bool{}
 		for _, attr := range k.attrs {
 			mergeable[attr] = true
@@ -63,12 +71,18 @@ func (*rhoLanguage) Kinds() map[string]rule.KindInfo {
 	return infos
 }
 
-func (*rhoLanguage) ApparentLoads(apparentName func(module string) string) []rule.LoadInfo {
-	load := rule.LoadInfo{Name: "@" + cmp.Or(apparentName("rules_rho"), "rules_rho") + "//rho:defs.bzl"}
-	for _, k := range kinds {
-		load.Symbols = append(load.Symbols, k.rule)
+// ApparentLoads is called before any directive is read, and its result is used after the last. So that the loads of
+// sourceTreeKinds stay the user's where no directive asks for them, their places repeat a symbol until manageLoads fills them.
+func (l *rhoLanguage) ApparentLoads(apparentName func(module string) string) []rule.LoadInfo {
+	l.symbols = slices.Repeat([]string{schemaKind.rule}, len(allKinds))
+	l.manageLoads(kinds)
+	return []rule.LoadInfo{{Name: "@" + cmp.Or(apparentName("rules_rho"), "rules_rho") + "//rho:defs.bzl", Symbols: l.symbols}}
+}
+
+func (l *rhoLanguage) manageLoads(managed []*kind) {
+	for i := range min(len(managed), len(l.symbols)) {
+		l.symbols[i] = managed[i].rule
 	}
-	return []rule.LoadInfo{load}
 }
 
 // matches reports whether a rule in a BUILD file is of this kind, which there

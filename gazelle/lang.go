@@ -9,10 +9,15 @@
 //
 // Imports indexes a schema by its files, and a library by its schemas. Resolve then turns each
 // include into the schema that has the file, and that schema into its library of the same kind.
-// Go's own imports of generated packages are answered by CrossResolve.
+// Go's own imports of generated packages are answered by CrossResolve, as are a C++ extension's of headers.
+//
+// Where directives ask, the plan also has a rho_checked_in for each library and a rho_breaking_test
+// for each namespace, and the root gets a rho_update that lists them all. Under rho_cc_deps, GenerateRules
+// reads the #include lines of hand-written C rules, and AfterResolvingDeps edits their deps.
 package gazelle
 
 import (
+	"fmt"
 	"log"
 
 	"github.com/bazelbuild/bazel-gazelle/config"
@@ -25,21 +30,57 @@ import (
 const (
 	rhoName = "rho"
 	goName  = "go"
+	// ccName is that of gazelle_cc.
+	ccName = "cc"
 )
 
 type rhoLanguage struct {
 	language.BaseLang
+	language.BaseLifecycleManager
+
+	// symbols are those whose loads Gazelle manages.
+	symbols []string
+	// directories holds those that the walk has reached, by package.
+	directories map[string]*directory
+	moves       moves
+	reported    map[string]bool
+
 	// importPaths holds that of each indexed rho_go_library.
 	importPaths map[label.Label]string
+	// filesByName holds the paths of indexed .rho files.
+	filesByName      map[string][]string
+	cLibraries       map[label.Label]*cLibrary
+	cLibrariesByName map[string][]label.Label
+
+	// wantsUpdate is set once a directive asks for copies or baselines, and changedSourceTests once such a rule comes or goes.
+	wantsUpdate, changedSourceTests bool
+
+	ccRules []*ccRule
+	// hasOwnBus is set if one of ccRules has a copy of the bus's interface.
+	hasOwnBus bool
+	// busUsers gives a place that includes each library's protocol_bus.h.
+	busUsers map[label.Label]string
 }
 
 var (
 	_ language.ModuleAwareLanguage = (*rhoLanguage)(nil)
+	_ language.LifecycleManager    = (*rhoLanguage)(nil)
 	_ resolve.CrossResolver        = (*rhoLanguage)(nil)
 )
 
 // NewLanguage returns the extension. gazelle_binary calls it.
-func NewLanguage() language.Language { return &rhoLanguage{importPaths: map[label.Label]string{}} }
+func NewLanguage() language.Language {
+	return &rhoLanguage{
+		directories:      map[string]*directory{},
+		moves:            moves{map[label.Label][]trait{}, map[trait][]label.Label{}, map[string]formerImport{}},
+		reported:         map[string]bool{},
+		importPaths:      map[label.Label]string{},
+		filesByName:      map[string][]string{},
+		cLibraries:       map[label.Label]*cLibrary{},
+		cLibrariesByName: map[string][]label.Label{},
+		busUsers:         map[label.Label]string{},
+	}
+}
 
 func (*rhoLanguage) Name() string { return rhoName }
 
@@ -49,4 +90,12 @@ func report(c *config.Config, format string, args ...any) {
 		log.Fatalf(format, args...)
 	}
 	log.Printf(format, args...)
+}
+
+// reportOnce is for a line of a file, which several rules may list.
+func (l *rhoLanguage) reportOnce(c *config.Config, format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !l.reported[text] {
+		l.reported[text] = true
+		report(c, "%s", text)
+	}
 }

@@ -14,7 +14,9 @@ type plan struct {
 	files, generatedFiles []string
 
 	schemas, libraries []*target
-	stale              []*rule.Rule
+	// sourceTests are the rho_checked_in and rho_breaking_test rules.
+	sourceTests []*target
+	stale       []*rule.Rule
 	// mistakes, if any, are why the directory's rules stay as they are.
 	mistakes []error
 
@@ -55,6 +57,8 @@ func (d *directory) makePlan(files, generatedFiles []string) *plan {
 	for _, k := range libraryKinds {
 		p.planLibraries(k)
 	}
+	p.planCopies()
+	p.planBaselines()
 	if p.mistakes != nil {
 		return &plan{directory: d, mistakes: p.mistakes}
 	}
@@ -94,7 +98,7 @@ func (p *plan) freeName(t *target) string {
 		if holder == nil && !p.names[name] {
 			return name
 		}
-		if holder != nil && !slices.ContainsFunc(kinds, func(k *kind) bool { return k.matches(p.config, holder) }) {
+		if holder != nil && !slices.ContainsFunc(allKinds, func(k *kind) bool { return k.matches(p.config, holder) }) {
 			p.mistakes = append(p.mistakes, fmt.Errorf(
 				"%s: the name %s is taken by a rule of kind %s; rename it, or if it wraps %s add \"# gazelle:alias_kind %[3]s %[4]s\"",
 				p.file.Path, name, holder.Kind(), t.kind.rule))

@@ -31,7 +31,7 @@ func (t *target) needs() needs {
 	}
 	for _, s := range t.sources {
 		for _, written := range s.Includes {
-			if i := (include{s.path, written}); !own[i.candidates()[0]] {
+			if i := (include{s.path, s.root, written}); !own[i.candidates()[0]] {
 				n.includes = append(n.includes, i)
 			}
 		}
@@ -43,7 +43,10 @@ func (t *target) needs() needs {
 var errNoSchema = errors.New("no rho_schema has this file")
 
 func (l *rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.RemoteCache, r *rule.Rule, imports any, from label.Label) {
-	n := imports.(needs)
+	n, hasDeps := imports.(needs)
+	if !hasDeps {
+		return
+	}
 	if n.old != nil && isPinned(n.old, "deps") {
 		(&target{old: n.old, rule: r}).preserve("deps")
 		return
@@ -59,8 +62,7 @@ func (l *rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.R
 			// The user has supplied what we cannot find.
 		default:
 			if n.kind == schemaKind || !errors.Is(err, errNoSchema) {
-				report(c, "%s: include %q: %v; add \"# gazelle:resolve %s %s LABEL\"",
-					filepath.Join(c.RepoRoot, i.from), i.written, err, directiveLanguages(n.kind), i.written)
+				report(c, "%s: include %q: %v; %s", filepath.Join(c.RepoRoot, i.from), i.written, err, l.advise(c, n.kind, i))
 			}
 			// Any of the old ones may be the one that we cannot find.
 			if n.old != nil {
@@ -74,6 +76,16 @@ func (l *rhoLanguage) Resolve(c *config.Config, ix *resolve.RuleIndex, _ *repo.R
 	}
 }
 
+func (l *rhoLanguage) advise(c *config.Config, k *kind, i include) string {
+	directive := fmt.Sprintf("add \"# gazelle:resolve %s %s LABEL\"", directiveLanguages(k), i.written)
+	if k == schemaKind {
+		if advice := l.adviseOnInclude(c, i); advice != "" {
+			return advice + "; only if another module has it, " + directive
+		}
+	}
+	return directive
+}
+
 func directiveLanguages(k *kind) string {
 	if k == schemaKind {
 		return rhoName
@@ -83,13 +95,17 @@ func directiveLanguages(k *kind) string {
 
 // resolveInclude finds the rule of a kind that provides an included file.
 func (l *rhoLanguage) resolveInclude(c *config.Config, ix *resolve.RuleIndex, k *kind, i include) (resolve.FindResult, error) {
-	for _, file := range i.candidates() {
+	candidates := i.candidates()
+	for n, file := range candidates {
 		if dep, ok := override(c, k, file); ok {
 			return resolve.FindResult{Label: dep}, nil
 		}
 		schema, ok := override(c, schemaKind, file)
 		if !ok {
 			found := findRules(ix, fileSpec(file), rhoName)
+			if len(found) == 0 && n == len(candidates)-1 {
+				found = findRules(ix, strippedSpec(file), rhoName)
+			}
 			if len(found) == 0 {
 				continue
 			}

@@ -26,6 +26,7 @@ func (p *plan) planSchemas(sources []*source) {
 	p.adopt(schemaKind, p.schemas, p.schemaFits)
 
 	for _, t := range p.schemas {
+		p.planStripPrefix(t)
 		if t.old != nil && isPinned(t.old, "srcs") {
 			t.preserve("srcs")
 			continue

@@ -25,7 +25,7 @@ func (d *directory) findStaleCopies() []string {
 		return nil
 	}
 	// holdsCopy is asked before anything else, as few packages have one and a plan reads every schema.
-	marked := slices.DeleteFunc(d.markedCopies(), func(folder string) bool { return !d.holdsCopy(folder) })
+	marked := slices.DeleteFunc(d.marked(staleCopyDirective), func(folder string) bool { return !d.holdsCopy(folder) })
 	copied := map[*rule.Rule][]string{}
 	for _, library := range d.existing(goKind) {
 		for _, folder := range d.copyFolders(library) {
@@ -52,19 +52,20 @@ func (d *directory) findStaleCopies() []string {
 	return slices.DeleteFunc(slices.Compact(stale), p.generatesInto)
 }
 
-func (d *directory) markedCopies() (folders []string) {
+// marked returns the paths that the BUILD file's directives of a kind name.
+func (d *directory) marked(key string) (paths []string) {
 	for _, directive := range d.file.Directives {
-		if directive.Key == staleCopyDirective && filepath.IsLocal(directive.Value) {
-			folders = append(folders, path.Clean(directive.Value))
+		if directive.Key == key && filepath.IsLocal(directive.Value) {
+			paths = append(paths, path.Clean(directive.Value))
 		}
 	}
-	return folders
+	return paths
 }
 
 // copyFolders returns where a library's output may be checked in: at its import path, or where a rho_checked_in says.
 func (d *directory) copyFolders(library *rule.Rule) (folders []string) {
-	if rest, ok := strings.CutPrefix(library.AttrString("importpath")+"/", d.importPath()+"/"); ok {
-		folders = append(folders, path.Clean(rest))
+	if folder, ok := d.importFolder(library); ok {
+		folders = append(folders, folder)
 	}
 	for _, r := range d.existing(checkedInKind) {
 		if d.localName(r.AttrString("library")) == library.Name() {
@@ -97,17 +98,22 @@ func (p *plan) generatesInto(folder string) bool {
 	})
 }
 
-// hideStaleCopy keeps a stale copy in this directory from the Go extension. A rule
-// that one extension has made cannot be withdrawn by another, so the file gets
-// a name that is not Go's in the listing that the walk is about to hand out.
+// hideStaleCopy keeps a stale copy in this directory from the Go extension.
 func (d *directory) hideStaleCopy() {
 	for owner := d; owner != nil; owner = owner.parent {
-		if slices.ContainsFunc(owner.staleCopies, func(folder string) bool { return path.Join(owner.rel, folder) == path.Clean(d.rel) }) {
-			listing, _ := walk.GetDirInfo(d.rel)
-			if i := slices.Index(listing.RegularFiles, goOutput); i >= 0 {
-				listing.RegularFiles[i] = "." + goOutput + ".stale"
-			}
+		if slices.ContainsFunc(owner.staleCopies, func(folder string) bool { return path.Join(owner.rel, folder) == path.Clean(d.rel) }) ||
+			slices.ContainsFunc(owner.staleFiles, func(file string) bool { return path.Join(owner.rel, file) == path.Join(d.rel, goOutput) }) {
+			d.hideGoOutput()
 		}
+	}
+}
+
+// hideGoOutput gives protocol.go a name that is not Go's in the listing that the walk
+// is about to hand out, since a rule that one extension has made cannot be withdrawn by another.
+func (d *directory) hideGoOutput() {
+	listing, _ := walk.GetDirInfo(d.rel)
+	if i := slices.Index(listing.RegularFiles, goOutput); i >= 0 {
+		listing.RegularFiles[i] = "." + goOutput + ".hidden"
 	}
 }
 
@@ -116,18 +122,28 @@ func (d *directory) reportStaleCopies() {
 	if d.file == nil || d.mode == disableMode {
 		return
 	}
-	marked := d.markedCopies()
-	line := func(folder string) string { return "# gazelle:" + staleCopyDirective + " " + folder }
 	for _, folder := range d.staleCopies {
 		report(d.config, "%s: this is a stale copy of a library whose schema is gone; delete it and any rho_checked_in for it, "+
-			"or to build it as ordinary Go, remove %q from %s", d.abs(path.Join(folder, goOutput)), line(folder), d.file.Path)
-		if !slices.Contains(marked, folder) {
-			d.file.File.Stmt = append(d.file.File.Stmt, &bzl.CommentBlock{Comments: bzl.Comments{After: []bzl.Comment{{Token: line(folder)}}}})
+			"or to build it as ordinary Go, remove %q from %s",
+			d.abs(path.Join(folder, goOutput)), directiveLine(staleCopyDirective, folder), d.file.Path)
+	}
+	d.mark(staleCopyDirective, d.staleCopies)
+}
+
+func directiveLine(key, value string) string { return "# gazelle:" + key + " " + value }
+
+// mark gives the BUILD file one directive of a kind for each path, and no others.
+func (d *directory) mark(key string, paths []string) {
+	marked := d.marked(key)
+	for _, each := range paths {
+		if !slices.Contains(marked, each) {
+			line := []bzl.Comment{{Token: directiveLine(key, each)}}
+			d.file.File.Stmt = append(d.file.File.Stmt, &bzl.CommentBlock{Comments: bzl.Comments{After: line}})
 		}
 	}
-	for _, folder := range marked {
-		if !slices.Contains(d.staleCopies, folder) {
-			removeComment(d.file, line(folder))
+	for _, each := range marked {
+		if !slices.Contains(paths, each) {
+			removeComment(d.file, directiveLine(key, each))
 		}
 	}
 }
