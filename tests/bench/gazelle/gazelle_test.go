@@ -15,7 +15,7 @@ import (
 	"github.com/rules-rho/rules_rho/internal/testenv"
 )
 
-const packages, filesPerPackage, messagesPerFile = 1000, 2, 10
+const filesPerPackage, messagesPerFile = 2, 10
 
 // dialect says the same things in one of the two languages.
 type dialect struct{ extension, opening, include, message string }
@@ -30,12 +30,13 @@ var (
 func packageDir(n int) string { return fmt.Sprintf("team%d/p%d", n%20, n) }
 
 type tree struct {
-	dir   string
-	times []time.Duration
+	dir      string
+	packages int
+	times    []time.Duration
 }
 
 // newTree writes packages whose files each include a file of an earlier package.
-func newTree(b *testing.B, d dialect, directives string) *tree {
+func newTree(b *testing.B, d dialect, packages int, directives string) *tree {
 	files := map[string]string{
 		"MODULE.bazel": "module(name = \"bench\")\n",
 		"go.mod":       "module example.com/bench\n",
@@ -54,31 +55,31 @@ func newTree(b *testing.B, d dialect, directives string) *tree {
 			files[name(n, file)] = string(text)
 		}
 	}
-	t := &tree{dir: b.TempDir()}
+	t := &tree{dir: b.TempDir(), packages: packages}
 	testenv.WriteFiles(b, t.dir, files)
 	return t
 }
 
 func (t *tree) buildFile(n int) string { return filepath.Join(t.dir, packageDir(n), "BUILD.bazel") }
 
+// run returns the time on the processors, which other work on the machine changes least.
 func (t *tree) run(b *testing.B, program, extensions string) time.Duration {
 	cmd := exec.Command(program, "-strict")
 	cmd.Dir, cmd.Env = t.dir, append(os.Environ(), gazelletest.Extensions+"="+extensions)
-	start := time.Now()
 	testenv.Output(b, cmd)
-	return time.Since(start)
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
 
 // check makes sure that the run did the work: the last package has its rules, with deps.
 func (t *tree) check(b *testing.B, rules int) {
-	text, err := os.ReadFile(t.buildFile(packages - 1))
-	if err != nil || strings.Count(string(text), " name = ") != rules || !strings.Contains(string(text), packageDir((packages-1)/2)) {
+	text, err := os.ReadFile(t.buildFile(t.packages - 1))
+	if err != nil || strings.Count(string(text), " name = ") != rules || !strings.Contains(string(text), packageDir((t.packages-1)/2)) {
 		b.Fatalf("want %d rules with deps, got the error %v and:\n%s", rules, err, text)
 	}
 }
 
 func (t *tree) removeBuildFiles(b *testing.B) {
-	for n := range packages {
+	for n := range t.packages {
 		if err := os.Remove(t.buildFile(n)); err != nil {
 			b.Fatal(err)
 		}
@@ -90,7 +91,7 @@ func (t *tree) medianMilliseconds() float64 {
 	return t.times[len(t.times)/2].Seconds() * 1000
 }
 
-// BenchmarkGazelle takes turns between the trees, and reports each one's median time for the whole process.
+// BenchmarkGazelle takes turns between the trees, and reports each one's median CPU time for the whole process.
 func BenchmarkGazelle(b *testing.B) {
 	program := gazelletest.Build(b)
 	for _, c := range []struct {
@@ -105,7 +106,7 @@ func BenchmarkGazelle(b *testing.B) {
 	} {
 		for _, state := range []string{"missing", "fresh"} {
 			b.Run(fmt.Sprintf("rules=%d/files=%s", c.rules, state), func(b *testing.B) {
-				ours, theirs := newTree(b, rho, c.rhoDirectives), newTree(b, proto, "")
+				ours, theirs := newTree(b, rho, 1000, c.rhoDirectives), newTree(b, proto, 1000, "")
 				ours.run(b, program, c.rhoExtensions)
 				theirs.run(b, program, c.protoExtensions)
 				measure := func(t *tree, extensions string) {
