@@ -18,14 +18,14 @@ count_go() {
 
 # count_bazel LOG counts the tests in each Go target's log, and any other target as one.
 count_bazel() {
-  local target verdict target_log before
+  local target verdict target_log before failed_before
   while read -r target verdict; do
-    target_log=bazel-testlogs/${target/://}/test.log before=$((passed + failed + skipped))
+    target_log=bazel-testlogs/${target/://}/test.log before=$((passed + failed + skipped)) failed_before=$failed
     [[ $verdict != *" in "* || ! -f $target_log ]] || count_go "$target_log" "$target"
     case $verdict in
       *PASSED*) ((passed + failed + skipped > before)) || ((passed += 1)) ;;
       SKIPPED) ((skipped += 1)) ;;
-      *) [[ $verdict == *" in "* ]] && grep -aqsE '^.?--- FAIL' "$target_log" || ((failed += 1)) ;;
+      *) ((failed > failed_before)) || ((failed += 1)) ;;
     esac
   done < <(grep -aE '^//[^ ]+ +(\(cached\) )?(PASSED|FAILED|TIMEOUT|NO STATUS|SKIPPED)' "$1")
 }
