@@ -58,9 +58,9 @@ func TestPrograms(t *testing.T) {
 		copyTree(t, released.path("generated"), r.path("recorded/generated"))
 
 		t.Run("generated names", func(t *testing.T) {
+			r.stillOffers(t, "names.txt", append(today.names(t, "protocol*.h", cName), today.names(t, "protocol.rho", rhoName)...))
 			testenv.WriteFiles(t, string(released), map[string]string{"api.txt": goapi(t, string(released), "./generated/...")})
 			goapi(t, string(today), "-against", released.path("api.txt"), "./generated/...")
-			r.stillOffers(t, "names.txt", append(today.names(t, "protocol*.h", cName), today.names(t, "protocol.rho", rhoName)...))
 		})
 
 		projects := map[string]project{"released": released, "today's": today}
