@@ -6,8 +6,9 @@ trap 'rm -rf "$results"' EXIT
 : >"$results/tally"
 
 # count_go LOG adds the top-level tests of `go test -v` to the step's counts. Skips count at any depth.
+# Under Bazel a line begins with a control character, and subtests are not indented.
 count_go() {
-  ((passed += $(grep -acE '^.?--- PASS' "$1"), failed += $(grep -acE '^.?--- FAIL' "$1")))
+  ((passed += $(grep -acE '^.?--- PASS: [^/]+$' "$1"), failed += $(grep -acE '^.?--- FAIL: [^/]+$' "$1")))
   ((skipped += $(grep -acE '^.? *--- SKIP' "$1")))
   grep -aE '^.? *--- SKIP' "$1"
   if grep -aq 'no tests to run' "$1"; then

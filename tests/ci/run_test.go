@@ -34,7 +34,7 @@ func newCheckout(t *testing.T) checkout {
 	testenv.WriteFiles(t, dir, map[string]string{
 		".ci/run":                            read(t, "../../.ci/run"),
 		".ci/steps.sh":                       read(t, "../../.ci/steps.sh"),
-		"bazel-testlogs/go/two/test.log":     "--- PASS: TestA (0.00s)\n    --- PASS: TestA/part (0.00s)\n--- PASS: TestB (0.00s)\n",
+		"bazel-testlogs/go/two/test.log":     "\x16--- PASS: TestA/part (0.00s)\n\x16--- PASS: TestA (0.00s)\n\x16--- PASS: TestB (0.00s)\n",
 		"bazel-testlogs/go/mixed/test.log":   "--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)\n--- FAIL: TestC (0.00s)\n",
 		"bazel-testlogs/go/empty/test.log":   "testing: warning: no tests to run\nPASS\n",
 		"bazel-testlogs/go/skipped/test.log": "--- SKIP: TestA (0.00s)\nPASS\n",
