@@ -3,19 +3,23 @@
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":back_ends.bzl", "BACK_ENDS")
+load(":c_exports.bzl", "export_headers")
 load(":generate.bzl", "generate", "reference_path")
 load(":libraries.bzl", "libraries_aspect")
-load(":macros.bzl", "helper_attrs")
+load(":macros.bzl", "addable", "helper_attrs")
 load(":schema.bzl", "SCHEMAS_ATTRS")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//rho/...")
 
 def _rho_c_sources_impl(ctx):
-    label = ctx.label.same_package_label(ctx.attr.library)
+    label = ctx.label.same_package_label(ctx.attr.library_name)
+    generated = generate(ctx, label, "c", ctx.outputs.hdrs + ctx.outputs.srcs, reference_path(label, "c"))
     return [
         DefaultInfo(files = depset(ctx.outputs.srcs)),
-        generate(ctx, label, "c", ctx.outputs.hdrs + ctx.outputs.srcs, reference_path(label, "c")),
+        generated,
+        # A header includes that of every type that it names, which may be two dependencies away.
+        export_headers([holder for holder in generated.dependencies.holders.to_list() if CcInfo in holder]),
     ]
 
 _rho_c_sources = rule(
@@ -23,9 +27,10 @@ _rho_c_sources = rule(
     attrs = SCHEMAS_ATTRS | BACK_ENDS["c"].attrs | {
         "deps": attr.label_list(providers = [CcInfo], aspects = [libraries_aspect]),
         "hdrs": attr.output_list(),
-        "library": attr.string(),
+        "library_name": attr.string(),
         "srcs": attr.output_list(),
     },
+    provides = [CcInfo],
     toolchains = [TOOLCHAIN_TYPE],
 )
 
@@ -40,7 +45,7 @@ def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "
       prefix: A prefix for the names of types, functions and macros, so that one source file can use two schemas.
       layout: `packed` structs, or `aligned` ones for code that takes a member's address. The same in all of `deps`.
       copts: Options for compiling the generated code.
-      **kwargs: Common attributes, and others of `cc_library`.
+      **kwargs: Common attributes, and others of `cc_library`. `srcs` and `hdrs` join the generated ones.
     """
     if type(bus) == "select":
         fail("rho_c_library {}: `bus` cannot be a select. To vary the bus, give @rules_rho//rho:event_bus an alias that is one.".format(name))
@@ -48,7 +53,7 @@ def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "
     hdrs = [stem + ".h" for stem in stems]
     _rho_c_sources(
         name = name + ".sources",
-        library = name,
+        library_name = name,
         schemas = schemas,
         deps = deps,
         prefix = prefix,
@@ -59,11 +64,9 @@ def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "
     )
     cc_library(
         name = name,
-        srcs = [name + ".sources"],
-        hdrs = hdrs,
+        srcs = [name + ".sources"] + addable(kwargs.pop("srcs", None)),
+        hdrs = hdrs + addable(kwargs.pop("hdrs", None)),
         copts = copts,
-        # A header includes that of every type that it names, which may be two dependencies away.
-        features = kwargs.pop("features", []) + ["-layering_check"],
-        deps = deps + ([Label("//rho:event_bus")] if bus else []),
+        deps = addable(deps) + [name + ".sources"] + ([Label(":event_bus")] if bus else []),
         **kwargs
     )

@@ -40,7 +40,8 @@ def generate(ctx, label, target, outputs, reference, bare = False):
     run_generator(
         ctx,
         args,
-        inputs = add_schemas(args, schemas),
+        # Waiting for the check shows a schema's mistakes and warnings once, however many libraries it has.
+        inputs = depset([schema._checked for schema in schemas], transitive = [add_schemas(args, schemas)]),
         outputs = outputs,
         mnemonic = "RhoGenerate",
         progress_message = "Generating {} for {}".format(target.capitalize(), display(label)),

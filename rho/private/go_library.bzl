@@ -3,19 +3,27 @@
 load("@rules_go//go:def.bzl", "GoArchive", "GoInfo", "go_context", "go_library", "new_go_info")
 load(":back_ends.bzl", "BACK_ENDS")
 load(":generate.bzl", "generate")
-load(":libraries.bzl", "libraries_aspect")
-load(":macros.bzl", "helper_attrs")
+load(":go_platform.bzl", "NEEDS_GO")
+load(":libraries.bzl", "LibrariesInfo", "libraries_aspect")
+load(":macros.bzl", "addable", "helper_attrs")
 load(":schema.bzl", "SCHEMAS_ATTRS")
-load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE", "display")
 
 visibility("//rho/...")
 
 def _rho_go_sources_impl(ctx):
-    source = ctx.actions.declare_file(ctx.attr.library + "/protocol.go")
-    generated = generate(ctx, ctx.label.same_package_label(ctx.attr.library), "go", [source], ctx.attr.importpath)
+    label = ctx.label.same_package_label(ctx.attr.library_name)
+    for embedded in ctx.attr.beside:
+        if embedded[LibrariesInfo].files:
+            fail("{}: `embed` cannot take {}, as a Go package holds one generated file. List the schemas of both in `schemas`.".format(
+                display(label),
+                display(embedded.label),
+            ))
+    source = ctx.actions.declare_file(label.name + "/protocol.go")
+    generated = generate(ctx, label, "go", [source], ctx.attr.importpath)
 
     # Generated code may name a type two packages away, and Go may import only direct dependencies.
-    archives = [dep[GoArchive] for dep in ctx.attr.deps + generated.dependencies.go_deps.to_list()]
+    archives = [dep[GoArchive] for dep in ctx.attr.deps + generated.dependencies.holders.to_list() if GoArchive in dep]
     return [
         DefaultInfo(files = depset([source])),
         generated,
@@ -25,9 +33,11 @@ def _rho_go_sources_impl(ctx):
 _rho_go_sources = rule(
     implementation = _rho_go_sources_impl,
     attrs = SCHEMAS_ATTRS | BACK_ENDS["go"].attrs | {
+        "beside": attr.label_list(aspects = [libraries_aspect]),
         "deps": attr.label_list(providers = [GoArchive], aspects = [libraries_aspect]),
         "importpath": attr.string(mandatory = True),
-        "library": attr.string(),
+        # Not `library`, which rules_go's packages driver reads as a target.
+        "library_name": attr.string(),
         "_go_context_data": attr.label(default = "@rules_go//:go_context_data"),
     },
     provides = [GoInfo],
@@ -35,7 +45,7 @@ _rho_go_sources = rule(
 )
 
 def rho_go_library(name, schemas, importpath, deps = [], package = "", strings = "inline", **kwargs):
-    """A Go library, usable in `deps` and `embed`.
+    """A Go library, usable in `deps` and `embed`. A build for a platform that has no Go toolchain skips it.
 
     Args:
       name: The library's name.
@@ -44,11 +54,14 @@ def rho_go_library(name, schemas, importpath, deps = [], package = "", strings =
       deps: The Go libraries for every other file that those reach. Where a `go_library` embeds one, name the embedder.
       package: The package's name; by default the last element of `importpath`, made a valid name.
       strings: `inline` strings, which never allocate, or `native` ones, of Go's `string` type.
-      **kwargs: Common attributes, and others of `go_library`.
+      **kwargs: Common attributes, and others of `go_library`. `srcs` and `embed` add hand-written code to the package.
     """
+    embed = addable(kwargs.pop("embed", None))
+    kwargs["target_compatible_with"] = addable(kwargs.get("target_compatible_with")) + NEEDS_GO
     _rho_go_sources(
         name = name + ".sources",
-        library = name,
+        library_name = name,
+        beside = embed,
         schemas = schemas,
         importpath = importpath,
         deps = deps,
@@ -58,7 +71,7 @@ def rho_go_library(name, schemas, importpath, deps = [], package = "", strings =
     )
     go_library(
         name = name,
-        embed = [name + ".sources"],
+        embed = [name + ".sources"] + embed,
         importpath = importpath,
         **kwargs
     )

@@ -1,34 +1,28 @@
-"""A Go program for actions, built once whatever the configuration of the target that runs it."""
+"""One of the toolchain's programs, for a rule that takes it as an attribute."""
 
-load("@rules_go//go:def.bzl", "go_reset_target")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//rho/...")
 
-_LINKMODE = str(Label("@rules_go//go/config:linkmode"))
+def _toolchain_program_impl(ctx):
+    toolchain = ctx.toolchains[TOOLCHAIN_TYPE]
+    if ctx.attr.program not in toolchain.tools:
+        fail("{} has no program called {}. Add it to `tools`, or leave `tools` out to build it from source.".format(toolchain.label, ctx.attr.program))
+    return [DefaultInfo(files = depset([toolchain.tools[ctx.attr.program]]))]
 
-_to_default_linkmode = transition(
-    implementation = lambda _settings, _attr: {_LINKMODE: "auto"},
-    inputs = [],
-    outputs = [_LINKMODE],
-)
-
-def _default_linkmode_impl(ctx):
-    return [DefaultInfo(files = depset([ctx.executable.binary]))]
-
-_default_linkmode = rule(
-    implementation = _default_linkmode_impl,
-    attrs = {"binary": attr.label(mandatory = True, executable = True, cfg = _to_default_linkmode)},
+_toolchain_program = rule(
+    implementation = _toolchain_program_impl,
+    attrs = {"program": attr.string(mandatory = True)},
+    toolchains = [TOOLCHAIN_TYPE],
 )
 
 def go_tool(name, binary):
-    """Wraps a `go_binary`, so that a dependent's `pure` or `race` does not build it again.
+    """Gives a program from the toolchain, so that a release's users do not compile it.
+
+    The folders of //rho/internal/cmd are the one list of these: the toolchain and tools/release take them all.
 
     Args:
       name: the target to depend on, with `cfg = "exec"`. Its one file is the program, at the same path for all dependents.
-      binary: the `go_binary`.
+      binary: the `go_binary`, //rho/internal/cmd/PROGRAM.
     """
-    go_reset_target(name = name, dep = name + ".auto", tags = ["manual"])
-
-    # The reset sets the link mode to "normal", where the default is "auto". That alone
-    # would compile Go's standard library once more than the build's other tools do.
-    _default_linkmode(name = name + ".auto", binary = binary, tags = ["manual"])
+    _toolchain_program(name = name, program = binary.removeprefix("//rho/internal/cmd/"), tags = ["manual"])

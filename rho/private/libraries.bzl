@@ -1,7 +1,5 @@
 """How a target learns which generated code its dependencies hold."""
 
-load("@rules_go//go:def.bzl", "GoArchive")
-
 visibility("//rho/...")
 
 GeneratedInfo = provider(
@@ -17,7 +15,7 @@ LibrariesInfo = provider(
     doc = "The generated code in a target and in all that it depends on.",
     fields = {
         "files": "list of File: the generated files that the target itself compiles.",
-        "go_deps": "depset of Target: the Go libraries with generated code among its dependencies.",
+        "holders": "depset of Target: the libraries among its dependencies that compile generated code.",
         "libraries": "depset of string: each GeneratedInfo.library.",
     },
 )
@@ -27,9 +25,9 @@ def merge_deps(deps):
     deps = [dep for dep in deps if LibrariesInfo in dep]
     return LibrariesInfo(
         files = [],
-        go_deps = depset(
-            [dep for dep in deps if GoArchive in dep and dep[LibrariesInfo].files],
-            transitive = [dep[LibrariesInfo].go_deps for dep in deps],
+        holders = depset(
+            [dep for dep in deps if dep[LibrariesInfo].files],
+            transitive = [dep[LibrariesInfo].holders for dep in deps],
         ),
         libraries = depset(transitive = [dep[LibrariesInfo].libraries for dep in deps]),
     )
@@ -41,7 +39,7 @@ def _targets(ctx, attribute):
 def _with_own(generated):
     return LibrariesInfo(
         files = generated.files,
-        go_deps = generated.dependencies.go_deps,
+        holders = generated.dependencies.holders,
         libraries = depset([generated.library], transitive = [generated.dependencies.libraries]),
     )
 
@@ -55,7 +53,7 @@ def _libraries_aspect_impl(target, ctx):
     parts += [_with_own(src[GeneratedInfo]) for src in _targets(ctx, "srcs") if GeneratedInfo in src]
     return [LibrariesInfo(
         files = [file for part in parts for file in part.files],
-        go_deps = depset(transitive = [part.go_deps for part in parts]),
+        holders = depset(transitive = [part.holders for part in parts]),
         libraries = depset(transitive = [part.libraries for part in parts]),
     )]
 

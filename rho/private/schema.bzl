@@ -6,9 +6,13 @@ load(":toolchain.bzl", "TOOLCHAIN_TYPE", "display", "generator_args", "run_gener
 visibility("//rho/...")
 
 RhoSchemaInfo = provider(
-    doc = "What a `rho_schema` provides. Its fields are private.",
+    doc = "What a `rho_schema` provides. [Rules of your own](bazel.md#rules-of-your-own) lists its fields.",
     fields = {
-        "_files": "depset of File: the sources of this schema and of all that it depends on.",
+        "descriptor": "File: the JSON descriptor of `transitive_srcs`, written only if something reads it.",
+        "include_dirs": "depset of string: the folders, from the execution root, in which to look for includes.",
+        "srcs": "list of File: this schema's own .rho files.",
+        "transitive_srcs": "depset of File: `srcs`, and those of all that it depends on.",
+        "_checked": "File: written once the schema has passed its check.",
         "_label": "string: this schema's label, for messages.",
         "_targets": "depset of struct(label, srcs, deps, prefix): this schema and all that it depends on.",
     },
@@ -72,11 +76,25 @@ def add_schemas(args, schemas, in_runfiles = False):
         before_each = "--schema",
         map_each = _describe_for_runfiles if in_runfiles else _describe_for_action,
     )
-    return depset(transitive = [schema._files for schema in schemas])
+    return depset(transitive = [schema.transitive_srcs for schema in schemas])
 
 SCHEMAS_ATTRS = {
     "schemas": attr.label_list(doc = "The `rho_schema` targets.", mandatory = True, allow_empty = False, providers = [RhoSchemaInfo]),
 }
+
+def _include_dirs(target):
+    """Returns the folders that let a tool which reads the disk find what the generator finds by name."""
+    dirs = [paths.normalize(paths.join(file.root.path, file.owner.workspace_root, target.prefix)) for file in target.srcs]
+
+    # A generated file and a written one of the same folder are not beside each other on disk.
+    for file in target.srcs:
+        if not file.is_source:
+            dirs += [_root(file, target.prefix), file.dirname, paths.dirname(source_name(file)) or "."]
+    return dirs
+
+def _run(ctx, info, command, output, **kwargs):
+    args = generator_args(ctx, command, ctx.label).add("--out", output)
+    run_generator(ctx, args, inputs = add_schemas(args, [info]), outputs = [output], **kwargs)
 
 def _rho_schema_impl(ctx):
     if not ctx.files.srcs:
@@ -89,28 +107,32 @@ def _rho_schema_impl(ctx):
         prefix = _stripped_prefix(ctx),
     )
     info = RhoSchemaInfo(
-        _files = depset(ctx.files.srcs, transitive = [dep._files for dep in deps]),
+        descriptor = ctx.actions.declare_file(ctx.label.name + ".descriptor.json"),
+        include_dirs = depset(_include_dirs(target), transitive = [dep.include_dirs for dep in deps], order = "preorder"),
+        srcs = ctx.files.srcs,
+        transitive_srcs = depset(ctx.files.srcs, transitive = [dep.transitive_srcs for dep in deps]),
+        _checked = ctx.actions.declare_file(ctx.label.name + ".checked"),
         _label = target.label,
         _targets = depset([target], transitive = [dep._targets for dep in deps]),
     )
-
-    # Libraries do not wait for this: generating makes the same checks.
-    checked = ctx.actions.declare_file(ctx.label.name + ".checked")
-    args = generator_args(ctx, "check", ctx.label).add("--out", checked)
-    run_generator(
-        ctx,
-        args,
-        inputs = add_schemas(args, [info]),
-        outputs = [checked],
-        mnemonic = "RhoCheck",
-        progress_message = "Checking schema %{label}",
-    )
-    return [info, DefaultInfo(files = depset([checked]), runfiles = ctx.runfiles(transitive_files = info._files))]
+    _run(ctx, info, "check", info._checked, mnemonic = "RhoCheck", progress_message = "Checking schema %{label}")
+    _run(ctx, info, "describe", info.descriptor, mnemonic = "RhoDescribe", progress_message = "Describing schema %{label}")
+    return [
+        info,
+        DefaultInfo(files = depset(info.srcs), runfiles = ctx.runfiles(transitive_files = info.transitive_srcs)),
+        # Bazel builds `_validation` with this target, and with any that depends on it.
+        OutputGroupInfo(
+            descriptor = depset([info.descriptor]),
+            transitive_srcs = info.transitive_srcs,
+            _validation = depset([info._checked]),
+        ),
+    ]
 
 rho_schema = rule(
-    doc = """A set of .rho files. Building it reports their mistakes and warnings.
+    doc = """A set of .rho files. Building it, or anything that depends on it, reports their mistakes and warnings.
 
-In `data`, it brings those files and all that they include, for programs that load schemas at run time.
+Its files are its `srcs`, as a `genrule` sees them. In `data`, it also brings all that they include, for programs that load
+schemas at run time. Its output groups are `transitive_srcs`, those same files, and `descriptor`, which is `NAME.descriptor.json`.
 """,
     implementation = _rho_schema_impl,
     attrs = {

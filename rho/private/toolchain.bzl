@@ -2,14 +2,35 @@
 
 visibility("//rho/...")
 
-TOOLCHAIN_TYPE = Label(":toolchain_type")
+TOOLCHAIN_TYPE = Label("//rho:toolchain_type")
 
 def _rho_toolchain_impl(ctx):
-    return [platform_common.ToolchainInfo(generator = ctx.file.generator)]
+    return [platform_common.ToolchainInfo(
+        generator = ctx.file.generator,
+        label = display(ctx.label),
+        tools = {tool.basename.removesuffix(".exe"): tool for tool in ctx.files.tools},
+    )]
 
 rho_toolchain = rule(
+    doc = """The programs that the rules run, for a `toolchain` of the type `@rules_rho//rho:toolchain_type`.
+
+Their command lines are private, so they must be of the same version as the rules.
+""",
     implementation = _rho_toolchain_impl,
-    attrs = {"generator": attr.label(mandatory = True, allow_single_file = True, cfg = "exec")},
+    attrs = {
+        "generator": attr.label(
+            doc = "The program of `rho/internal/cmd/generator`.",
+            mandatory = True,
+            allow_single_file = True,
+            cfg = "exec",
+        ),
+        "tools": attr.label_list(
+            doc = "The other programs of `rho/internal/cmd`, which firmware needs, each named as its folder. By default they are built from source.",
+            default = ["//rho/internal/cmd:tools"],
+            allow_files = True,
+            cfg = "exec",
+        ),
+    },
 )
 
 def display(label):

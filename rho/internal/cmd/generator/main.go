@@ -1,4 +1,4 @@
-// Generator is the program that the Bazel rules run. Every consumer builds it, so
+// Generator is the program that the Bazel rules run. A checkout's consumers build it, so
 // it uses the standard library alone. Its command line is private to //rho/private.
 package main
 
@@ -14,6 +14,7 @@ import (
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/internal/gen"
 )
 
@@ -38,6 +39,7 @@ type request struct {
 
 var commands = map[string]func(r *request, log io.Writer) error{
 	"check":           check,
+	"describe":        describe,
 	"generate":        generateLibrary,
 	"test-copy":       testCopy,
 	"update-copy":     updateCopy,
@@ -81,6 +83,14 @@ func check(r *request, log io.Writer) error {
 		return err
 	}
 	return os.WriteFile(r.outputs[0], nil, 0o666)
+}
+
+func describe(r *request, _ io.Writer) error {
+	s, err := loadSources(r)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(r.outputs[0], descriptor.Of(s.Schema).JSON(), 0o666)
 }
 
 // ownTwins leaves out the pairs that lie wholly in dependencies.
