@@ -23,22 +23,38 @@ import (
 
 const (
 	hostPlatform = runtime.GOOS + "/" + runtime.GOARCH
+	hostName     = runtime.GOOS + "-" + runtime.GOARCH
+	hostCommand  = "rho-v1.2.3-" + hostName
+	hostTools    = "rho-tools-v1.2.3-" + hostName + ".tar.gz"
 	archiveName  = "rules_rho-v1.2.3.tar.gz"
 )
 
-// release returns a folder with version 1.2.3, whose command is built for the given platforms.
-func release(t *testing.T, platforms ...string) *workspace.Workspace {
+// release writes version 1.2.3, for the given platforms, into a folder. It is to be served from another, or the same.
+func release(t *testing.T, dir, servedFrom string, platforms ...string) *workspace.Workspace {
 	t.Helper()
 	source, _ := snapshot(t)
-	out := &workspace.Workspace{Dir: workspace.NewDir(t)}
-	testenv.Run(t, source, filepath.Join(source, "tools/release"), append([]string{"1.2.3", out.Dir}, platforms...)...)
-	return out
+	cmd := exec.Command(filepath.Join(source, "tools/release"), append([]string{"1.2.3", dir}, platforms...)...)
+	cmd.Env = append(cmd.Environ(), "RHO_RELEASE_URL=file://"+servedFrom)
+	testenv.Output(t, cmd)
+	return &workspace.Workspace{Dir: dir}
+}
+
+var madeRelease *workspace.Workspace
+
+// hostRelease returns the folder that serves a release for this host alone.
+func hostRelease(t *testing.T) *workspace.Workspace {
+	t.Helper()
+	if madeRelease == nil {
+		dir := workspace.NewDir(t)
+		madeRelease = release(t, dir, dir, hostPlatform)
+	}
+	return madeRelease
 }
 
 // archiveOverride installs a release as its entry for the registry says to, so Bazel checks that entry.
 func archiveOverride(t *testing.T) string {
 	t.Helper()
-	out := release(t, hostPlatform)
+	out := hostRelease(t)
 	var source map[string]string
 	if err := json.Unmarshal([]byte(out.Read(t, "registry/modules/rules_rho/1.2.3/source.json")), &source); err != nil {
 		t.Fatal(err)
@@ -52,13 +68,19 @@ func archiveOverride(t *testing.T) string {
 }
 
 func TestRelease(t *testing.T) {
-	binaries := map[string]string{hostPlatform: "rho-v1.2.3-" + runtime.GOOS + "-" + runtime.GOARCH}
+	binaries := map[string]string{hostPlatform: hostCommand}
+	out := hostRelease(t)
 	// Each other platform compiles Go's standard library again.
 	if !testing.Short() {
 		binaries["darwin/arm64"] = "rho-v1.2.3-darwin-arm64"
 		binaries["windows/amd64"] = "rho-v1.2.3-windows-amd64.exe"
+		out = release(t, workspace.NewDir(t), "/nowhere", slices.Collect(maps.Keys(binaries))...)
 	}
-	out := release(t, slices.Collect(maps.Keys(binaries))...)
+	programs, err := filepath.Glob(filepath.Join(workspace.Root(), "rho/internal/cmd/*/main.go"))
+	if err != nil || len(programs) < 2 {
+		t.Fatalf("found the programs %q, %v", programs, err)
+	}
+	stamp := testenv.Run(t, out.Dir, "tar", "-xOzf", archiveName, "rules_rho-1.2.3/rho/private/release.bzl")
 
 	sums := out.Read(t, "SHA256SUMS")
 	for platform, name := range binaries {
@@ -72,6 +94,19 @@ func TestRelease(t *testing.T) {
 		if line := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(out.Read(t, name))), name); !strings.Contains(sums, line) {
 			t.Errorf("SHA256SUMS lacks %q:\n%s", line, sums)
 		}
+
+		host := strings.Replace(platform, "/", "-", 1)
+		tools := "rho-tools-v1.2.3-" + host + ".tar.gz"
+		sum := fmt.Sprintf("%x", sha256.Sum256([]byte(out.Read(t, tools))))
+		if !strings.Contains(sums, sum+"  "+tools) || !strings.Contains(stamp, fmt.Sprintf("%q: %q", host, sum)) {
+			t.Errorf("the checksum of %s is %s, but the release has:\n%s%s", tools, sum, sums, stamp)
+		}
+		held := strings.Fields(strings.ReplaceAll(testenv.Run(t, out.Dir, "tar", "-tzf", tools), ".exe", ""))
+		for _, program := range programs {
+			if name := filepath.Base(filepath.Dir(program)); !slices.Contains(held, name) {
+				t.Errorf("%s holds %q, and not %s", tools, held, name)
+			}
+		}
 	}
 	if version := testenv.Run(t, out.Dir, filepath.Join(out.Dir, binaries[hostPlatform]), "version"); !strings.Contains(version, "v1.2.3") {
 		t.Errorf("rho version printed %q", version)
@@ -82,7 +117,7 @@ func TestRelease(t *testing.T) {
 	if !strings.Contains(module, "name = \"rules_rho\",\n    version = \"1.2.3\",\n") {
 		t.Errorf("the archive's MODULE.bazel has no version:\n%s", module)
 	}
-	if release(t, hostPlatform).Read(t, archiveName) != out.Read(t, archiveName) {
+	if first := hostRelease(t); release(t, workspace.NewDir(t), first.Dir, hostPlatform).Read(t, archiveName) != first.Read(t, archiveName) {
 		t.Error("two archives of one commit differ")
 	}
 }

@@ -4,6 +4,7 @@ package consumer
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,7 +21,9 @@ func localOverride() string {
 
 // TestRules installs rules_rho from a release archive. Its parts share one server, and run in order.
 func TestRules(t *testing.T) {
-	w := workspace.New(t, fixture(t, "robot", "{OVERRIDE}", archiveOverride(t)))
+	files := fixture(t, "robot", "{OVERRIDE}", archiveOverride(t))
+	maps.Copy(files, fixture(t, "neighbours"))
+	w := workspace.New(t, files)
 	for _, part := range []struct {
 		name string
 		test func(*testing.T, *workspace.Workspace)
@@ -31,9 +34,21 @@ func TestRules(t *testing.T) {
 		{"checked in", testCheckedIn},
 		{"breaking", testBreaking},
 		{"command", testCommand},
-		{"one generator", testOneGenerator},
+		{"other rules", testOtherRules},
+		{"refusals", testRefusals},
+		{"warnings", testWarnings},
+		{"attributes", testAttributes},
+		{"editor", testEditor},
+		{"no Go for C", testNoGoForC},
 		{"incremental", testIncremental},
+		// Each of the rest changes a flag, which costs a new analysis.
+		{"one generator", testOneGenerator},
 		{"path mapping", testPathMapping},
+		{"microcontroller as platform", testMicrocontrollerAsPlatform},
+		{"own toolchain", testOwnToolchain},
+		{"unknown host", testUnknownHost},
+		{"wrong checksum", testWrongChecksum},
+		{"layering", testLayering},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.test(t, w) })
 	}
@@ -148,7 +163,7 @@ func testCommand(t *testing.T, w *workspace.Workspace) {
 
 func testOneGenerator(t *testing.T, w *workspace.Workspace) {
 	actions := func(mnemonic, targets string) string {
-		return w.Bazel(t, "aquery", "--noinclude_artifacts", fmt.Sprintf("mnemonic(%q, deps(%s))", mnemonic, targets))
+		return w.Bazel(t, "aquery", fromSource, "--noinclude_artifacts", fmt.Sprintf("mnemonic(%q, deps(%s))", mnemonic, targets))
 	}
 	const all = "//node:m0 + //node:m4 + //node:host_test + //node:edge + //node:pure_edge"
 	generators := map[string]bool{}
@@ -198,6 +213,6 @@ func testPathMapping(t *testing.T, w *workspace.Workspace) {
 	}
 	w.Bazel(t, append([]string{"build"}, args...)...)
 	w.Write(t, "node/node.rho", w.Read(t, "node/node.rho")+unseen())
-	const action = "RhoGenerate //node:c.sources "
-	wantSpawns(t, w, args, action+"ran", action+"cached", action+"cached")
+	const check, generate = "RhoCheck //node:node ", "RhoGenerate //node:c.sources "
+	wantSpawns(t, w, args, check+"ran", check+"cached", check+"cached", generate+"ran", generate+"cached", generate+"cached")
 }
