@@ -7,19 +7,19 @@ require (
 	github.com/bazelbuild/buildtools v0.0.0-20250930140053-2eb4fccefb52
 	github.com/google/go-cmp v0.6.0
 	github.com/rogpeppe/go-internal v1.14.1
-	github.com/spf13/cobra v1.8.1
+	github.com/spf13/cobra v1.6.0
 	github.com/spf13/pflag v1.0.5
 	go.bug.st/serial v1.6.4
-	golang.org/x/mod v0.25.0
-	golang.org/x/sys v0.33.0
-	golang.org/x/tools v0.34.0
+	golang.org/x/mod v0.23.0
+	golang.org/x/sys v0.30.0
+	golang.org/x/tools v0.30.0
 )
 
 require (
 	github.com/bazel-contrib/bazel-gazelle/v2 v2.0.0-2 // indirect
 	github.com/bmatcuk/doublestar/v4 v4.9.1 // indirect
 	github.com/creack/goselect v0.1.2 // indirect
-	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	golang.org/x/sync v0.15.0 // indirect
+	github.com/inconshreveable/mousetrap v1.0.1 // indirect
+	golang.org/x/sync v0.11.0 // indirect
 	golang.org/x/tools/go/vcs v0.1.0-deprecated // indirect
 )
