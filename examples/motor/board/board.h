@@ -1,6 +1,7 @@
 /* What the example needs of a board: a UART, a clock and a way to stop.
  *
- * The start-up code sets these up, calls main, and exits with its result. */
+ * The start-up code sets these up, calls main, and exits with its result, without running static
+ * objects' destructors. The C library's standard output is the UART, and its heap is the free RAM. */
 #ifndef EXAMPLES_MOTOR_BOARD_BOARD_H
 #define EXAMPLES_MOTOR_BOARD_BOARD_H
 

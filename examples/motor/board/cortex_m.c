@@ -1,27 +1,22 @@
 /* Start-up code, and the parts of the board that every Cortex-M shares. */
 #include "examples/motor/board/board.h"
 #include "examples/motor/board/chip.h"
+#include "examples/motor/board/startup.h"
+
+/* The UART's interrupt is one of the three from this one on. */
+#if defined(BOARD_AN505) || defined(BOARD_AN547)
+#define FIRST_IRQ 32
+#else
+#define FIRST_IRQ 0
+#endif
 
 #define SYSTICK_CONTROL REGISTER(0xE000E010)
 #define SYSTICK_RELOAD REGISTER(0xE000E014)
 #define SYSTICK_CURRENT REGISTER(0xE000E018)
 #define SYSTICK_RUN_WITH_INTERRUPT 7u
-#define NVIC_ENABLE REGISTER(0xE000E100)
+#define NVIC_ENABLE REGISTER(0xE000E100 + FIRST_IRQ / 8)
 #define COPROCESSOR_ACCESS REGISTER(0xE000ED88)
 #define FPU_FULL_ACCESS (0xFu << 20)
-
-#define SEMIHOSTING_EXIT_EXTENDED 0x20u
-#define SEMIHOSTING_APPLICATION_EXIT 0x20026u
-
-typedef void (*Handler)(void);
-
-/* From sections.ld. */
-extern uint32_t board_data_image[], board_data_start[], board_data_end[];
-extern uint32_t board_bss_start[], board_bss_end[], board_stack_top[];
-extern const Handler board_constructors_start[], board_constructors_end[];
-
-int main(void);
-void board_reset(void);
 
 static volatile uint32_t milliseconds;
 static void (*volatile on_receive)(uint8_t byte);
@@ -34,7 +29,7 @@ void board_uart_write(const void *bytes, size_t length) {
 
 void board_uart_on_receive(void (*receive)(uint8_t byte)) {
     on_receive = receive;
-    NVIC_ENABLE = 1u << chip_uart_irq;
+    NVIC_ENABLE = 1u << (chip_uart_irq - FIRST_IRQ);
     chip_uart_start_receiver();
 }
 
@@ -56,24 +51,13 @@ void board_reset(void) {
     COPROCESSOR_ACCESS |= FPU_FULL_ACCESS;
     __asm__ volatile("dsb\n\tisb" ::: "memory");
 #endif
-    /* Volatile, or the compiler links memcpy and memset for these loops. */
-    const uint32_t *image = board_data_image;
-    for (volatile uint32_t *word = board_data_start; word < board_data_end; word++) {
-        *word = *image++;
-    }
-    for (volatile uint32_t *word = board_bss_start; word < board_bss_end; word++) {
-        *word = 0;
-    }
+    initialise_memory();
 
     SYSTICK_RELOAD = chip_cycles_per_millisecond - 1;
     SYSTICK_CURRENT = 0;
     SYSTICK_CONTROL = SYSTICK_RUN_WITH_INTERRUPT;
     chip_uart_start();
-
-    for (const Handler *constructor = board_constructors_start; constructor < board_constructors_end; constructor++) {
-        (*constructor)();
-    }
-    board_exit(main());
+    run_program();
 }
 
 static void fault(void) { board_exit(BOARD_EXIT_FAULT); }
@@ -89,7 +73,7 @@ static void uart_interrupt(void) {
 /* The faults that have no entry are disabled, and arrive as a hard fault. */
 __attribute__((section(".vectors"), used)) static const struct {
     uint32_t *stack_top;
-    Handler reset, nmi, hard_fault, unused[11], systick, irq[3];
+    Handler reset, nmi, hard_fault, unused[11], systick, irq[FIRST_IRQ + 3];
 } vectors = {
     .stack_top = board_stack_top,
     .reset = board_reset,
@@ -97,5 +81,5 @@ __attribute__((section(".vectors"), used)) static const struct {
     .hard_fault = fault,
     .systick = tick,
     /* The UART's is the only one enabled, and its number depends on the chip. */
-    .irq = {uart_interrupt, uart_interrupt, uart_interrupt},
+    .irq = {[FIRST_IRQ] = uart_interrupt, uart_interrupt, uart_interrupt},
 };

@@ -1,7 +1,22 @@
-/* Arm's MPS2 board, as QEMU's mps2-an385 (Cortex-M3), mps2-an386 (M4) and mps2-an500 (M7). */
+/* Arm's MPS2 and MPS3 boards, as QEMU's mps2-an385 (Cortex-M3), mps2-an386 (M4), mps2-an500 (M7),
+ * mps2-an505 (M33) and mps3-an547 (M55). The last two stay in the secure state. */
 #include "examples/motor/board/chip.h"
 
-#define UART(offset) REGISTER(0x40004000u + (offset))
+#if defined(BOARD_AN505)
+#define UART_BASE 0x50200000u
+#define UART_IRQ 32
+#define CLOCK_HZ 20000000u
+#elif defined(BOARD_AN547)
+#define UART_BASE 0x59303000u
+#define UART_IRQ 33
+#define CLOCK_HZ 32000000u
+#else
+#define UART_BASE 0x40004000u
+#define UART_IRQ 0
+#define CLOCK_HZ 25000000u
+#endif
+
+#define UART(offset) REGISTER(UART_BASE + (offset))
 #define UART_DATA UART(0x00)
 #define UART_STATE UART(0x04)
 #define UART_CONTROL UART(0x08)
@@ -11,10 +26,9 @@
 #define TX (1u << 0)
 #define RX (1u << 1)
 #define RX_INTERRUPT_ENABLE (1u << 3)
-#define CLOCK_HZ 25000000u
 
 const uint32_t chip_cycles_per_millisecond = CLOCK_HZ / 1000;
-const uint32_t chip_uart_irq = 0;
+const uint32_t chip_uart_irq = UART_IRQ;
 
 void chip_uart_start(void) {
     UART_BAUD_DIVIDER = CLOCK_HZ / 115200;

@@ -1,19 +1,30 @@
-"""The flags and programs of the arm-none-eabi toolchain."""
+"""The flags and programs of our GCC toolchains."""
 
-load("@rules_cc//cc:action_names.bzl", "ALL_CC_COMPILE_ACTION_NAMES", "ALL_CC_LINK_ACTION_NAMES", "ALL_CPP_COMPILE_ACTION_NAMES")
+load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES", "ALL_CC_COMPILE_ACTION_NAMES", "ALL_CC_LINK_ACTION_NAMES", "ALL_CPP_COMPILE_ACTION_NAMES")
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/toolchains:cc_toolchain_config_info.bzl", "CcToolchainConfigInfo")
-load(":cores.bzl", "CORES")
+load(":compilers.bzl", "PROGRAMS")
 
 visibility("private")
 
 def _flags(actions, flags, **condition):
     return flag_set(actions = actions, flag_groups = [flag_group(flags = flags)], with_features = [with_feature_set(**condition)])
 
-def _arm_gcc_config_impl(ctx):
+def _libc_flags(ctx):
+    """Returns the C library's flags for compiling, and for linking."""
+    headers = [word for header in ctx.files.libc_headers for word in ["-isystem", header.dirname]]
+    if ctx.attr.libc == "newlib-nano":
+        return headers, ["--specs=nano.specs"] + (["-lstdc++"] if ctx.attr.has_cxx_library else []) + ["-lm"]
+    if ctx.attr.libc == "picolibc":
+        folders = ["-B" + archive.dirname for archive in ctx.files.libc_archives]
+        return headers + ["-ftls-model=local-exec"], folders + ["-nodefaultlibs", "-Wl,--start-group", "-lc", "-lm", "-lgcc", "-Wl,--end-group"]
+    return ["-ffreestanding"], ["-nostdlib", "-lgcc"]
+
+def _gcc_config_impl(ctx):
     # Without the first flag GCC follows links out of the sandbox, to files that no action declares.
-    common = ["-no-canonical-prefixes"] + CORES[ctx.attr.core].flags
+    common = ["-no-canonical-prefixes"] + [flag.replace("%", "%%") for flag in ctx.attr.flags]
+    libc_compile_flags, libc_link_flags = _libc_flags(ctx)
     compile_flags = common + [
         "-fno-canonical-system-headers",
         "-ffunction-sections",
@@ -21,22 +32,16 @@ def _arm_gcc_config_impl(ctx):
         "-g",
         "-fdebug-prefix-map=/proc/self/cwd=.",
         "-Wall",
-    ]
-    for header in ctx.files.nano_headers:
-        compile_flags += ["-isystem", header.dirname]
-    libraries = (["-lstdc++"] if ctx.attr.has_cxx_library else []) + ["-lm"]
+    ] + libc_compile_flags
 
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
-        toolchain_identifier = "arm_gcc_" + ctx.attr.core,
+        toolchain_identifier = ctx.attr.identifier,
         compiler = "gcc",
-        target_cpu = CORES[ctx.attr.core].architecture,
-        target_libc = "newlib-nano",
-        target_system_name = "arm-none-eabi",
-        tool_paths = [
-            tool_path(name = name, path = "bin/arm-none-eabi-" + name)
-            for name in ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objcopy", "objdump", "strip"]
-        ],
+        target_cpu = ctx.attr.cpu,
+        target_libc = ctx.attr.libc,
+        target_system_name = ctx.attr.triple,
+        tool_paths = [tool_path(name = name, path = "bin/{}-{}".format(ctx.attr.triple, name)) for name in PROGRAMS],
         features = [
             feature(name = "dbg"),
             feature(name = "opt"),
@@ -46,21 +51,32 @@ def _arm_gcc_config_impl(ctx):
                 _flags(ALL_CC_COMPILE_ACTION_NAMES, ["-Os"], not_features = ["dbg"]),
                 _flags(ALL_CC_COMPILE_ACTION_NAMES, ["-Og"], features = ["dbg"]),
                 _flags(ALL_CC_COMPILE_ACTION_NAMES, ["-DNDEBUG"], features = ["opt"]),
+                _flags(ALL_CC_COMPILE_ACTION_NAMES, ["-Werror"], features = ["treat_warnings_as_errors"]),
                 # The C++ library of newlib-nano cannot throw.
                 _flags(ALL_CPP_COMPILE_ACTION_NAMES, ["-fno-exceptions"]),
             ]),
             feature(name = "default_link_flags", enabled = True, flag_sets = [
-                _flags(ALL_CC_LINK_ACTION_NAMES, common + ["--specs=nano.specs", "-Wl,--gc-sections"] + libraries),
+                _flags(ALL_CC_LINK_ACTION_NAMES, common + ["-Wl,--gc-sections"] + libc_link_flags),
+            ]),
+            feature(name = "treat_warnings_as_errors", flag_sets = [_flags(ALL_CC_LINK_ACTION_NAMES, ["-Wl,--fatal-warnings"])]),
+            # cc_binary declares this file. -Wl would split its path at a comma.
+            feature(name = "generate_linkmap", flag_sets = [
+                _flags([ACTION_NAMES.cpp_link_executable], ["-Xlinker", "-Map=%{output_execpath}.map"]),
             ]),
         ],
     )
 
-arm_gcc_config = rule(
-    implementation = _arm_gcc_config_impl,
+gcc_config = rule(
+    implementation = _gcc_config_impl,
     attrs = {
-        "core": attr.string(mandatory = True),
+        "cpu": attr.string(mandatory = True),
+        "flags": attr.string_list(mandatory = True),
         "has_cxx_library": attr.bool(),
-        "nano_headers": attr.label_list(allow_files = True),
+        "identifier": attr.string(mandatory = True),
+        "libc": attr.string(mandatory = True),
+        "libc_archives": attr.label_list(allow_files = True),
+        "libc_headers": attr.label_list(allow_files = True),
+        "triple": attr.string(mandatory = True),
     },
     provides = [CcToolchainConfigInfo],
 )

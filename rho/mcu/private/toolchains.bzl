@@ -1,21 +1,41 @@
-"""The targets in the repositories of the arm_gcc extension."""
+"""The targets in the repositories of the arm_gcc and riscv_gcc extensions."""
 
 load("@platforms//host:constraints.bzl", "HOST_CONSTRAINTS")
 load("@rules_cc//cc/toolchains:cc_toolchain.bzl", "cc_toolchain")
+load(":compilers.bzl", "COMPILERS")
 load(":cores.bzl", "CORES")
-load(":toolchain_config.bzl", "arm_gcc_config")
+load(":toolchain_config.bzl", "gcc_config")
 
-def arm_gcc_toolchains(name):
-    """Declares a `toolchain` per core.
+# buildifier: disable=unnamed-macro
+def core_constraints(names):
+    """Declares a constraint for each of the user's own cores.
+
+    Args:
+      names: the cores.
+    """
+    for name in names:
+        native.constraint_value(name = name, constraint_setting = Label("//rho/mcu/core"), visibility = ["//visibility:public"])
+
+def toolchains(name, own_cores):
+    """Declares a `toolchain` per core, and a platform for each of the user's own.
 
     Args:
       name: the repository that holds the `cc_toolchain`s.
+      own_cores: by core, its name in `@platforms//cpu` or "".
     """
-    for core in CORES:
-        native.toolchain(
+    constraints = {core: Label("//rho/mcu/core:" + core) for core in COMPILERS[name].cores}
+    for core, cpu in own_cores.items():
+        constraints["own." + core] = "//core:" + core
+        native.platform(
             name = core,
+            constraint_values = ["//core:" + core, Label("@platforms//os:none")] + ([Label("@platforms//cpu:" + cpu)] if cpu else []),
+            visibility = ["//visibility:public"],
+        )
+    for core, constraint in constraints.items():
+        native.toolchain(
+            name = core + ".toolchain" if core in own_cores else core,
             exec_compatible_with = HOST_CONSTRAINTS,
-            target_compatible_with = [Label("//rho/mcu/core:" + core)],
+            target_compatible_with = [constraint],
             toolchain = "@{}//:{}".format(name, core),
             toolchain_type = Label("@bazel_tools//tools/cpp:toolchain_type"),
         )
@@ -24,32 +44,42 @@ def _files(name, patterns):
     native.filegroup(name = name, srcs = native.glob(patterns, allow_empty = True))
     return name
 
-def arm_gcc_cc_toolchains(name, version, newlib, multilibs):
+def cc_toolchains(name, triple, version, libc, libc_folder, cores, multilibs):
     """Declares a `cc_toolchain` per core, whose actions take only that core's libraries.
 
     Args:
       name: a prefix for the targets that the cores share.
+      triple: what the names of GCC's programs start with.
       version: GCC's version.
-      newlib: the folder with newlib's `include` and `lib`.
+      libc: "newlib-nano", "picolibc" or "none".
+      libc_folder: the folder with the C library's `include` and `lib`.
+      cores: by core, its flags.
       multilibs: by core, the subfolder that holds its libraries.
     """
-    gcc_lib = "lib/gcc/arm-none-eabi/" + version
-    driver = ["bin/arm-none-eabi-gcc", gcc_lib + "/*", "libexec/gcc/arm-none-eabi/{}/*".format(version), newlib + "/bin/*"]
-    compile_inputs = driver + [gcc_lib + "/include*/**", newlib + "/include/**"]
+    gcc_lib = "lib/gcc/{}/{}".format(triple, version)
+    driver = [pattern.format(triple) for pattern in ["bin/{}-gcc", "{}/bin/*", "lib/{}/bin/*"]]
+    driver += [gcc_lib + "/*", "libexec/gcc/{}/{}/*".format(triple, version)]
+    compile_inputs = driver + [gcc_lib + "/include*/**", libc_folder + "/include/**"]
     programs = _files(name + "_programs", ["bin/*"])
     compiler = _files(name + "_compiler", compile_inputs)
 
-    # nano.specs would add this folder by its absolute path.
-    nano_headers = native.glob([newlib + "/include/*nano/newlib.h"], allow_empty = True)
+    # The library's specs file would add this header's folder by its absolute path.
+    libc_headers = native.glob([libc_folder + "/include/*nano/newlib.h", "picolibc/include/picolibc.h"], allow_empty = True)
 
-    for core, multilib in multilibs.items():
-        libraries = "{}/lib/{}/".format(newlib, multilib)
-        link_inputs = driver + ["{}/{}/*".format(gcc_lib, multilib), libraries + "*", newlib + "/lib/*.specs"]
-        arm_gcc_config(
+    for core, flags in cores.items():
+        multilib = "" if multilibs[core] == "." else multilibs[core] + "/"
+        libraries = "{}/lib/{}".format(libc_folder, multilib)
+        link_inputs = driver + ["{}/{}*".format(gcc_lib, multilib), libraries + "*", libc_folder + "/lib/*.specs"]
+        gcc_config(
             name = core + "_config",
-            core = core,
+            cpu = CORES[core].architecture if core in CORES else core,
+            flags = flags,
             has_cxx_library = bool(native.glob([libraries + "libstdc++_nano.a"], allow_empty = True)),
-            nano_headers = nano_headers,
+            identifier = name + "_" + core,
+            libc = libc,
+            libc_archives = native.glob([libraries + "libc.a"], allow_empty = True),
+            libc_headers = libc_headers,
+            triple = triple,
         )
         cc_toolchain(
             name = core,

@@ -1,57 +1,37 @@
-// Firmware writes how much flash and RAM a firmware image takes.
+// Firmware is the one program behind the rules of rho/mcu. It needs only the standard library.
 //
-//	firmware IMAGE.elf REPORT
+//	firmware bin|hex|uf2|map|report|limits [FLAGS] ELF OUTPUT
+//	firmware run|test ELF [FLAGS] [--] [EMULATOR'S ARGUMENTS]
 package main
 
 import (
-	"debug/elf"
+	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"os/exec"
 )
 
 func main() {
-	if len(os.Args) != 3 {
-		fmt.Fprintln(os.Stderr, "usage: firmware IMAGE.elf REPORT")
+	if len(os.Args) < 3 {
+		fmt.Fprintln(os.Stderr, "usage: firmware bin|hex|uf2|map|report|limits|run|test ARGUMENTS")
 		os.Exit(2)
 	}
-	if err := run(os.Args[1], os.Args[2]); err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", os.Args[1], err)
-		os.Exit(1)
+	var err error
+	switch job, args := os.Args[1], os.Args[2:]; job {
+	case "run":
+		err = run(args[0], args[1:])
+	case "test":
+		err = test(args[0], args[1:])
+	default:
+		err = write(job, args)
 	}
-}
-
-func run(imagePath, reportPath string) error {
-	image, err := elf.Open(imagePath)
-	if err != nil {
-		return err
+	if err == nil {
+		return
 	}
-	defer image.Close()
-	return os.WriteFile(reportPath, []byte(report(image.Sections)), 0o666)
-}
-
-// report counts a section toward flash if the image holds its contents, and
-// toward RAM if it is written to or reserved. Initialised data is both.
-func report(sections []*elf.Section) string {
-	var text strings.Builder
-	row := func(name string, flash, ram any) { fmt.Fprintf(&text, "%-20s %8v %8v\n", name, flash, ram) }
-	row("bytes", "flash", "RAM")
-	var totalFlash, totalRAM uint64
-	for _, section := range sections {
-		if section.Flags&elf.SHF_ALLOC == 0 || section.Size == 0 {
-			continue
-		}
-		var flash, ram uint64
-		if section.Type != elf.SHT_NOBITS {
-			flash = section.Size
-		}
-		if section.Type == elf.SHT_NOBITS || section.Flags&elf.SHF_WRITE != 0 {
-			ram = section.Size
-		}
-		row(section.Name, flash, ram)
-		totalFlash += flash
-		totalRAM += ram
+	fmt.Fprintln(os.Stderr, err)
+	// The emulator's status is the firmware's.
+	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() > 0 {
+		os.Exit(exit.ExitCode())
 	}
-	row("total", totalFlash, totalRAM)
-	return text.String()
+	os.Exit(1)
 }
