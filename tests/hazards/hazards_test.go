@@ -28,6 +28,7 @@ func TestHazards(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", filepath.Dir(rho)+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Setenv("GOCACHE", goCache)
+			env.Setenv("GOFLAGS", os.Getenv("GOFLAGS"))
 			return os.CopyFS(filepath.Join(env.WorkDir, "runtime"), runtime.Sources)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

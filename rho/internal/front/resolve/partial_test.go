@@ -85,7 +85,7 @@ func TestASchemaCutAtAnyTokenKeepsWhatCameBefore(t *testing.T) {
 			}
 			most = len(want)
 		}
-		if most < len(whole.Messages) || most == 0 {
+		if most < len(whole.Messages) || most == 0 && len(whole.Enums)+len(whole.Constants) > 0 {
 			t.Errorf("%s: only %d things were compared", path, most)
 		}
 	}

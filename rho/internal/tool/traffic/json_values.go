@@ -71,7 +71,7 @@ func (v *jsonValues) next() (text json.RawMessage, err error) {
 	v.rationed.N = v.limit - held
 	switch err = v.decoder.Decode(&text); {
 	case errors.Is(err, v.rationed.tooLong):
-		err = fmt.Errorf("line %d: %w", v.nextLine(), err)
+		err = fmt.Errorf("line %d: %w", v.nextLine(), v.rationed.tooLong)
 	case errors.As(err, new(*json.SyntaxError)) || errors.Is(err, io.ErrUnexpectedEOF):
 		err = v.explain(err)
 	}

@@ -64,7 +64,7 @@ type Plan struct {
 
 	// roots is where Reached begins.
 	roots []*model.File
-	set *Set
+	set   *Set
 }
 
 // Output is one generated file.
