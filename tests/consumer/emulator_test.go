@@ -73,7 +73,7 @@ func installLargeTools(t *testing.T) {
 
 func testMoreBoards(t *testing.T, w *workspace.Workspace) {
 	installLargeTools(t)
-	w.Bazel(t, "test", "//node:library_rv32_test", "//node:own_rv32_test",
+	w.Bazel(t, "test", "//node:library_rv32_test", "//riscv:own_rv32_test",
 		"@rules_rho//tests/mcu:codec_rv32imc_test", "@rules_rho//tests/mcu:codec_rv32imac_test")
 	for _, core := range []string{"cortex_m33", "cortex_m55", "rv32imc"} {
 		callMotor(t, w, core)

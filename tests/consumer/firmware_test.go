@@ -19,6 +19,9 @@ import (
 func firmwareModule(t *testing.T) *workspace.Workspace {
 	w := workspace.New(t, fixture(t, "firmware", "{OVERRIDE}", localOverride(), "{GCC}", testenv.Tool(t, "arm-none-eabi-gcc")))
 	testenv.Run(t, w.Dir, "chmod", "+x", "toolchain/gcc.sh", "bare/flasher.sh")
+	if !testing.Short() {
+		w.Write(t, "MODULE.bazel", w.Read(t, "MODULE.bazel")+w.Read(t, "riscv/module.txt"))
+	}
 	return w
 }
 
