@@ -3,6 +3,7 @@
 package header
 
 import (
+	"bytes"
 	"io"
 	"os"
 
@@ -28,11 +29,12 @@ func Read(path string) (Header, error) {
 		return Header{}, err
 	}
 	defer in.Close()
-	data, err := io.ReadAll(io.LimitReader(in, syntax.MaxFileSize+1))
-	if err != nil {
+	// Most files fit, and so take one read.
+	data := bytes.NewBuffer(make([]byte, 0, 4096))
+	if _, err := data.ReadFrom(io.LimitReader(in, syntax.MaxFileSize+1)); err != nil {
 		return Header{}, err
 	}
-	file, mistakes := syntax.Parse(path, data)
+	file, mistakes := syntax.Parse(path, data.Bytes())
 	h := Header{Namespace: file.Namespace(), Program: file.IsProgram()}
 	if len(mistakes) > 0 && !h.Program {
 		return Header{}, mistakes
