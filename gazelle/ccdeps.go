@@ -57,6 +57,10 @@ func (l *rhoLanguage) updateCCDeps(cc *ccRule) {
 		return
 	}
 	n := ccNeeds{l, cc, cc.listedDeps(), map[label.Label]bool{}, map[label.Label]bool{}, map[label.Label]bool{}}
+	// A header that several targets have comes last, as another header may bring one of them.
+	slices.SortStableFunc(cc.includes, func(a, b ccInclude) int {
+		return max(len(runtimeHeaders[a.Path]), 1) - max(len(runtimeHeaders[b.Path]), 1)
+	})
 	for _, i := range cc.includes {
 		n.use(i)
 	}
@@ -98,7 +102,7 @@ func (n *ccNeeds) use(i ccInclude) {
 	if len(providers) == 0 {
 		return
 	}
-	listed := slices.DeleteFunc(slices.Clone(providers), func(dep label.Label) bool { return n.listed[dep] == "" })
+	listed := slices.DeleteFunc(slices.Clone(providers), func(dep label.Label) bool { return n.listed[dep] == "" && !n.used[dep] })
 	if len(listed) == 0 {
 		listed = providers[:1]
 	}

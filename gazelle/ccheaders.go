@@ -28,6 +28,7 @@ var (
 		"rho/bus.h":            {runtimeLibrary("event_bus")},
 		"rho/frame.h":          {runtimeLibrary("frame")},
 		"rho/link.h":           {runtimeLibrary("link")},
+		"rho/lock.h":           {runtimeLibrary("link"), runtimeLibrary("event_bus")},
 		"robohub/core/error.h": busProviders,
 		busInterface:           busProviders,
 	}
