@@ -37,7 +37,8 @@ func testEditor(t *testing.T, w *workspace.Workspace) {
 	gopls := func(args ...string) string {
 		cmd := exec.Command(testenv.Tool(t, "gopls"), args...)
 		cmd.Dir = w.Dir
-		cmd.Env = append(launch.Env, "PATH="+os.Getenv("PATH"), "GOPACKAGESDRIVER="+filepath.Join(bin, "driver"))
+		cmd.Env = append(launch.Env, "PATH="+os.Getenv("PATH"),
+			"GOPACKAGESDRIVER="+filepath.Join(bin, "driver"), "GOPACKAGESDRIVER_BAZEL="+filepath.Join(bin, "bazel"))
 		return testenv.Output(t, cmd)
 	}
 	// These are the places of Report, and of Vector from another module.

@@ -19,15 +19,22 @@ func localOverride() string {
 	return fmt.Sprintf(`local_path_override(module_name = "rules_rho", path = %q)`, workspace.Root())
 }
 
-// TestRules installs rules_rho from a release archive. Its parts share one server, and run in order.
-func TestRules(t *testing.T) {
+// releasedRobot returns a module that installs rules_rho from a release archive.
+func releasedRobot(t *testing.T) map[string]string {
 	files := fixture(t, "robot", "{OVERRIDE}", archiveOverride(t))
 	maps.Copy(files, fixture(t, "neighbours"))
-	w := workspace.New(t, files)
-	for _, part := range []struct {
-		name string
-		test func(*testing.T, *workspace.Workspace)
-	}{
+	return files
+}
+
+type rulesPart struct {
+	name string
+	test func(*testing.T, *workspace.Workspace)
+}
+
+// TestRules has parts that share one server, and run in order.
+func TestRules(t *testing.T) {
+	w := workspace.New(t, releasedRobot(t))
+	for _, part := range []rulesPart{
 		{"schemas of another module", testOtherModule},
 		{"odd tree from Gazelle", testOddTree},
 		{"mistakes", testMistakes},
@@ -49,6 +56,30 @@ func TestRules(t *testing.T) {
 		{"unknown host", testUnknownHost},
 		{"wrong checksum", testWrongChecksum},
 		{"layering", testLayering},
+	} {
+		t.Run(part.name, func(t *testing.T) { part.test(t, w) })
+	}
+	if !testing.Short() {
+		t.Run("oldest Bazel", testOldestBazel)
+	}
+}
+
+// testOldestBazel repeats the parts that lean on what differs between Bazel's releases.
+func testOldestBazel(t *testing.T) {
+	w := workspace.Open(t, workspace.NewDir(t))
+	w.Version = oldestBazel
+	testenv.WriteFiles(t, w.Dir, releasedRobot(t))
+	for _, part := range []rulesPart{
+		{"no Go for C", testNoGoForC},
+		{"refusals", testRefusals},
+		{"microcontroller as platform", testMicrocontrollerAsPlatform},
+		{"own toolchain", testOwnToolchain},
+		{"layering", testLayering},
+		{"unknown host", testUnknownHost},
+		{"attributes", testAttributes},
+		{"warnings", testWarnings},
+		{"other rules", testOtherRules},
+		{"wrong checksum", testWrongChecksum},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.test(t, w) })
 	}
