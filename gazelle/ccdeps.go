@@ -200,7 +200,10 @@ func (n *ccNeeds) isOurs(dep label.Label) bool {
 
 // isGone reports whether a label names a rho_c_library that is there no more.
 func (n *ccNeeds) isGone(dep label.Label) bool {
-	movedWithItsName := slices.ContainsFunc(n.cLibrariesByName[dep.Name], func(library label.Label) bool { return n.used[library] })
+	movedWithItsName := false
+	for used := range n.used {
+		movedWithItsName = movedWithItsName || used.Name == dep.Name && n.cLibraries[used] != nil
+	}
 	wasOurs := strings.HasSuffix(dep.Name, cKind.suffix) || n.moves.removed[dep] != nil || n.formerly[dep] || movedWithItsName
 	return wasOurs && dep.Repo == "" && n.isMissing(dep)
 }
