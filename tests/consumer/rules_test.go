@@ -4,6 +4,7 @@ package consumer
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,22 +19,67 @@ func localOverride() string {
 	return fmt.Sprintf(`local_path_override(module_name = "rules_rho", path = %q)`, workspace.Root())
 }
 
-// TestRules installs rules_rho from a release archive. Its parts share one server, and run in order.
+// releasedRobot returns a module that installs rules_rho from a release archive.
+func releasedRobot(t *testing.T) map[string]string {
+	files := fixture(t, "robot", "{OVERRIDE}", archiveOverride(t))
+	maps.Copy(files, fixture(t, "neighbours"))
+	return files
+}
+
+type rulesPart struct {
+	name string
+	test func(*testing.T, *workspace.Workspace)
+}
+
+// TestRules has parts that share one server, and run in order.
 func TestRules(t *testing.T) {
-	w := workspace.New(t, fixture(t, "robot", "{OVERRIDE}", archiveOverride(t)))
-	for _, part := range []struct {
-		name string
-		test func(*testing.T, *workspace.Workspace)
-	}{
+	w := workspace.New(t, releasedRobot(t))
+	for _, part := range []rulesPart{
 		{"schemas of another module", testOtherModule},
 		{"odd tree from Gazelle", testOddTree},
 		{"mistakes", testMistakes},
 		{"checked in", testCheckedIn},
 		{"breaking", testBreaking},
 		{"command", testCommand},
-		{"one generator", testOneGenerator},
+		{"other rules", testOtherRules},
+		{"refusals", testRefusals},
+		{"warnings", testWarnings},
+		{"attributes", testAttributes},
+		{"editor", testEditor},
+		{"no Go for C", testNoGoForC},
 		{"incremental", testIncremental},
+		// Each of the rest changes a flag, which costs a new analysis.
+		{"one generator", testOneGenerator},
 		{"path mapping", testPathMapping},
+		{"microcontroller as platform", testMicrocontrollerAsPlatform},
+		{"own toolchain", testOwnToolchain},
+		{"unknown host", testUnknownHost},
+		{"wrong checksum", testWrongChecksum},
+		{"layering", testLayering},
+	} {
+		t.Run(part.name, func(t *testing.T) { part.test(t, w) })
+	}
+	if !testing.Short() {
+		t.Run("oldest Bazel", testOldestBazel)
+	}
+}
+
+// testOldestBazel repeats the parts that lean on what differs between Bazel's releases.
+func testOldestBazel(t *testing.T) {
+	w := workspace.Open(t, workspace.NewDir(t))
+	w.Version = oldestBazel
+	testenv.WriteFiles(t, w.Dir, releasedRobot(t))
+	for _, part := range []rulesPart{
+		{"no Go for C", testNoGoForC},
+		{"refusals", testRefusals},
+		{"microcontroller as platform", testMicrocontrollerAsPlatform},
+		{"own toolchain", testOwnToolchain},
+		{"layering", testLayering},
+		{"unknown host", testUnknownHost},
+		{"attributes", testAttributes},
+		{"warnings", testWarnings},
+		{"other rules", testOtherRules},
+		{"wrong checksum", testWrongChecksum},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.test(t, w) })
 	}
@@ -148,7 +194,7 @@ func testCommand(t *testing.T, w *workspace.Workspace) {
 
 func testOneGenerator(t *testing.T, w *workspace.Workspace) {
 	actions := func(mnemonic, targets string) string {
-		return w.Bazel(t, "aquery", "--noinclude_artifacts", fmt.Sprintf("mnemonic(%q, deps(%s))", mnemonic, targets))
+		return w.Bazel(t, "aquery", fromSource, "--noinclude_artifacts", fmt.Sprintf("mnemonic(%q, deps(%s))", mnemonic, targets))
 	}
 	const all = "//node:m0 + //node:m4 + //node:host_test + //node:edge + //node:pure_edge"
 	generators := map[string]bool{}
@@ -198,6 +244,6 @@ func testPathMapping(t *testing.T, w *workspace.Workspace) {
 	}
 	w.Bazel(t, append([]string{"build"}, args...)...)
 	w.Write(t, "node/node.rho", w.Read(t, "node/node.rho")+unseen())
-	const action = "RhoGenerate //node:c.sources "
-	wantSpawns(t, w, args, action+"ran", action+"cached", action+"cached")
+	const check, generate = "RhoCheck //node:node ", "RhoGenerate //node:c.sources "
+	wantSpawns(t, w, args, check+"ran", check+"cached", check+"cached", generate+"ran", generate+"cached", generate+"cached")
 }
