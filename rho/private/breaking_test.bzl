@@ -27,7 +27,7 @@ def rho_breaking_test(name, schemas, baseline, wire_only = False, **kwargs):
       name: The test's name.
       schemas: The `rho_schema` targets to guard, with all that they depend on. They may be of several namespaces.
       baseline: The file in this package that records them, such as `wire.json`. Commit it.
-      wire_only: Whether to pass a change that keeps every byte, such as a rename.
+      wire_only: Whether to pass a change that keeps the bytes and their meaning, such as a rename.
       **kwargs: Common attributes of tests.
     """
     test_and_update(

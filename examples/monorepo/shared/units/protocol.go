@@ -4,6 +4,7 @@ package units
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -112,8 +113,13 @@ type rhoShape struct {
 	name    string
 	size    int
 	version byte
+	// element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
 	element *rhoShape
 	members []rhoMember
+	// defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
+	defaults []string
+	// extensions counts a message's last members that are extensions.
+	extensions int
 }
 
 // rhoMember is a field with its offset, an arm with its tag, or an enum's name with its value.
@@ -128,11 +134,13 @@ type rhoKind uint8
 const (
 	rhoFlag rhoKind = iota
 	rhoUnsigned
+	rhoMasks
 	rhoSigned
 	rhoFloat
 	rhoText
 	rhoArray
 	rhoList
+	rhoOption
 	rhoUnion
 	rhoMessage
 )
@@ -181,7 +189,7 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 	switch s.kind {
 	case rhoFlag:
 		return strconv.AppendBool(out, wire[0] != 0)
-	case rhoUnsigned:
+	case rhoUnsigned, rhoMasks:
 		return strconv.AppendUint(out, rhoLoad(wire), 10)
 	case rhoSigned:
 		unused := 64 - 8*s.size
@@ -194,13 +202,13 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 		return s.appendElements(out, wire, s.size/s.element.size)
 	case rhoList:
 		return s.appendElements(out, wire[rhoCountSize:], int(rhoLoad(wire[:rhoCountSize])))
-	case rhoUnion:
-		for _, arm := range s.members {
-			if arm.number == int64(rhoLoad(wire[:rhoTagSize])) {
-				return append(arm.appendJSON(append(out, '{'), wire[rhoTagSize:]), '}')
-			}
+	case rhoOption:
+		if wire[0] == 0 {
+			return append(out, "null"...)
 		}
-		return append(out, "null"...)
+		return s.element.appendJSON(out, wire[1:])
+	case rhoUnion:
+		return s.appendArm(out, int64(rhoLoad(wire[:rhoTagSize])), wire[rhoTagSize:])
 	}
 	out = append(out, '{')
 	for i, field := range s.members {
@@ -210,6 +218,19 @@ func (s *rhoShape) appendJSON(out, wire []byte) []byte {
 		out = field.appendJSON(out, wire[field.number:])
 	}
 	return append(out, '}')
+}
+
+func (s *rhoShape) appendArm(out []byte, tag int64, wire []byte) []byte {
+	for _, arm := range s.members {
+		if arm.number == tag {
+			return append(arm.appendJSON(append(out, '{'), wire), '}')
+		}
+	}
+	if tag == 0 || s.element == nil {
+		return append(out, "null"...)
+	}
+	unknown := rhoMember{strconv.FormatInt(tag, 10), tag, s.element}
+	return append(unknown.appendJSON(append(out, '{'), wire), '}')
 }
 
 func (m rhoMember) appendJSON(out, wire []byte) []byte {
@@ -520,6 +541,8 @@ type rhoReader struct {
 	tokens rhoScanner
 	// path leads to the value being read, as in: Path .points [3].
 	path []string
+	// zeroMissing lets any key be left out.
+	zeroMissing bool
 }
 
 // rhoJSONError is also ErrJSON.
@@ -528,8 +551,10 @@ type rhoJSONError struct{ error }
 func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
 
 // parseJSON returns the wire bytes of one JSON value.
-func (s *rhoShape) parseJSON(text []byte) ([]byte, error) {
-	r := rhoReader{tokens: rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, path: []string{s.name}}
+func (s *rhoShape) parseJSON(text []byte) ([]byte, error) { return new(rhoReader).parse(s, text) }
+
+func (r *rhoReader) parse(s *rhoShape, text []byte) ([]byte, error) {
+	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.name}
 	if s.name == "" {
 		r.path[0] = "value"
 	}
@@ -587,18 +612,19 @@ func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
 	switch {
 	case s.kind < rhoArray:
 		return r.scalar(s, token, wire[:s.size])
-	case s.kind == rhoUnion && token == nil:
+	case (s.kind == rhoUnion || s.kind == rhoOption) && token == nil:
 		return nil
+	case s.kind == rhoOption:
+		wire[0] = 1
+		return r.value(s.element, token, wire[1:])
 	case s.kind >= rhoUnion && token != json.Delim('{'):
 		return r.mismatch("an object", token)
 	case s.kind == rhoUnion:
 		return r.arm(s, wire)
 	case s.kind == rhoMessage:
 		return r.fields(s, wire)
-	case token != json.Delim('['):
-		return r.mismatch("an array", token)
 	}
-	return r.elements(s, wire)
+	return r.elements(s, token, wire)
 }
 
 // nextValue reads a value under one more step of the path.
@@ -612,28 +638,17 @@ func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
 	return err
 }
 
-func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
+// elements reads an array or a list.
+func (r *rhoReader) elements(s *rhoShape, token json.Token, wire []byte) error {
 	slots := wire[:s.size]
 	if s.kind == rhoList {
 		slots = slots[rhoCountSize:]
 	}
-	count, room := 0, len(slots)/s.element.size
-	for ; ; count++ {
-		token, err := r.next()
-		if err != nil {
-			return err
-		} else if token == json.Delim(']') {
-			break
-		} else if count == room {
-			return r.errorf("%w: there is room for %d", ErrCount, room)
-		}
-		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
-		if err := r.value(s.element, token, slots[count*s.element.size:]); err != nil {
-			return err
-		}
-		r.path = r.path[:len(r.path)-1]
+	count, err := r.items(s.element, token, slots)
+	if err != nil {
+		return err
 	}
-	if s.kind == rhoList {
+	if room := len(slots) / s.element.size; s.kind == rhoList {
 		rhoStore(wire[:rhoCountSize], uint64(count))
 	} else if count < room {
 		return r.errorf("expected %d items, found %d", room, count)
@@ -641,65 +656,166 @@ func (r *rhoReader) elements(s *rhoShape, wire []byte) error {
 	return nil
 }
 
-// key reads a key and returns its member's index, or -1 at the end of the object.
-// The search begins at likely, as keys mostly come in order.
-func (r *rhoReader) key(s *rhoShape, likely int) (int, error) {
-	token, err := r.next()
-	name, isKey := token.(string)
-	if err != nil || !isKey {
-		return -1, err
+// items reads no more items than there are slots, and returns their number.
+func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, error) {
+	if text, quoted := token.(string); quoted && item == &rhoU8 {
+		return r.base64(text, slots)
+	} else if token != json.Delim('[') {
+		return 0, r.mismatch("an array", token)
 	}
+	for count, room := 0, len(slots)/item.size; ; count++ {
+		token, err := r.next()
+		if err != nil || token == json.Delim(']') {
+			return count, err
+		} else if count == room {
+			return 0, r.errorf("%w: there is room for %d", ErrCount, room)
+		}
+		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
+		if err := r.value(item, token, slots[count*item.size:]); err != nil {
+			return 0, err
+		}
+		r.path = r.path[:len(r.path)-1]
+	}
+}
+
+func (r *rhoReader) base64(text string, slots []byte) (int, error) {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		return 0, r.errorf("expected an array or base64, found %s: %w", rhoDescribe(text), err)
+	} else if len(decoded) > len(slots) {
+		return 0, r.errorf("%w: there is room for %d", ErrCount, len(slots))
+	}
+	return copy(slots, decoded), nil
+}
+
+// key reads a key. At the end of the object there is none.
+func (r *rhoReader) key() (name string, found bool, err error) {
+	token, err := r.next()
+	name, found = token.(string)
+	return name, found, err
+}
+
+// find returns the index of a member, or -1. The search begins at likely, as keys mostly come in order.
+func (s *rhoShape) find(name string, likely int) int {
 	for step := 0; step < len(s.members); step++ {
 		for _, i := range [...]int{likely + step, likely - 1 - step + len(s.members)} {
 			if i %= len(s.members); name == s.members[i].name {
-				return i, nil
+				return i
 			}
 		}
 	}
-	return -1, r.errorf("unknown key %s%s", rhoDescribe(token), s.didYouMean(name))
+	return -1
+}
+
+func (r *rhoReader) unknownKey(s *rhoShape, name string) error {
+	return r.errorf("unknown key %s%s", rhoDescribe(name), s.didYouMean(name))
 }
 
 func (r *rhoReader) fields(s *rhoShape, wire []byte) error {
 	wire[0] = s.version
 	seen := make([]bool, len(s.members))
-	i, err := r.key(s, 0)
-	for ; i >= 0; i, err = r.key(s, i+1) {
-		field := s.members[i]
-		if seen[i] {
-			return r.errorf("the key %q is given twice", field.name)
+	for i := 0; ; i++ {
+		name, found, err := r.key()
+		if err != nil {
+			return err
+		} else if !found {
+			return r.missingFields(s, seen, wire)
+		} else if i = s.find(name, i); i < 0 {
+			return r.unknownKey(s, name)
+		} else if seen[i] {
+			return r.errorf("the key %q is given twice", name)
 		}
 		seen[i] = true
-		if err := r.nextValue("."+field.name, field.shape, wire[field.number:]); err != nil {
+		if err := r.nextValue("."+name, s.members[i].shape, wire[s.members[i].number:]); err != nil {
 			return err
 		}
 	}
-	if err != nil {
-		return err
-	}
+}
+
+func (r *rhoReader) missingFields(s *rhoShape, seen []bool, wire []byte) error {
 	for i, field := range s.members {
-		if !seen[i] {
-			return r.errorf("the key %q is missing; no field is optional", field.name)
+		if seen[i] {
+			continue
 		}
+		isExtension := i >= len(s.members)-s.extensions
+		if !r.zeroMissing && !isExtension && field.shape.kind != rhoOption && s.defaultOf(i) == "" {
+			return r.errorf("the key %q is missing; the field has no default", field.name)
+		}
+		s.fillField(i, wire)
 	}
 	return nil
 }
 
+func (s *rhoShape) defaultOf(field int) string {
+	if field < len(s.defaults) {
+		return s.defaults[field]
+	}
+	return ""
+}
+
+// fillField gives a field of a message its default, or else the defaults within it.
+func (s *rhoShape) fillField(i int, wire []byte) {
+	field := s.members[i]
+	copy(wire[field.number:], s.defaultOf(i))
+	field.shape.fill(wire[field.number:])
+}
+
+// fill writes the version and the defaults of each message that a value always holds, into zeroed bytes.
+func (s *rhoShape) fill(wire []byte) {
+	if s.kind == rhoMessage {
+		wire[0] = s.version
+		for i := range s.members {
+			s.fillField(i, wire)
+		}
+	}
+	for at := 0; s.kind == rhoArray && at < s.size; at += s.element.size {
+		s.element.fill(wire[at:])
+	}
+}
+
 func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
-	i, err := r.key(s, 0)
+	name, found, err := r.key()
 	if err != nil {
 		return err
-	} else if i < 0 {
+	} else if !found {
 		return r.errorf("a union is an object with one key, or null")
 	}
-	arm := s.members[i]
-	rhoStore(wire[:rhoTagSize], uint64(arm.number))
-	if err := r.nextValue("."+arm.name, arm.shape, wire[rhoTagSize:]); err != nil {
+	if i := s.find(name, 0); i >= 0 {
+		rhoStore(wire[:rhoTagSize], uint64(s.members[i].number))
+		err = r.nextValue("."+name, s.members[i].shape, wire[rhoTagSize:])
+	} else {
+		err = r.unknownArm(s, name, wire)
+	}
+	if err != nil {
 		return err
 	}
 	token, err := r.next()
 	if err == nil && token != json.Delim('}') {
-		return r.errorf("a union has one key, and this has more after %q", arm.name)
+		return r.errorf("a union has one key, and this has more after %q", name)
 	}
+	return err
+}
+
+// unknownArm reads the bytes of an open union, under a key that is their tag.
+func (r *rhoReader) unknownArm(s *rhoShape, key string, wire []byte) error {
+	tag, err := strconv.ParseUint(key, 10, 8*rhoTagSize)
+	if s.element == nil || err != nil || strconv.FormatUint(tag, 10) != key {
+		return r.unknownKey(s, key)
+	} else if tag == 0 {
+		return r.errorf("the tag 0 means no arm; write null")
+	}
+	for _, arm := range s.members {
+		if arm.number == int64(tag) {
+			return r.errorf("the tag %d has an arm; write %q", tag, arm.name)
+		}
+	}
+	rhoStore(wire[:rhoTagSize], tag)
+	r.path = append(r.path, "."+key)
+	token, err := r.next()
+	if err == nil {
+		_, err = r.items(&rhoU8, token, wire[rhoTagSize:s.size])
+	}
+	r.path = r.path[:len(r.path)-1]
 	return err
 }
 
@@ -721,22 +837,55 @@ func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
 		return rhoTextError(r.place(), text, s.size)
 	case rhoFloat:
 		return r.float(s, token, wire)
+	case rhoMasks:
+		if token == json.Delim('[') {
+			return r.masks(s, wire)
+		}
 	}
 	return r.integer(s, token, wire)
+}
+
+// masks reads the rest of an array of the names of flags.
+func (r *rhoReader) masks(s *rhoShape, wire []byte) error {
+	for {
+		token, err := r.next()
+		if err != nil || token == json.Delim(']') {
+			return err
+		}
+		name, quoted := token.(string)
+		if !quoted {
+			return r.mismatch("the name of a flag", token)
+		}
+		mask, err := r.named(s, name)
+		if err != nil {
+			return err
+		}
+		rhoStore(wire, rhoLoad(wire)|mask)
+	}
+}
+
+// named returns the value of an enum or flags that has a name.
+func (r *rhoReader) named(s *rhoShape, name string) (uint64, error) {
+	for _, value := range s.members {
+		if value.name == name {
+			return uint64(value.number), nil
+		}
+	}
+	advice := s.didYouMean(name)
+	if s.kind == rhoMasks && strings.Contains(name, "|") {
+		advice = "; write several flags as an array of names"
+	}
+	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.name, advice)
 }
 
 func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	digits, quoted := token.(string)
 	number, unquoted := token.(json.Number)
 	switch {
-	case quoted && s.members != nil:
-		for _, value := range s.members {
-			if value.name == digits {
-				rhoStore(wire, uint64(value.number))
-				return nil
-			}
-		}
-		return r.errorf("%s is not a value of %s%s", rhoDescribe(token), s.name, s.didYouMean(digits))
+	case quoted && s.members != nil && (s.size < 8 || strings.Trim(digits, "-0123456789") != ""):
+		bits, err := r.named(s, digits)
+		rhoStore(wire, bits)
+		return err
 	case unquoted:
 		digits = rhoWholeDigits(string(number))
 	case !quoted || s.size < 8:
@@ -746,7 +895,7 @@ func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	bits := uint64(signed)
 	if errors.Is(err, strconv.ErrSyntax) {
 		return r.mismatch("an integer", token)
-	} else if s.kind == rhoUnsigned && digits != "-0" {
+	} else if s.kind != rhoSigned && digits != "-0" {
 		bits, err = strconv.ParseUint(digits, 10, 8*s.size)
 	}
 	if err != nil {

@@ -45,6 +45,7 @@ var commands = map[string]func(r *request, log io.Writer) error{
 	"update-copy":     updateCopy,
 	"test-baseline":   testBaseline,
 	"update-baseline": updateBaseline,
+	"update-all":      updateAll,
 }
 
 func main() {

@@ -10,8 +10,6 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
 )
 
-func init() { commands["update-all"] = updateAll }
-
 // updateAll does what each NAME.update does, given their files of arguments as r.generated, and removes
 // the files that Gazelle has marked as stale. If any baseline has a break, it changes nothing.
 func updateAll(r *request, log io.Writer) error {
