@@ -23,7 +23,7 @@ func TestCallAndMonitorReachFirmware(t *testing.T) {
 		}
 	}
 	call(`^\{"previous_rpm":0\}`, "SetSpeed", `{"rpm": -700}`)
-	call(`^rho: motor.v1.SetSpeed: .*\{max_rpm: 6000\}`, "SetSpeed", `{"rpm": 6001}`)
+	call(`^rho: motor.v1.SetSpeed: .*\{max_rpm: 6000 rpm\}`, "SetSpeed", `{"rpm": 6001}`)
 	call(`^rho: motor.v1.Calibrate: .*NOT_FOUND`, "Calibrate")
 
 	const steady = `id=512 \(0x0200\) tx=0 motor.v1.Telemetry \{uptime_ms: \d+, target_rpm: -700, rpm: -700, phase: STEADY\}`
