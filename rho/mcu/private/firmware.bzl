@@ -7,8 +7,8 @@ visibility("//rho/mcu/...")
 def rho_firmware(name, binary, platform, formats = ["bin", "hex"], uf2_family = "", max_flash = 0, max_ram = 0, machine = "", emulator = "", data = [], **kwargs):
     """Builds a `cc_binary` for a microcontroller, whatever platform the rest of the build is for.
 
-    The outputs, each also a label of its own, are `NAME.elf`, an image for each of `formats`, and `NAME.size.txt`,
-    which reports flash and RAM use. The label `NAME.map` is the link map.
+    The outputs, each also a label of its own, are `NAME.elf`, an image for each of `formats`, `NAME.size.txt`,
+    which reports flash and RAM use, and the link map `NAME.map`.
 
     Args:
       name: the target's name.

@@ -56,7 +56,7 @@ def _rho_firmware_impl(ctx):
     for format, image in images.items():
         _write(ctx, format, image, flags[format], after = fits)
 
-    files = [ctx.outputs.elf] + images.values() + [ctx.outputs.report]
+    files = [ctx.outputs.elf] + images.values() + [ctx.outputs.report, ctx.outputs.map]
     run = {}
     if hasattr(ctx.attr, "machine"):
         run = emulator_launcher(ctx, ctx.label.name + "_run.sh", "run", ctx.outputs.elf)
