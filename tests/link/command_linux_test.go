@@ -26,7 +26,7 @@ func TestCallAndMonitorReachFirmware(t *testing.T) {
 	call(`^rho: motor.v1.SetSpeed: .*\{max_rpm: 6000 rpm\}`, "SetSpeed", `{"rpm": 6001}`)
 	call(`^rho: motor.v1.Calibrate: .*NOT_FOUND`, "Calibrate")
 
-	const steady = `id=512 \(0x0200\) tx=0 motor.v1.Telemetry \{uptime_ms: \d+, target_rpm: -700, rpm: -700, phase: STEADY\}`
+	const steady = `id=512 \(0x0200\) tx=0 motor.v1.Telemetry \{uptime_ms: \d+ ms, target_rpm: -700 rpm, rpm: -700 rpm, phase: STEADY\}`
 	record := filepath.Join(t.TempDir(), "capture.bin")
 	monitor := run("monitor", "--record", record, board)
 	monitor.expect(`^[0-9:.]{12} ` + steady)
