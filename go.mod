@@ -5,14 +5,11 @@ go 1.24.12
 require (
 	github.com/bazelbuild/bazel-gazelle v0.51.3
 	github.com/bazelbuild/buildtools v0.0.0-20250930140053-2eb4fccefb52
-	github.com/google/go-cmp v0.6.0
-	github.com/rogpeppe/go-internal v1.14.1
 	github.com/spf13/cobra v1.6.0
 	github.com/spf13/pflag v1.0.5
 	go.bug.st/serial v1.6.4
 	golang.org/x/mod v0.23.0
 	golang.org/x/sys v0.30.0
-	golang.org/x/tools v0.30.0
 )
 
 require (

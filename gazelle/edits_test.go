@@ -13,16 +13,16 @@ import (
 
 	"github.com/bazelbuild/bazel-gazelle/label"
 	"github.com/bazelbuild/bazel-gazelle/rule"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/rules-rho/rules_rho/internal/gazelletest"
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 // TestRandomEdits edits a repository at random. After each edit, one run must
 // settle the BUILD files, and they must be whole.
 func TestRandomEdits(t *testing.T) {
-	program, _ := programs(t)
+	program, _ := gazelletest.Programs(t)
 	seeds := uint64(8)
 	if testing.Short() {
 		seeds = 2
@@ -35,7 +35,7 @@ func TestRandomEdits(t *testing.T) {
 			for range 25 {
 				r.edit()
 				first := r.run(program)
-				if diff := cmp.Diff(first, r.run(program)); diff != "" {
+				if diff := testtext.Diff(first, r.run(program)); diff != "" {
 					t.Fatalf("a second run changed files:\n%s", diff)
 				}
 				if r.check(first); t.Failed() {
@@ -171,7 +171,7 @@ func (r repository) check(files map[string]string) {
 			}
 		}
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := testtext.Diff(want, got); diff != "" {
 		r.Error(diff)
 	}
 }

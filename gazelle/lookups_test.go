@@ -65,7 +65,7 @@ rho_c_library(name = "c", schemas = [":motor"])`))
 
 // TestMovedGoImport edits the import between its two runs, which the scripts cannot.
 func TestMovedGoImport(t *testing.T) {
-	program, _ := programs(t)
+	program, _ := gazelletest.Programs(t)
 	dir := t.TempDir()
 	gazelle := func() (reported, rules string) {
 		cmd := exec.CommandContext(t.Context(), program, "-external=static")

@@ -30,3 +30,14 @@ func Build(t testing.TB) string {
 	testenv.Run(t, root, "go", "build", "-mod=mod", "-modfile", filepath.Join(dir, "go.mod"), "-o", program, "./internal/gazelletest/testdata")
 	return program
 }
+
+// Programs returns a Gazelle with the usual extensions and ours, and one with
+// ours alone. Bazel supplies the real gazelle_binary targets.
+func Programs(t testing.TB) (usual, alone string) {
+	if usual, alone = os.Getenv("GAZELLE_USUAL"), os.Getenv("GAZELLE_ALONE"); usual == "" {
+		program := Build(t)
+		return program, program
+	}
+	root := filepath.Join(os.Getenv("TEST_SRCDIR"), os.Getenv("TEST_WORKSPACE"))
+	return filepath.Join(root, usual), filepath.Join(root, alone)
+}

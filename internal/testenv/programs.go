@@ -28,6 +28,6 @@ func Program(t testing.TB, folder string) string {
 	}
 	program := filepath.Join(t.TempDir(), path.Base(folder))
 	// Go caches the program that it links for `go run`, and not for `go build`. This runs `cp CACHED program`.
-	Run(t, startDir, "go", "run", "-exec", "cp", "github.com/rules-rho/rules_rho/"+folder, program)
+	Run(t, Root(), "go", "run", "-exec", "cp", "github.com/rules-rho/rules_rho/"+folder, program)
 	return program
 }

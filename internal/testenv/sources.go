@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -41,10 +42,10 @@ var listSources = sync.OnceValue(func() error {
 	})
 })
 
-// Root returns the folder of the test's Go module. There is none under Bazel.
+// Root returns the folder of the rules_rho module, also from one nested in it. There is none under Bazel.
 func Root() string {
 	for dir := startDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+		if text, _ := os.ReadFile(filepath.Join(dir, "go.mod")); strings.Contains(string(text), "module github.com/rules-rho/rules_rho\n") {
 			return dir
 		}
 	}

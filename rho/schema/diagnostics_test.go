@@ -7,9 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
-
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -24,30 +22,27 @@ func TestDiagnostics(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
+			archive, err := testtext.ReadArchive(path)
 			if err != nil {
 				t.Fatal(err)
 			}
 			got, want := diagnose(t, archive), &archive.Files[len(archive.Files)-1]
 			if *update {
 				want.Data = []byte(got)
-				if err := os.WriteFile(path, txtar.Format(archive), 0o666); err != nil {
+				if err := os.WriteFile(path, archive.Bytes(), 0o666); err != nil {
 					t.Fatal(err)
 				}
 			}
-			if diff := cmp.Diff(string(want.Data), got); diff != "" {
+			if diff := testtext.Diff(string(want.Data), got); diff != "" {
 				t.Errorf("diagnostics differ (-want +got); run with -update to accept:\n%s", diff)
 			}
 		})
 	}
 }
 
-func diagnose(t *testing.T, archive *txtar.Archive) string {
+func diagnose(t *testing.T, archive *testtext.Archive) string {
 	t.Helper()
-	files, err := txtar.FS(archive)
-	if err != nil {
-		t.Fatal(err)
-	}
+	files := archive.FS()
 	roots := strings.Fields(string(archive.Comment))
 	if len(roots) == 0 {
 		roots = []string{"."}

@@ -6,8 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -62,7 +61,7 @@ func TestLayoutFollowsTheWireTable(t *testing.T) {
 		"v7, 127 bytes", "1 on bool", "2 at_ms u64", "10 mode a.v7.Mode", "14 label string[64]", "78 names (string[5])[2]",
 		"88 rows (i16[4])[<=3]", "114 next a.v7.Command", "126 none a.v7.Empty",
 	}
-	if diff := cmp.Diff(want, layout(message(t, s, "All"))); diff != "" {
+	if diff := testtext.Diff(want, layout(message(t, s, "All"))); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -74,7 +73,7 @@ func TestNamesAcrossNamespaces(t *testing.T) {
 		"a.rho":   `namespace a  message Vec { x: u8 }`,
 	})
 	want := []string{"v3, 7 bytes", "1 own c.v3.Pose", "2 theirs b.v2.Pose", "5 far a.Vec"}
-	if diff := cmp.Diff(want, layout(message(t, s, "C"))); diff != "" {
+	if diff := testtext.Diff(want, layout(message(t, s, "C"))); diff != "" {
 		t.Error(diff)
 	}
 	if version := message(t, s, "a.Vec").Version(); version != 1 {
@@ -119,7 +118,7 @@ func TestConstantsAndEnums(t *testing.T) {
 		int64(-1 << 63), uint64(1<<64 - 1), float64(float32(0.1)), -2.5, 16.0, true, "café \"é\"\n",
 		false, "LOW", int64(-1 << 31), "ONE", int64(1), true, "HIGH", int64(1<<32 - 1),
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := testtext.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -138,7 +137,7 @@ func TestServicesAndAttributes(t *testing.T) {
 		"GetSerial[] [1 value string[12]] false", "Stop[1 hard bool] [1 ok bool] true",
 		"GetRateHz[] [1 value u16] false", "SetRateHz[1 value u16] [1 value u16] false",
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := testtext.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -14,10 +14,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/tests/consumer/workspace"
-	"golang.org/x/tools/txtar"
 )
 
 func TestMain(m *testing.M) { workspace.Main(m) }
@@ -42,7 +41,7 @@ func snapshot(t *testing.T) (dir, commit string) {
 // fixture returns the files of an archive in testdata, with placeholders replaced.
 func fixture(t *testing.T, name string, replacements ...string) map[string]string {
 	t.Helper()
-	archive, err := txtar.ParseFile(filepath.Join("testdata", name+".txtar"))
+	archive, err := testtext.ReadArchive(filepath.Join("testdata", name+".txtar"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +89,7 @@ func wantSpawns(t *testing.T, w *workspace.Workspace, args []string, want ...str
 		}
 	}
 	slices.Sort(got)
-	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), got); diff != "" {
+	if diff := testtext.Diff(slices.Sorted(slices.Values(want)), got); diff != "" {
 		t.Errorf("bazel build %q ran other actions (-want +got):\n%s", args, diff)
 	}
 }

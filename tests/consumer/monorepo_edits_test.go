@@ -10,9 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/tests/consumer/workspace"
 )
 
@@ -32,7 +31,7 @@ func sourceFiles(t *testing.T, w *workspace.Workspace) map[string]string {
 
 func wantSourceFiles(t *testing.T, w *workspace.Workspace, want map[string]string) {
 	t.Helper()
-	if diff := cmp.Diff(want, sourceFiles(t, w)); diff != "" {
+	if diff := testtext.Diff(want, sourceFiles(t, w)); diff != "" {
 		t.Fatalf("files differ (-want +got):\n%s", diff)
 	}
 }

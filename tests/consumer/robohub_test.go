@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/tests/consumer/workspace"
 )
 
@@ -130,7 +130,7 @@ func TestRoboHubInAFreshModule(t *testing.T) {
 	w.Write(t, "edge/main.go", fmt.Sprintf(goProgram, &inGo))
 	w.Bazel(t, "run", "//:gazelle")
 	for _, program := range []string{"//c", "//edge"} {
-		if diff := cmp.Diff(want.String(), w.Bazel(t, "run", program)); diff != "" {
+		if diff := testtext.Diff(want.String(), w.Bazel(t, "run", program)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", program, diff)
 		}
 	}

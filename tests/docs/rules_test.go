@@ -10,7 +10,8 @@ import (
 	"testing"
 
 	"github.com/bazelbuild/buildtools/build"
-	"github.com/google/go-cmp/cmp"
+
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md")
@@ -48,7 +49,7 @@ func TestRulesReferenceFollowsTheDocstrings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(string(written), text.String()); diff != "" {
+	if diff := testtext.Diff(string(written), text.String()); diff != "" {
 		t.Errorf("%s is stale; run go test ./tests/docs -update (-page +docstrings):\n%s", path.Base(page), diff)
 	}
 }

@@ -11,10 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rules-rho/rules_rho/internal/plainframe"
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/tests/link/harness"
 )
 
@@ -38,7 +37,7 @@ func TestCFramer(t *testing.T) {
 	framer := harness.NewFramer(t)
 	check := func(t *testing.T, got, want string) {
 		t.Helper()
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := testtext.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
 	}

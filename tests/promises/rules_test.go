@@ -9,11 +9,10 @@ import (
 	"testing"
 
 	"github.com/bazelbuild/buildtools/build"
-	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
 
 	"github.com/rules-rho/rules_rho/internal/gazelletest"
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 // TestRulesAndAttributes reads the reference, which tests/docs holds to the rules' source.
@@ -48,9 +47,9 @@ func TestGazelleDirectives(t *testing.T) {
 	gazelle := gazelletest.Build(t)
 	eachRelease(t, func(t *testing.T, r release) {
 		dir := t.TempDir()
-		tree, err := txtar.FS(txtar.Parse([]byte(read(t, r.path("gazelle.txtar")))))
+		tree, err := testtext.ReadArchive(r.path("gazelle.txtar"))
 		if err == nil {
-			err = os.CopyFS(dir, tree)
+			err = os.CopyFS(dir, tree.FS())
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -69,7 +68,7 @@ func TestGazelleDirectives(t *testing.T) {
 				fmt.Fprintf(&today, "%s: %s\n", filepath.Dir(name), strings.Join(strings.Fields(build.FormatString(rule.Call)), " "))
 			}
 		}
-		if diff := cmp.Diff(lines(read(t, r.recorded(t, "gazelle.txt", today.String))), lines(today.String())); diff != "" {
+		if diff := testtext.Diff(lines(read(t, r.recorded(t, "gazelle.txt", today.String))), lines(today.String())); diff != "" {
 			t.Errorf("Gazelle writes other rules (-release +today):\n%s", diff)
 		}
 	})

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 // protocol runs a command, and returns its standard output and its status.
@@ -31,7 +30,7 @@ func TestDescriptor(t *testing.T) {
 	eachRelease(t, func(t *testing.T, r release) {
 		today := testenv.Run(t, "", rho, "protocol", "describe", "--json", r.path("schema"))
 		descriptor := r.recorded(t, "wire.json", func() string { return today })
-		if diff := cmp.Diff(read(t, descriptor), today); diff != "" {
+		if diff := testtext.Diff(read(t, descriptor), today); diff != "" {
 			t.Errorf("the same schema has another descriptor (-release +today):\n%s", diff)
 		}
 
@@ -66,7 +65,7 @@ func TestCapture(t *testing.T) {
 		for i, record := range got[:min(len(want), len(got))] {
 			maps.DeleteFunc(record, func(key string, _ any) bool { return want[i][key] == nil })
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := testtext.Diff(want, got); diff != "" {
 			t.Errorf("the capture reads otherwise (-release +today):\n%s", diff)
 		}
 	})

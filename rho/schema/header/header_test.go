@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/schema/header"
 )
 
@@ -26,7 +25,7 @@ func TestRead(t *testing.T) {
 		"include \"b.rho\"\nfn main() { \"x }": {Includes: []string{"b.rho"}, Program: true},
 	} {
 		got, err := read(t, text)
-		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		if diff := testtext.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%q: error %v, difference %s", text, err, diff)
 		}
 	}

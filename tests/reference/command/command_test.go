@@ -13,9 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 var robohub = filepath.Join(os.Getenv("RHO_REFERENCE_DATA"), "robohub")
@@ -77,7 +76,7 @@ func (c command) testVectors(t *testing.T) {
 		var alone, framed named
 		_ = json.Unmarshal([]byte(decode(known.Bytes, "--json", "--message", known.Message)), &alone.Value)
 		_ = json.Unmarshal([]byte(decode(c.run(t, string(value), append(encode, "--frame")...), "--json", "--frame")), &framed)
-		if diff := cmp.Diff(want.Value, alone.Value) + cmp.Diff(want, framed); diff != "" {
+		if diff := testtext.Diff(want.Value, alone.Value) + testtext.Diff(want, framed); diff != "" {
 			t.Errorf("%s: %s", known.Message, diff)
 		}
 	}
@@ -104,10 +103,10 @@ func (c command) testFormat(t *testing.T) {
 		for _, path := range originals {
 			before, after := comment.FindAllString(read(t, path), -1), comment.FindAllString(read(t, filepath.Join(folder, filepath.Base(path))), -1)
 			if len(before) == 0 || !slices.Equal(before, after) {
-				t.Errorf("the %d comments of %s changed: %s", len(before), path, cmp.Diff(before, after))
+				t.Errorf("the %d comments of %s changed: %s", len(before), path, testtext.Diff(before, after))
 			}
 		}
-		if diff := cmp.Diff(c.run(t, "", "describe", "--json", robohub), c.run(t, "", "describe", "--json", folder)); diff != "" {
+		if diff := testtext.Diff(c.run(t, "", "describe", "--json", robohub), c.run(t, "", "describe", "--json", folder)); diff != "" {
 			t.Error(diff)
 		}
 	}

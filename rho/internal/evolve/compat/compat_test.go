@@ -10,8 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
@@ -137,7 +136,7 @@ func TestEdits(t *testing.T) {
 						want = append(want, ids.Replace(finding))
 					}
 				}
-				if diff := cmp.Diff(want, got); diff != "" {
+				if diff := testtext.Diff(want, got); diff != "" {
 					t.Errorf("wire only %v: %s", wireOnly, diff)
 				}
 			}

@@ -7,8 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -36,7 +35,7 @@ func readFirstFormat(t testing.TB) []byte {
 }
 
 func TestWritesTheFirstFormat(t *testing.T) {
-	if diff := cmp.Diff(string(readFirstFormat(t)), string(descriptor.Of(rover(t)).JSON())); diff != "" {
+	if diff := testtext.Diff(string(readFirstFormat(t)), string(descriptor.Of(rover(t)).JSON())); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -77,7 +76,7 @@ func TestFilesAndOrderChangeNothing(t *testing.T) {
 		"deep/z.rho": {Data: []byte("namespace n.v1\n// Moved.\nmessage A {\n b: B\n}")},
 		"b.rho":      {Data: []byte("namespace n.v1\nmessage C {}\nunion B { y: u8 = 0x2  x: u8 = 1 }")},
 	})
-	if diff := cmp.Diff(one, two); diff != "" {
+	if diff := testtext.Diff(one, two); diff != "" {
 		t.Error(diff)
 	}
 }

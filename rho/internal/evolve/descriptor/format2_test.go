@@ -7,8 +7,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -29,7 +28,7 @@ func secondFormat(t testing.TB) (text []byte, pump *schema.Schema) {
 
 func TestWritesTheSecondFormat(t *testing.T) {
 	text, pump := secondFormat(t)
-	if diff := cmp.Diff(string(text), string(descriptor.Of(pump).JSON())); diff != "" {
+	if diff := testtext.Diff(string(text), string(descriptor.Of(pump).JSON())); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -42,7 +41,7 @@ func TestTheSecondFormatKeepsOpening(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(string(text), string(old.JSON())); diff != "" {
+		if diff := testtext.Diff(string(text), string(old.JSON())); diff != "" {
 			t.Error(diff)
 		}
 		if err := compat.Check("old.json", old, pump, compat.Options{}); err != nil {

@@ -10,9 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
-
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/internal/front/format"
@@ -20,8 +18,8 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-func layouts(t testing.TB) []txtar.File {
-	archive, err := txtar.ParseFile("testdata/layout.txtar")
+func layouts(t testing.TB) []testtext.File {
+	archive, err := testtext.ReadArchive("testdata/layout.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +37,7 @@ func TestLayout(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(string(out), string(result.Text)); diff != "" || result.Changed != (i < 2) {
+			if diff := testtext.Diff(string(out), string(result.Text)); diff != "" || result.Changed != (i < 2) {
 				t.Errorf("%s, form %d: changed %v, %s", pair[0].Name, i, result.Changed, diff)
 			}
 		}
@@ -128,7 +126,7 @@ func checkPromises(t *testing.T, text []byte) bool {
 	if len(mistakes) > 0 {
 		t.Fatalf("%q does not parse, and was formatted", text)
 	}
-	if diff := cmp.Diff(factsOf(text), factsOf(result.Text)); diff != "" {
+	if diff := testtext.Diff(factsOf(text), factsOf(result.Text)); diff != "" {
 		t.Fatalf("%q became %q: %s", text, result.Text, diff)
 	}
 	if again, err := format.Source("a.rho", result.Text); err != nil || again.Changed {

@@ -8,9 +8,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/front/resolve"
 )
@@ -42,7 +41,7 @@ service S : Base { attribute at: Point }`,
 		`2 "b.rho" b.rho:1:1 <nil>`, "4 b.v1.Point b.rho:2:9 b.v1.Point", "4 N a.rho:3:7 a.v1.N", "5 PATH a.rho:6:9 a.v1.Path",
 		"6 Row a.rho:4:6 <nil>", "6 N a.rho:3:7 a.v1.N", "7 Base b.rho:3:9 b.v1.Base", "7 Point b.rho:2:9 b.v1.Point",
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := testtext.Diff(want, got); diff != "" {
 		t.Errorf("references differ (-want +got):\n%s", diff)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 func parseClean(t *testing.T, text string) *File {
@@ -61,7 +61,7 @@ enum Mode { IDLE = 0 }
 		"Ordinary table", "Ordinary total", "Ordinary SUM", "Ordinary UNTYPED", "Const LIMIT", "Alias Name",
 		"Ordinary Bytes", "Ordinary Pointer", "Enum Mode",
 	}
-	if diff := cmp.Diff(want, outline(file)); diff != "" {
+	if diff := testtext.Diff(want, outline(file)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -79,7 +79,7 @@ func TestKeywordsAreContextual(t *testing.T) {
 	for _, field := range file.Decls[0].(*Message).Fields {
 		got = append(got, field.Name.Text)
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := testtext.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 	if values := file.Decls[1].(*Enum).Values; len(values) != 2 {
@@ -116,7 +116,7 @@ enum E { A = 1 /* Trails A. */ }
 		"M": "Above.\n\n  Indented.\nOpening.\nClosing.", "a": "Trails a.", "b": "Above b.", "c": "Before c.",
 		"d": "", "e": "Trails e.", "f": "A block.", "E": "", "A": "Trails A.",
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := testtext.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }

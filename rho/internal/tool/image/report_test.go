@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 const board = `
@@ -67,7 +67,7 @@ func TestTheReportGoesByLoadAndRunAddresses(t *testing.T) {
 		".bss": "0 2000", ".stack": "0 4096", ".ccm": "0 400",
 		"total": fmt.Sprint(flashUsed, ramUsed),
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := testtext.Diff(want, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package command_test
 
 import (
 	"bufio"
@@ -42,7 +42,7 @@ func startWith(t *testing.T, adjust func(*exec.Cmd), args ...string) *running {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
-	r := &running{t: t, cmd: exec.CommandContext(ctx, "rho", append([]string{"protocol", "--schema=testdata/schemas"}, args...)...)}
+	r := &running{t: t, cmd: exec.CommandContext(ctx, program(t), append([]string{"protocol", "--schema=testdata/schemas"}, args...)...)}
 	r.cmd.Stderr = &r.stderr
 	r.stdin, _ = r.cmd.StdinPipe()
 	stdout, _ := r.cmd.StdoutPipe()
@@ -102,7 +102,7 @@ func TestFiltersStreamAndEndCleanly(t *testing.T) {
 			r := start(t, strings.Fields(c.args)...)
 			_, _ = io.WriteString(r.stdin, c.record+c.record[:5])
 			r.expectLine(c.line)
-			if rest := r.interrupt() + r.expectEnd(exitInterrupted); rest != "" {
+			if rest := r.interrupt() + r.expectEnd(130); rest != "" {
 				t.Errorf("half a record gave %q", rest)
 			}
 		})
@@ -162,7 +162,7 @@ func TestAnInterruptedCallSaysThatItMayRun(t *testing.T) {
 	case <-time.After(time.Minute):
 	}
 	r.interrupt()
-	if stderr := r.expectEnd(exitFault); !strings.Contains(stderr, "may still carry it out") {
+	if stderr := r.expectEnd(1); !strings.Contains(stderr, "may still carry it out") {
 		t.Error(stderr)
 	}
 }
@@ -208,7 +208,7 @@ func TestCtrlCEndsACommandWhoseOutputIsBlocked(t *testing.T) {
 		}()
 	}
 	for args, record := range map[string]string{"encode --message Status --hex": statusJSON, "decode --frame": statusFrame} {
-		run(args, exitInterrupted, func(t *testing.T) *running {
+		run(args, 130, func(t *testing.T) *running {
 			in, feed, err := os.Pipe()
 			if err != nil {
 				t.Fatal(err)
@@ -248,7 +248,7 @@ func TestCtrlCEndsACommandWhoseOutputIsBlocked(t *testing.T) {
 		t.Cleanup(func() { _ = unread.Close() })
 		return flood(t, func(cmd *exec.Cmd) { cmd.Stdout = io.Discard }, "--record="+fifo)
 	})
-	run("call, with its last error", exitInterrupted, func(t *testing.T) *running {
+	run("call, with its last error", 130, func(t *testing.T) *running {
 		sent, stderr := make(chan struct{}), fullPipe(t)
 		r := startWith(t, func(cmd *exec.Cmd) { cmd.Stderr = stderr }, "call", "--timeout=1m", peer(t, func(conn net.Conn) {
 			_, _ = conn.Read(make([]byte, 1))
@@ -267,7 +267,7 @@ func TestEndlessJSONIsRefusedAtALimit(t *testing.T) {
 			_, _ = io.WriteString(r.stdin, `{"steps": "`)
 			_, _ = io.WriteString(r.stdin, strings.Repeat("x", 8<<20))
 		}()
-		if stderr := r.expectEnd(exitFault); !strings.Contains(stderr, "bytes, which is the limit for one bench.v1.MoveRequest") {
+		if stderr := r.expectEnd(1); !strings.Contains(stderr, "bytes, which is the limit for one bench.v1.MoveRequest") {
 			t.Errorf("%s: %.200s", args, stderr)
 		}
 	}

@@ -4,30 +4,20 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/rules-rho/rules_rho/internal/gazelletest"
+	"github.com/rules-rho/rules_rho/internal/testtext"
 )
 
 var refresh = flag.Bool("update", false, "rewrite the expected output in testdata")
-
-// programs returns a Gazelle with the usual extensions and ours, and one with
-// ours alone. Bazel supplies the real gazelle_binary targets.
-func programs(t *testing.T) (usual, alone string) {
-	if usual, alone = os.Getenv("GAZELLE_USUAL"), os.Getenv("GAZELLE_ALONE"); usual == "" {
-		program := gazelletest.Build(t)
-		return program, program
-	}
-	root := filepath.Join(os.Getenv("TEST_SRCDIR"), os.Getenv("TEST_WORKSPACE"))
-	return filepath.Join(root, usual), filepath.Join(root, alone)
-}
 
 // TestGeneration runs the scripts in testdata, each in a module of its own.
 // Their commands are:
@@ -40,7 +30,7 @@ func programs(t *testing.T) (usual, alone string) {
 // The first two print what Gazelle reported and each BUILD file that it
 // changed, and fail if a second run changes anything.
 func TestGeneration(t *testing.T) {
-	usual, alone := programs(t)
+	usual, alone := gazelletest.Programs(t)
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
 		UpdateScripts: *refresh,
@@ -84,8 +74,8 @@ func runTwice(program, extensions string, flags ...string) func(*testscript.Test
 		reported := strings.ReplaceAll(ts.ReadFile("stderr"), ts.Getenv("WORK")+string(filepath.Separator), "")
 		names, first := buildFiles(ts)
 		run()
-		if _, second := buildFiles(ts); !cmp.Equal(first, second) {
-			ts.Fatalf("a second run changed files:\n%s", cmp.Diff(first, second))
+		if _, second := buildFiles(ts); !maps.Equal(first, second) {
+			ts.Fatalf("a second run changed files:\n%s", testtext.Diff(first, second))
 		}
 		fmt.Fprint(ts.Stdout(), reported)
 		for _, name := range names {

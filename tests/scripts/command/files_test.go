@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package command_test
 
 import (
 	"fmt"
@@ -36,15 +36,15 @@ func inFolderWith(t *testing.T, files map[string]string) {
 	testenv.WriteFiles(t, ".", files)
 }
 
-func protocol(args ...string) *exec.Cmd {
-	return exec.Command("rho", append([]string{"protocol"}, args...)...)
+func protocol(t *testing.T, args ...string) *exec.Cmd {
+	return exec.Command(program(t), append([]string{"protocol"}, args...)...)
 }
 
 func TestFormatRefusesAReadOnlyFile(t *testing.T) {
 	inFolderWith(t, map[string]string{"a.rho": messySchema, "b.rho": messySchema, "c.rho": tidySchema})
 	must(t, os.Chmod("a.rho", 0o444))
 	must(t, os.Chmod("c.rho", 0o444))
-	said, err := protocol("format", "--write", ".").CombinedOutput()
+	said, err := protocol(t, "format", "--write", ".").CombinedOutput()
 	if err == nil || !strings.Contains(string(said), "a.rho: it is read-only") || strings.Contains(string(said), "c.rho") {
 		t.Errorf("got %v:\n%s", err, said)
 	}
@@ -71,8 +71,8 @@ func TestRewritingKeepsOwnerModeAndLinks(t *testing.T) {
 		_ = os.Chown(path, 1234, 5678) // Only root can.
 	}
 	before := describe()
-	testenv.Output(t, protocol("format", "--write", "a.rho", "b.rho"))
-	testenv.Output(t, protocol("generate", "--out", ".", "a.rho"))
+	testenv.Output(t, protocol(t, "format", "--write", "a.rho", "b.rho"))
+	testenv.Output(t, protocol(t, "generate", "--out", ".", "a.rho"))
 	if after := describe(); after != before {
 		t.Errorf("got\n%swant\n%s", after, before)
 	}
@@ -86,7 +86,7 @@ func TestRewritingKeepsOwnerModeAndLinks(t *testing.T) {
 func TestFormatLosesNothingWithoutRoom(t *testing.T) {
 	long := strings.Repeat(messySchema+"\n", 200)
 	inFolderWith(t, map[string]string{"a.rho": long})
-	if said, err := exec.Command("sh", "-c", "ulimit -f 1; rho protocol format --write a.rho").CombinedOutput(); !strings.Contains(string(said), "cannot write") {
+	if said, err := exec.Command("sh", "-c", `ulimit -f 1; "$0" protocol format --write a.rho`, program(t)).CombinedOutput(); !strings.Contains(string(said), "cannot write") {
 		t.Errorf("got %v:\n%s", err, said)
 	}
 	expectText(t, "a.rho", long)
@@ -125,7 +125,7 @@ func TestASignalLeavesNoTemporaryFiles(t *testing.T) {
 
 // interruptGenerate signals the command once it has begun to write, and reports whether that ended it.
 func interruptGenerate(t *testing.T, sent syscall.Signal) bool {
-	cmd := protocol("generate", "--out", "out", "in")
+	cmd := protocol(t, "generate", "--out", "out", "in")
 	must(t, cmd.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
@@ -135,5 +135,5 @@ func interruptGenerate(t *testing.T, sent syscall.Signal) bool {
 			break
 		}
 	}
-	return <-ended != nil && cmd.ProcessState.ExitCode() != exitFault
+	return <-ended != nil && cmd.ProcessState.ExitCode() != 1
 }
