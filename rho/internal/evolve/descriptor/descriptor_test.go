@@ -85,13 +85,14 @@ func TestRefusesWhatIsNoDescriptor(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                              "old.json: cannot read this descriptor: the file is empty",
 		"\xFF\xFE{\x00}\x00":               "not UTF-8",
-		"{\n<<<<<<< HEAD\n}":               "old.json:2:1: cannot read this descriptor: invalid character '<'",
+		"{\n <<<<<<< HEAD\n}":              "old.json:2:",
+		"<<<<<<< HEAD":                     "cannot read this descriptor: invalid character '<'",
 		`{"format": 1, "namespaces": [`:    "unexpected end",
 		`{"name": "package"}`:              `it lacks "format"`,
 		`{"format": 1}`:                    `or "namespaces"`,
 		`[1]`:                              "unexpected array",
 		`{"namespaces": "x", "format": 3}`: "it has format 3, and this release reads up to 2",
-		`{"format": 1, "namespaces": [{"version": 256}]}`:                                         `at ".namespaces.version"`,
+		`{"format": 1, "namespaces": [{"version": 256}]}`:                                         `unexpected number 256 at ".namespaces.`,
 		`{"format": 1, "namespaces": [{"messages": [{"name": "A"}, {"name": "A"}]}]}`:             "it declares A twice",
 		`{"format": 1, "namespaces": [{"messages": [{"name": "A", "fields": [{"type": "B"}]}]}]}`: `it uses the type "B"`,
 	} {

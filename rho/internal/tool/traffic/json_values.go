@@ -30,10 +30,13 @@ const jsonSpace = " \t\r\n"
 type rationedReader struct {
 	io.LimitedReader
 	tooLong error
+	// refused is set once it has failed, since not every decoder passes its error on.
+	refused bool
 }
 
 func (r *rationedReader) Read(data []byte) (int, error) {
 	if r.N <= 0 {
+		r.refused = true
 		return 0, r.tooLong
 	}
 	return r.LimitedReader.Read(data)
@@ -70,7 +73,7 @@ func (v *jsonValues) next() (text json.RawMessage, err error) {
 	}
 	v.rationed.N = v.limit - held
 	switch err = v.decoder.Decode(&text); {
-	case errors.Is(err, v.rationed.tooLong):
+	case err != nil && v.rationed.refused:
 		err = fmt.Errorf("line %d: %w", v.nextLine(), v.rationed.tooLong)
 	case errors.As(err, new(*json.SyntaxError)) || errors.Is(err, io.ErrUnexpectedEOF):
 		err = v.explain(err)
