@@ -21,6 +21,7 @@ func TestEveryFieldAndMethodIsDocumented(t *testing.T) {
 		"List": schema.List{}, "Enum": schema.Enum{}, "EnumValue": schema.EnumValue{}, "Message": schema.Message{},
 		"Union": schema.Union{}, "Field": schema.Field{}, "Span": schema.Span{}, "Position": schema.Position{},
 		"Diagnostic": schema.Diagnostic{}, "Diagnostics": schema.Diagnostics{}, "Type": nil, "Optional": schema.Optional{}, "Reserved": schema.Reserved{}, "Range": schema.Range{}, "Named": nil,
+		"Event": schema.Event{}, "Transfer": schema.Upload,
 	}
 	comments := map[string]string{}
 	for _, name := range []string{"model.go", "types.go", "diagnostics.go"} {

@@ -44,7 +44,7 @@ type Include = model.Include
 //
 //	Constants []*Constant
 //	Enums     []*Enum
-//	Messages  []*Message     with those that rpcs declare
+//	Messages  []*Message     with those that rpcs and events declare
 //	Unions    []*Union
 //	RPCs      []*RPC         with those within services, and those that attributes stand for
 //	Services  []*Service
@@ -85,11 +85,40 @@ type Constant = model.Constant
 //	Response *Message
 //	Error    *Message    nil if it has no error block
 //	Service  *Service    the service that declares it, or nil
+//
+//	Transfer() Transfer    whether it has an upload or a download
+//	IsEdge() bool          whether its service has @edge, so that the node calls it
 type RPC = model.RPC
 
-// Service is a group of rpcs.
+// Transfer says whether an [RPC] carries a stream of bytes, and which way.
+//
+//	String() string    "upload", "download" or "no transfer"
+type Transfer = model.Transfer
+
+const (
+	// NoTransfer is a request and a response alone.
+	NoTransfer = model.NoTransfer
+	// Upload sends bytes to the node after the request.
+	Upload = model.Upload
+	// Download receives bytes from the node before the response.
+	Download = model.Download
+)
+
+// Service is a group of rpcs and events.
 //
 //	Declaration
 //	Parents []*Service
 //	RPCs    []*RPC    each inherited rpc once, and then the service's own
+//
+//	Events() []*Event    likewise; of several for one message, the first
+//	IsEdge() bool        whether it has @edge: the edge serves its rpcs and publishes its events
 type Service = model.Service
+
+// Event is a message that a [Service] publishes.
+//
+//	Name    string      that of its message, without the namespace
+//	Doc     string      the comments of the event, which are also those of a message that it declares
+//	Span    Span        covers the name after "event"
+//	Message *Message    has an ID that no other message of its version has
+//	Service *Service    the service in which it is written
+type Event = model.Event

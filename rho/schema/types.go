@@ -85,6 +85,7 @@ type Enum = model.Enum
 //
 //	Deprecated() string    the reason of its @deprecated, or ""
 //	CName() string         its @c_name, or ""
+//	Was() []string         the names in its @was, as written
 type EnumValue = model.EnumValue
 
 // Message is a [Type]: a version byte and then fields.
@@ -94,7 +95,7 @@ type EnumValue = model.EnumValue
 //	Reserved   []Reserved    the bytes between them that are kept for later ones
 //	Extensible bool          set if it has an extensions block, even an empty one
 //	ID         uint16        its id in a frame and on the bus, or 0 if it has none
-//	DerivedID  bool          set if ID comes from the rpc's name, and not from @id or the enum MessageId
+//	DerivedID  bool          set if ID comes from the name of its rpc or event, and not from @id or the enum MessageId
 //	RPC        *RPC          the rpc that declares it, or nil
 //
 //	Version() uint8          its first byte
@@ -130,6 +131,7 @@ type Union = model.Union
 //	Range() *Range         likewise, or nil; it holds for each number in an array, list or option
 //	Deprecated() string    the reason of its @deprecated, or ""
 //	CName() string         its @c_name, or ""
+//	Was() []string         the names in its @was, as written
 type Field = model.Field
 
 // Range is the values that a number may have. Both ends are inclusive.

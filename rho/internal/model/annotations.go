@@ -9,6 +9,12 @@ type Annotations struct {
 	Extension bool
 	// OwnID is set on a message whose id comes from @id, and so is no other's.
 	OwnID bool
+	// Was is a field's or a value's, Transfer an rpc's, Edge and Events a service's, and Event a message's.
+	Was      []string
+	Transfer Transfer
+	Edge     bool
+	Events   []*Event
+	Event    *Event
 }
 
 // Range is the values that a number may have. Both ends are inclusive.
@@ -87,3 +93,9 @@ func (f *Field) Default() any { return f.added.orNone().Default }
 
 // IsExtension reports whether the field is in its message's extensions block.
 func (f *Field) IsExtension() bool { return f.added.orNone().Extension }
+
+// Was returns the names in its @was, as written, or nil. The result is shared.
+func (f *Field) Was() []string { return f.added.orNone().Was }
+
+// Was returns the names in its @was, as written, or nil. The result is shared.
+func (v *EnumValue) Was() []string { return v.added.orNone().Was }

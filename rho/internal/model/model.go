@@ -61,7 +61,7 @@ type Include struct {
 type Declarations struct {
 	Constants []*Constant
 	Enums     []*Enum
-	// Messages includes those that rpcs declare.
+	// Messages includes those that rpcs and events declare.
 	Messages []*Message
 	Unions   []*Union
 	// RPCs includes those within services, and those that attributes stand for.
@@ -119,7 +119,7 @@ type RPC struct {
 	Service *Service
 }
 
-// Service is a group of rpcs.
+// Service is a group of rpcs and events.
 type Service struct {
 	Declaration
 	Parents []*Service

@@ -169,7 +169,7 @@ type Message struct {
 	Extensible bool
 	// ID is the message's id in a frame and on the bus, or 0 if it has none.
 	ID uint16
-	// DerivedID is set if ID comes from the rpc's name, and not from @id or the enum MessageId.
+	// DerivedID is set if ID comes from the name of its rpc or event, and not from @id or the enum MessageId.
 	DerivedID bool
 	// RPC is the rpc that declares the message, or nil.
 	RPC *RPC

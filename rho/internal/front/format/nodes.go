@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 )
@@ -38,13 +40,17 @@ const (
 )
 
 func kindOf(node syntax.Decl) kind {
-	switch node.(type) {
+	switch node := node.(type) {
 	case *syntax.Header:
 		return header
 	case *syntax.Ordinary:
 		return ordinary
-	case *syntax.Const, *syntax.Alias, *syntax.Attribute, *syntax.Member:
+	case *syntax.Const, *syntax.Alias, *syntax.Attribute, *syntax.Member, *syntax.Transfer:
 		return oneLine
+	case *syntax.Event:
+		if !node.Declares {
+			return oneLine
+		}
 	}
 	return block
 }
@@ -64,7 +70,11 @@ func children(node syntax.Decl) []syntax.Decl {
 	case *syntax.Union:
 		return asDecls(node.Arms)
 	case *syntax.RPC:
-		return asDecls(node.Blocks)
+		members := append(asDecls(node.Blocks), asDecls(node.Transfers)...)
+		slices.SortFunc(members, func(a, b syntax.Decl) int { return a.Base().Span.Start - b.Base().Span.Start })
+		return members
+	case *syntax.Event:
+		return children(&node.Message)
 	case *syntax.Service:
 		return node.Members
 	}

@@ -25,7 +25,7 @@ const (
 	onOtherType
 	onRPC
 	onService
-	// onBlock is a request, response, error or extensions block, or reserved bytes, which take none.
+	// onBlock is a request, response, error or extensions block, a transfer or reserved bytes, which take none.
 	onBlock
 
 	onAnythingNamed = onBlock - 1
@@ -39,6 +39,11 @@ type annotationRule struct {
 	arguments      int
 	apply          func(r *resolver, a syntax.Annotation, on target)
 }
+
+// oneOrMore stands for any number of arguments but 0.
+const oneOrMore = -1
+
+var argumentCounts = map[int]string{0: "no value", 1: "one value", 2: "two values", oneOrMore: "one value or more"}
 
 // target is what an annotation stands on. Its type is nil for a declaration that has none, and after a mistake.
 type target struct {
@@ -57,8 +62,10 @@ func init() {
 		"deprecated": {onAnythingNamed, "something with a name", `@deprecated("use speed")`, 1, (*resolver).applyDeprecated},
 		"c_name": {onField | onValue | onConstant | onMessage | onOtherType, "a field, constant, value, enum, message or union",
 			`@c_name("crc_value")`, 1, (*resolver).applyCName},
+		"was":  {onField | onValue, "a field, arm, enum value or flag", `@was("old_name")`, oneOrMore, (*resolver).applyWas},
+		"edge": {onService, "a service", "service Clock @edge", 0, (*resolver).applyEdge},
 		// assignIDs applies this one.
-		"id": {onMessage | onRPC, "a message or an rpc", "@id(0x0210)", 1, func(*resolver, syntax.Annotation, target) {}},
+		"id": {onMessage | onRPC, "a message, an event or an rpc", "@id(0x0210)", 1, func(*resolver, syntax.Annotation, target) {}},
 	}
 }
 
@@ -66,6 +73,9 @@ func init() {
 var otherAnnotations = map[string]string{
 	"default": `write "= value" after the field's type`, "optional": `write "?" after the field's type`,
 	"min": "write @range(low, high)", "max": "write @range(low, high)", "doc": "write a comment above it",
+	"upload": `write "upload" within the rpc's braces`, "download": `write "download" within the rpc's braces`,
+	"event": `write "event Name" in a service`, "node": "a service without @edge is the node's, so remove it",
+	"renamed": `write @was("old_name")`, "alias": `write @was("old_name")`,
 }
 
 // annotate checks and applies what stands on something, which need not be in the model.
@@ -81,8 +91,8 @@ func (r *resolver) annotate(file *fileScope, written []syntax.Annotation, at sit
 			r.report.Suggestf(a.Span, diag.Replace(a.Span, ""), "@%s cannot stand here; put it on %s, or remove it", name, rule.where)
 		case first >= 0:
 			r.report.Conflictf(a.Span, diag.Note{Span: written[first].Span, Message: "the first is here"}, "@%s is given twice; remove one", name)
-		case len(a.Arguments) != rule.arguments:
-			r.report.Errorf(a.Span, "@%s takes %s, as in %s", name, [...]string{1: "one value", 2: "two values"}[rule.arguments], rule.example)
+		case len(a.Arguments) != rule.arguments && (rule.arguments != oneOrMore || len(a.Arguments) == 0):
+			r.report.Errorf(a.Span, "@%s takes %s, as in %s", name, argumentCounts[rule.arguments], rule.example)
 		default:
 			rule.apply(r, a, target{file, typ, added()})
 		}
@@ -104,8 +114,9 @@ func (r *resolver) reportUnknownAnnotation(a syntax.Annotation) {
 }
 
 // text returns an annotation's one argument, or "" after reporting why it is not one line of text.
-func (r *resolver) text(a syntax.Annotation) string {
-	argument := a.Arguments[0]
+func (r *resolver) text(a syntax.Annotation) string { return r.textOf(a, a.Arguments[0]) }
+
+func (r *resolver) textOf(a syntax.Annotation, argument syntax.Literal) string {
 	if argument.Kind != syntax.StringLiteral {
 		r.report.Suggestf(argument.Span, diag.Replace(argument.Span, `"`+argument.Text+`"`), `@%s takes text; write "%s", in double quotes`, a.Name.Text, argument.Text)
 		return ""

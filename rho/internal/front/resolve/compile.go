@@ -35,7 +35,7 @@ type Result struct {
 	Findings   []diag.Finding
 }
 
-// Reference is a use of a name: a type, a constant, a service, an included file, or the value of MessageId that names a message.
+// Reference is a use of a name: a type, a constant, a service, an event's message, an included file, or the value of MessageId that names a message.
 type Reference struct {
 	// Span covers the use, and Target the name where it is declared, or the start of an included file.
 	Span, Target diag.Span

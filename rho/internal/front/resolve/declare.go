@@ -83,6 +83,10 @@ func (r *resolver) declareOne(file *fileScope, decl syntax.Decl, within *model.S
 		r.declareRPC(file, decl, within, "an rpc")
 	case *syntax.Attribute:
 		r.declareAttribute(file, decl, within)
+	case *syntax.Event:
+		if decl.Declares {
+			r.declareEvent(file, decl, base, within)
+		}
 	case *syntax.Service:
 		service := &model.Service{Declaration: base}
 		enter("a service", onService, service)
@@ -131,6 +135,7 @@ func (r *resolver) declareRPC(file *fileScope, decl *syntax.RPC, within *model.S
 	if within != nil {
 		within.RPCs = append(within.RPCs, rpc)
 	}
+	r.defineTransfer(file, decl, rpc)
 	blocks := map[string]*syntax.Message{}
 	for _, block := range decl.Blocks {
 		if first := blocks[block.Name.Text]; first != nil {

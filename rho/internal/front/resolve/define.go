@@ -22,6 +22,7 @@ func (r *resolver) defineAll() {
 			r.defineUnion(s, decl)
 		case *syntax.Service:
 			r.defineParents(s, decl)
+			r.defineEvents(s, decl)
 		}
 		// A constant or an alias has had its own, with its type.
 		if written := s.syntax.Base().Annotations; len(written) > 0 && s.site&(onConstant|onAlias) == 0 {
@@ -52,6 +53,7 @@ func (r *resolver) distinctMembers(kind string, members []*syntax.Member) []*syn
 		first[name.Text] = name.Span
 		distinct = append(distinct, member)
 	}
+	r.checkFormerNames(kind, distinct)
 	return distinct
 }
 

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"fmt"
 	"hash/fnv"
 	"math"
 
@@ -20,7 +21,7 @@ const (
 	derivedPairs   = 0x3800
 )
 
-// assignIDs numbers the messages that MessageId names or that have an @id, and every other rpc by its name.
+// assignIDs numbers the messages that MessageId names or that have an @id, and every other rpc and declared event by its name.
 func (r *resolver) assignIDs() {
 	for _, namespace := range r.schema.Namespaces {
 		written := r.writtenIDs(namespace)
@@ -31,6 +32,9 @@ func (r *resolver) assignIDs() {
 			}
 		}
 		for _, message := range namespace.Messages {
+			if event := model.EventOf(message); event != nil && model.DeclaresMessage(event) && !model.HasOwnID(message) {
+				r.numberEvent(message)
+			}
 			r.checkFitsFrame(message)
 		}
 	}
@@ -67,7 +71,7 @@ func (r *resolver) writtenIDs(namespace *model.Namespace) map[*model.Message]*mo
 		default:
 			message.ID = uint16(value.Number)
 		}
-		written[message] = value
+		written[message], r.numbered[message] = value, true
 		r.refer(value.Span, message.Span, message)
 	}
 	r.warnOfNearMisses(namespace, unused, written)
@@ -81,7 +85,7 @@ func (r *resolver) numberRPC(rpc *model.RPC, written map[*model.Message]*model.E
 	}
 	switch {
 	case request == nil && response == nil:
-		rpc.Request.ID = derivedID(rpc)
+		rpc.Request.ID = derivedID(&rpc.Declaration)
 		rpc.Response.ID = rpc.Request.ID + 1
 		rpc.Request.DerivedID, rpc.Response.DerivedID = true, true
 	case request == nil:
@@ -92,18 +96,30 @@ func (r *resolver) numberRPC(rpc *model.RPC, written map[*model.Message]*model.E
 		r.report.Conflictf(response.Span, diag.Note{Span: request.Span, Message: "the request's id is here"},
 			"the request and response of rpc %q have the same id; number them differently", rpc.Name)
 	default:
-		symbols := r.scopes[rpc.File.Namespace].symbols
-		if numbering := symbols[idEnumName].file; !r.reaches(symbols[rpc.Name].file, numbering) {
-			r.report.Advisef(rpc.Span, symbols[rpc.Name].file.addInclude(numbering.Path),
-				"rpc %q is numbered by a %s that this file does not include, so it has another id when built alone; add %s",
-				rpc.Name, idEnumName, includeLine(rpc.File.Path, numbering.Path))
-		}
+		r.checkSeesNumbering("rpc", &rpc.Declaration)
 	}
 }
 
-func derivedID(rpc *model.RPC) uint16 {
+func (r *resolver) numberEvent(message *model.Message) {
+	if r.numbered[message] {
+		r.checkSeesNumbering("event", &message.Declaration)
+	} else {
+		message.ID, message.DerivedID = derivedID(&message.Declaration), true
+	}
+}
+
+func (r *resolver) checkSeesNumbering(kind string, d *model.Declaration) {
+	symbols := r.scopes[d.File.Namespace].symbols
+	if file, numbering := symbols[d.Name].file, symbols[idEnumName].file; !r.reaches(file, numbering) {
+		r.report.Advisef(d.Span, file.addInclude(numbering.Path),
+			"%s %q is numbered by a %s that this file does not include, so it has another id when built alone; add %s",
+			kind, d.Name, idEnumName, includeLine(d.File.Path, numbering.Path))
+	}
+}
+
+func derivedID(d *model.Declaration) uint16 {
 	hash := fnv.New32a()
-	hash.Write([]byte(versionSuffix.ReplaceAllString(rpc.File.Namespace.Name, "") + "." + rpc.Name))
+	hash.Write([]byte(versionSuffix.ReplaceAllString(d.File.Namespace.Name, "") + "." + d.Name))
 	return uint16(firstDerivedID + 2*(hash.Sum32()%derivedPairs))
 }
 
@@ -136,10 +152,14 @@ func (r *resolver) checkDerivedIDs() {
 				k := key{namespace.Version, message.ID}
 				if other := owners[k]; other == nil {
 					owners[k] = message
-				} else if derived && !reported[message.RPC] {
+				} else if derived && (message.RPC == nil || !reported[message.RPC]) {
 					reported[message.RPC] = true
+					cure := "give the newer one another id, with @id"
+					if message.RPC != nil && model.EventOf(other) == nil {
+						cure = fmt.Sprintf("number rpc %q in enum %s", message.RPC.Name, idEnumName)
+					}
 					r.report.Conflictf(message.Span, diag.Note{Span: other.Span, Message: other.FullName() + " is declared here"},
-						"%s and %s both get the id 0x%04X; number rpc %q in enum %s", message, other, message.ID, message.RPC.Name, idEnumName)
+						"%s and %s both get the id 0x%04X; %s", message, other, message.ID, cure)
 				}
 			}
 		}

@@ -79,6 +79,8 @@ func (r *resolver) checkUnsharedIDs() {
 				// Its request has been reported.
 				continue
 			case model.HasOwnID(message) || model.HasOwnID(other):
+			case model.EventOf(message) != nil || model.EventOf(other) != nil:
+				why = "an event is known by its id alone"
 			case message.Extensible || other.Extensible:
 				why = "a message with extensions has no one size to be told apart by"
 			default:

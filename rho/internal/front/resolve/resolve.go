@@ -33,6 +33,10 @@ type resolver struct {
 	// defaults and gaps wait for later passes.
 	defaults []writtenDefault
 	gaps     map[*model.Message][]gap
+	// events holds each as it is written, and numbered the messages that a MessageId names.
+	events         []*model.Event
+	declaredEvents map[*syntax.Event]*model.Event
+	numbered       map[*model.Message]bool
 	// These had a mistake, so more about them would follow from it.
 	badDefaults map[*model.Field]bool
 	brokenEnums map[*model.Enum]bool
@@ -71,6 +75,9 @@ func newResolver(set *load.Set, report *diag.Reporter) *resolver {
 		gaps:        map[*model.Message][]gap{},
 		badDefaults: map[*model.Field]bool{},
 		brokenEnums: map[*model.Enum]bool{},
+
+		declaredEvents: map[*syntax.Event]*model.Event{},
+		numbered:       map[*model.Message]bool{},
 	}
 }
 
@@ -85,8 +92,10 @@ func (r *resolver) resolve(files []*load.File) {
 		r.collect,
 		r.layOut,
 		r.checkFallbacks,
-		r.inheritRPCs,
+		r.inheritMembers,
+		r.checkSides,
 		r.assignIDs,
+		r.checkEvents,
 	} {
 		// With a file in the wrong namespace, further mistakes would be of our making.
 		if !namespacesKnown || r.report.Full() {

@@ -43,6 +43,9 @@ func (r *resolver) suggest(file *fileScope, name syntax.Name, kind string) (advi
 	if closest == "" && kind == "type" {
 		closest = syntax.NearlyOurSpelling(bare)
 	}
+	if closest == "" && kind == "message" && namespace == "" {
+		return fmt.Sprintf(`; to declare it, write "event %s { … }"`, bare), nil
+	}
 	return diag.DidYouMean(closest), syntax.Rewrite(name.Span, closest)
 }
 

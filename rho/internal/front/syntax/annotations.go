@@ -62,8 +62,11 @@ func (p *parser) skipStrayAnnotation() {
 }
 
 func strayExample(a Annotation) string {
-	if a.Name.Text == "id" {
+	switch a.Name.Text {
+	case "id":
 		return "message Name " + a.Span.Text() + " {"
+	case "edge":
+		return "service Name " + a.Span.Text() + " {"
 	}
 	return "name: type " + a.Span.Text()
 }

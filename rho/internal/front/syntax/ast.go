@@ -122,6 +122,17 @@ type Default struct {
 type RPC struct {
 	Node
 	Blocks []*Message
+	// Transfers has more than one only by mistake.
+	Transfers []*Transfer
+}
+
+// Transfer is the word "upload" or "download" in an rpc, which is its Name.
+type Transfer struct{ Node }
+
+// Event declares a message, with braces, or else names one, perhaps with dots.
+type Event struct {
+	Message
+	Declares bool
 }
 
 // Attribute is "attribute name: type". Type is nil after a mistake.
@@ -131,7 +142,7 @@ type Attribute struct {
 	Type     *Type
 }
 
-// Service is a service. Its Members are *RPC and *Attribute.
+// Service is a service. Its Members are *RPC, *Attribute and *Event.
 type Service struct {
 	Node
 	Parents []Name

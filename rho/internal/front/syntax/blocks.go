@@ -161,8 +161,12 @@ func (p *parser) parseRPC() *RPC {
 			p.skipExtensions("extensions belong to a message; move this to the end of the request, response or error")
 			return
 		}
+		if p.atTransfer() {
+			rpc.Transfers = append(rpc.Transfers, p.parseTransfer())
+			return
+		}
 		if !p.atRPCBlock() {
-			p.expected(`"request", "response" or "error"`)
+			p.expectedWord("request", "response", "error", "upload", "download")
 			p.skipToken()
 			p.skipMember()
 			return
@@ -183,7 +187,7 @@ func (p *parser) parseRPCBlock() *Message {
 	}
 	// As in "request: R", "request R" or "request(R)".
 	at, typeName := p.here(), ""
-	for !p.at("{") && !p.atMemberEnd() && !p.atRPCBlock() {
+	for !p.at("{") && !p.atMemberEnd() && !p.atRPCBlock() && !p.atTransfer() {
 		if p.tok.kind == word && typeName == "" {
 			typeName = p.takeDottedName().Text
 		} else {
@@ -219,29 +223,4 @@ func (p *parser) parseAttribute() *Attribute {
 	}
 	p.parseAnnotations(&attribute.Node)
 	return attribute
-}
-
-func (p *parser) parseService() *Service {
-	service := &Service{Node: p.parseOpening()}
-	p.parseAnnotations(&service.Node)
-	for more := p.accept(":"); more; more = p.accept(",") {
-		parent, ok := p.parseDottedName("the name of a service")
-		if !ok {
-			break
-		}
-		service.Parents = append(service.Parents, parent)
-	}
-	p.parseBody(&service.Node, func() {
-		switch p.tok.text {
-		case "rpc":
-			service.Members = append(service.Members, p.parseRPC())
-		case "attribute", "readonly":
-			service.Members = append(service.Members, p.parseAttribute())
-		default:
-			p.expected(`"rpc" or "attribute"`)
-			p.skipToken()
-			p.skipMember()
-		}
-	}, "rpc", "attribute", "readonly")
-	return service
 }

@@ -29,6 +29,7 @@ var keywords = map[string]keywordKind{
 var foreignKeywords = map[string]string{
 	"package": `write "namespace"`,
 	"flags":   `flags have an unsigned type; write "flags Name: u8 { … }"`,
+	"event":   `an event belongs to a service; write "service Name { event … }"`,
 	"typedef": `write "type Name = …"`,
 	"syntax":  "that is protobuf, and a .rho file has no syntax line",
 	"edition": "that is protobuf, and a .rho file has no edition line",

@@ -148,7 +148,11 @@ func (p *parser) reportMissingColon(first Name) {
 	}
 	firstBounds := p.takeBracketText()
 	if p.tok.kind != word || p.onNewLine() {
-		p.report.Errorf(first.Span, "expected \":\" and a type after %q", first.Text)
+		hint := ""
+		if first.Text == "upload" || first.Text == "download" {
+			hint = "; for a transfer, move it into the rpc itself, beside the request"
+		}
+		p.report.Errorf(first.Span, "expected \":\" and a type after %q%s", first.Text, hint)
 		return
 	}
 	second := p.takeWord()

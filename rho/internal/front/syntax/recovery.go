@@ -59,12 +59,16 @@ func (p *parser) atStrayDeclaration(allowed []string) bool {
 	if slices.Contains(allowed, p.tok.text) {
 		return false
 	}
-	return p.atBlock() || p.inFirstColumn() && p.atDeclaration()
+	return p.atBlock() || p.atEventBlock() || p.inFirstColumn() && p.atDeclaration()
 }
 
 // skipNestedDeclaration reports a nested declaration, and keeps its uses from being reported too.
 func (p *parser) skipNestedDeclaration() {
-	p.report.Errorf(p.here(), "declarations do not nest; move this %s to the top of the file", p.tok.text)
+	if p.at("event") {
+		p.report.Errorf(p.here(), "declarations do not nest; move this event into a service, beside its rpcs")
+	} else {
+		p.report.Errorf(p.here(), "declarations do not nest; move this %s to the top of the file", p.tok.text)
+	}
 	p.file.Lost = append(p.file.Lost, p.after(p.tok).text)
 	for !p.at("{") && p.tok.kind != endOfFile {
 		p.advance()
