@@ -17,13 +17,14 @@ var BackEnd = &backend.BackEnd{
 	Options: []backend.Option{
 		{Flag: "c-prefix", Attribute: "prefix", Usage: "put `[NAMESPACE=]PREFIX` before C names; may repeat", Check: checkPrefix, Renames: true},
 		{Flag: "c-layout", Attribute: "layout", Usage: "the layout of C structs", Choices: []string{"packed", "aligned"}, Default: "packed", Shared: true},
+		{Flag: "c-optimize", Attribute: "optimize", Usage: "what the C codec is made for", Choices: []string{"speed", "size"}, Default: "speed"},
 	},
 	Reserved: languageMembers,
 	Checked:  true,
 	Linking:  &backend.Linking{Reference: func(_, folder string) string { return path.Join(folder, "protocol.h") }},
 
 	Configure: func(options map[string]string, _ string) any {
-		return settings{prefix: options["prefix"], aligned: options["layout"] == "aligned"}
+		return settings{prefix: options["prefix"], aligned: options["layout"] == "aligned", tables: options["optimize"] == "size"}
 	},
 	Declare:  declareNames,
 	Generate: generate,
@@ -34,6 +35,8 @@ type settings struct {
 	prefix string
 	// aligned drops the packed attribute.
 	aligned bool
+	// tables has one walker read and write every message, in place of straight-line code for each.
+	tables bool
 }
 
 func settingsOf(library *plan.Library) settings { return library.Settings.(settings) }
