@@ -17,6 +17,7 @@ BACK_ENDS = {
         files = ["protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c"],
         attrs = {
             "layout": attr.string(doc = "For C: `packed` structs, or `aligned` ones.", default = "packed", values = ["packed", "aligned"]),
+            "optimize": attr.string(doc = "For C: `speed` for straight-line code, or `size` for tables and one walker.", default = "speed", values = ["speed", "size"]),
             "prefix": attr.string(doc = "For C: a prefix for the names of types, functions and macros."),
         },
         reference = "protocol.h",

@@ -34,7 +34,7 @@ _rho_c_sources = rule(
     toolchains = [TOOLCHAIN_TYPE],
 )
 
-def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "packed", copts = [], **kwargs):
+def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "packed", copts = [], optimize = "speed", **kwargs):
     """A C library for whichever toolchain and platform the build uses, included as `"PACKAGE/NAME/protocol.h"`.
 
     Args:
@@ -45,6 +45,7 @@ def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "
       prefix: A prefix for the names of types, functions and macros, so that one source file can use two schemas.
       layout: `packed` structs, or `aligned` ones for code that takes a member's address. The same in all of `deps`.
       copts: Options for compiling the generated code.
+      optimize: `speed` for straight-line code, or `size` for tables and one walker, which take less flash on a large schema. `deps` may differ.
       **kwargs: Common attributes, and others of `cc_library`. `srcs` and `hdrs` join the generated ones.
     """
     if type(bus) == "select":
@@ -58,6 +59,7 @@ def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "
         deps = deps,
         prefix = prefix,
         layout = layout,
+        optimize = optimize,
         hdrs = hdrs,
         srcs = [stem + ".c" for stem in stems],
         **helper_attrs(kwargs)
