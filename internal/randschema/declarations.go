@@ -123,7 +123,7 @@ func (g *generator) anyType(room int) *Type {
 
 var versionSuffix = regexp.MustCompile(`\.v[0-9]+$`)
 
-// takeID returns the id of an rpc's request, or 0 if another has it.
+// takeID returns the id of an rpc's request or an event, or 0 if another has it.
 func (g *generator) takeID(rpc string) uint16 {
 	hash := fnv.New32a()
 	hash.Write([]byte(versionSuffix.ReplaceAllString(g.file.Namespace.Name, "") + "." + rpc))
@@ -149,12 +149,21 @@ func (g *generator) addFilledBlock(name string, id uint16) *Type {
 }
 
 func (g *generator) addRPC() {
+	rpc := g.tryRPC()
+	if rpc != nil && oneIn(g.Rand, 2) {
+		rpc.Service, rpc.Inherits = g.fresh(g.names, serviceWords), pick(g.Rand, "", g.lastService)
+		g.lastService = rpc.Service
+	}
+}
+
+// tryRPC adds an rpc of no service, or returns nil if its id is taken.
+func (g *generator) tryRPC() *RPC {
 	rpc := &RPC{Name: g.fresh(g.names, rpcWords), Deprecated: g.remark(6)}
 	id, own := g.takeID(rpc.Name), g.sometimes(3)
 	if own {
 		id = g.unusedID()
 	} else if id == 0 {
-		return
+		return nil
 	}
 	rpc.Request = g.addFilledBlock(rpc.Name+"Request", id)
 	rpc.Response = g.addFilledBlock(rpc.Name+"Response", id+1)
@@ -162,11 +171,8 @@ func (g *generator) addRPC() {
 	if oneIn(g.Rand, 2) {
 		rpc.Error = g.addFilledBlock(rpc.Name+"Error", 0)
 	}
-	if oneIn(g.Rand, 2) {
-		rpc.Service, rpc.Inherits = g.fresh(g.names, serviceWords), pick(g.Rand, "", g.lastService)
-		g.lastService = rpc.Service
-	}
 	g.file.RPCs = append(g.file.RPCs, rpc)
+	return rpc
 }
 
 // addAttribute adds a Get rpc, and a Set rpc unless the attribute is read-only.

@@ -19,12 +19,17 @@ type generator struct {
 	serial int
 }
 
-// Options narrow what a schema may have.
+// Options narrow or widen what a schema may have.
 type Options struct {
 	// Plain leaves out typed enums, flags, options, defaults, reserved bytes, extensions and annotations.
 	Plain bool
 	// Small leaves out f64 and large fields, for a processor such as AVR.
 	Small bool
+	// Services gives some rpcs a transfer. It also adds two services to the root: the node's, with
+	// events, an upload and a download, and one with @edge, with events and rpcs.
+	Services bool
+	// FormerNames puts @was on some fields, arms and values.
+	FormerNames bool
 }
 
 // names is a set of names that differ in more than case and underscores.
@@ -83,6 +88,13 @@ func NewWith(seed uint64, options Options) *Schema {
 	}
 	if oneIn(g.Rand, 3) {
 		g.numberMessages()
+	}
+	// These come last, so that they only add to what the seed gives without them.
+	if options.Services {
+		g.addServices()
+	}
+	if options.FormerNames {
+		g.giveFormerNames()
 	}
 	return g.Schema
 }

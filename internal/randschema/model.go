@@ -46,6 +46,8 @@ type File struct {
 	// Types holds the enums, messages and unions, each after those that it holds. Those of RPCs are among them.
 	Types []*Type
 	RPCs  []*RPC
+	// Services holds those that may have events, several rpcs or @edge. Any other is only a name in its one rpc.
+	Services []*Service
 	// Style seeds the order of declarations, separators, aliases and comments, none of which changes a byte.
 	Style uint64
 }
@@ -102,6 +104,8 @@ type Member struct {
 	Default   *Value
 	// Range holds for each number of an array, a list or an option.
 	Range *Range
+	// Was holds its former names.
+	Was []string
 	Marks
 }
 
@@ -124,6 +128,22 @@ type RPC struct {
 	// Attribute names the attribute that implies it, or is empty. Such an rpc's name begins with Get or Set.
 	Attribute  string
 	Deprecated string
+	// Transfer is "upload", "download" or empty.
+	Transfer string
+}
+
+// Service holds its events, and the rpcs of its file that name it.
+type Service struct {
+	Name   string
+	Edge   bool
+	Events []Event
+}
+
+// Event is a message that a service publishes. The message is among its file's Types either way.
+type Event struct {
+	Message *Type
+	// Declared says that the message is written within the service.
+	Declared bool
 }
 
 // Root returns the file that reaches all the others.

@@ -31,16 +31,22 @@ func (w *writer) text() string {
 		w.declare("const %s: %s = %s%s", constant.Name, w.builtin(constant.Type), literal(constant.Type, constant.Value), w.annotations(constant.Marks))
 	}
 	for _, t := range w.file.Types {
-		if w.file.rpcOf(t) == nil {
+		if w.file.rpcOf(t) == nil && !w.file.declaresAsEvent(t) {
 			w.declare("%s%s %s", heading(t), w.annotations(t.Marks, idAnnotation(t)), w.block(t))
 		}
 	}
 	for _, rpc := range w.file.RPCs {
+		if w.file.ServiceOf(rpc) != nil {
+			continue
+		}
 		if rpc.Attribute == "" {
 			w.declareRPC(rpc)
 		} else if strings.HasPrefix(rpc.Name, "Get") {
 			w.declareAttribute(rpc)
 		}
+	}
+	for _, service := range w.file.Services {
+		w.declareService(service)
 	}
 	if oneIn(w.Rand, 4) {
 		w.declare("fn helper%d(a: u8) string {\n  return \"}\" // {\n}", w.index)
@@ -90,7 +96,7 @@ func (w *writer) commented(text, indent string) string {
 	return indent + text
 }
 
-func (w *writer) declareRPC(rpc *RPC) {
+func (w *writer) rpc(rpc *RPC) string {
 	var blocks []string
 	for i, t := range []*Type{rpc.Request, rpc.Response, rpc.Error} {
 		if t != nil && (t == rpc.Error || len(t.Members) > 0 || t.Reserved > 0 || t.Extensible || oneIn(w.Rand, 2)) {
@@ -100,7 +106,14 @@ func (w *writer) declareRPC(rpc *RPC) {
 	if oneIn(w.Rand, 3) {
 		slices.Reverse(blocks)
 	}
-	text := fmt.Sprintf("rpc %s%s {\n%s\n}", rpc.Name, w.annotations(Marks{Deprecated: rpc.Deprecated}, idAnnotation(rpc.Request)), strings.Join(blocks, "\n"))
+	if rpc.Transfer != "" {
+		blocks = slices.Insert(blocks, w.IntN(len(blocks)+1), w.commented(rpc.Transfer+pick(w.Rand, "", ",", ";"), ""))
+	}
+	return fmt.Sprintf("rpc %s%s {\n%s\n}", rpc.Name, w.annotations(Marks{Deprecated: rpc.Deprecated}, idAnnotation(rpc.Request)), strings.Join(blocks, "\n"))
+}
+
+func (w *writer) declareRPC(rpc *RPC) {
+	text := w.rpc(rpc)
 	if rpc.Service != "" {
 		// A service goes out of use with its one rpc, or else stays.
 		marks := w.annotations(Marks{Deprecated: pick(w.Rand, "", rpc.Deprecated)})
@@ -163,7 +176,7 @@ func (w *writer) reserved(size int) string {
 func (w *writer) member(t *Type, member Member) string {
 	switch t.Kind {
 	case Enum:
-		return member.Name + " = " + w.integer(Value{Bits: uint64(member.Number)}.Scalar(t)) + w.annotations(member.Marks)
+		return member.Name + " = " + w.integer(Value{Bits: uint64(member.Number)}.Scalar(t)) + w.annotations(member.Marks, wasAnnotation(member))
 	case Union:
 		return member.Name + ": " + w.typed(member, " = "+w.integer(member.Number))
 	}
@@ -192,12 +205,16 @@ func (w *writer) reference(t *Type, inherited string) string {
 		}
 		return w.reference(t.Elem, inherited) + bound
 	case Enum, Message, Union:
-		if t.File.Namespace != w.file.Namespace && (w.schema.HasTwin(t) || oneIn(w.Rand, 2)) {
-			return t.FullName()
-		}
-		return t.Name
+		return w.typeName(t)
 	}
 	return w.builtin(t)
+}
+
+func (w *writer) typeName(t *Type) string {
+	if t.File.Namespace != w.file.Namespace && (w.schema.HasTwin(t) || oneIn(w.Rand, 2)) {
+		return t.FullName()
+	}
+	return t.Name
 }
 
 func (w *writer) alias(t *Type, annotations string) string {

@@ -22,7 +22,7 @@ func (w *writer) typed(member Member, assignment string) string {
 		// The member's own range takes the place of this one.
 		inherited = " @range(1, 1)"
 	}
-	return w.reference(member.Type, inherited) + assignment + w.annotations(member.Marks, bounds)
+	return w.reference(member.Type, inherited) + assignment + w.annotations(member.Marks, bounds, wasAnnotation(member))
 }
 
 // annotations writes the marks and some other annotations in any order, each after a space.
@@ -44,6 +44,13 @@ func idAnnotation(t *Type) string {
 		return ""
 	}
 	return fmt.Sprintf("@id(%#04x)", t.ID)
+}
+
+func wasAnnotation(member Member) string {
+	if len(member.Was) == 0 {
+		return ""
+	}
+	return `@was("` + strings.Join(member.Was, `", "`) + `")`
 }
 
 // value writes a default or the end of a range: by name if it has one, and else now and then through a new constant.

@@ -32,6 +32,7 @@ var (
 
 	rpcWords       = strings.Fields(`Home SetMotorSpeed Import Ping2 delete Close Do read_all extensions`)
 	attributeWords = strings.Fields(`rate_hz serial readonly flags range`)
+	eventWords     = strings.Fields(`Telemetry Fault tick low_battery I2CError event upload download rpc Events Subscribe Publish`)
 	serviceWords   = strings.Fields(`Motor Board switch`)
 
 	namespaceWords = strings.Fields(`telemetry map match class internal main RoboHub go_2`)
