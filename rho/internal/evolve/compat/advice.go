@@ -154,6 +154,8 @@ func (w writtenFields) of(source *diag.Source) map[int]*syntax.Member {
 			switch decl := decl.(type) {
 			case *syntax.Service:
 				visit(decl.Members...)
+			case *syntax.Event:
+				visit(&decl.Message)
 			case *syntax.RPC:
 				for _, block := range decl.Blocks {
 					visit(block)

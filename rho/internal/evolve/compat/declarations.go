@@ -40,7 +40,7 @@ func (c *checker) reportRemoved(old *declaration, at diag.Span) {
 		// The finding on its rpc covers it.
 	case old.kind == constantKind || old.kind == serviceKind:
 		c.breaksSource(at, "%s was removed or renamed", old)
-	case old.kind == rpcKind:
+	case old.kind == rpcKind || old.event:
 		c.breaksWire(at, "%s, with the id %s, was removed, or renamed so that its id changed", old, idText(old.id))
 	case old.id != 0:
 		c.breaksWire(at, "%s, with the id %s, was removed", old, idText(old.id))
@@ -56,7 +56,9 @@ func (c *checker) reportRemoved(old *declaration, at diag.Span) {
 func (c *checker) compare(old, current *declaration) {
 	// Without an id, the program passed its own, so giving a message one changes nothing known.
 	idChanged := old.id != 0 && old.id != current.id
-	if idChanged && old.kind == messageKind {
+	if old.event && !current.event {
+		c.breaksWire(current.Span, "%s was removed from its service, and only its message is left", old)
+	} else if idChanged && old.kind == messageKind {
 		c.breaksWire(current.Span, "the id of %s changed from %s to %s", current.fullName, idText(old.id), idText(current.id))
 	}
 	if old.fullName != current.fullName && old.owner == nil && !idChanged {
@@ -68,6 +70,7 @@ func (c *checker) compare(old, current *declaration) {
 		change.verdict = min(change.verdict, breaksUse)
 		c.reportChange(current.Span, current.String(), change)
 	}
+	c.compareSides(old, current)
 	c.compareContents(old, current)
 }
 
@@ -80,6 +83,7 @@ func (c *checker) compareContents(old, current *declaration) {
 		c.compareValues(old, current)
 	case rpcKind:
 		c.compareBlocks(old, current)
+		c.compareTransfers(old, current)
 	case serviceKind:
 		c.compareService(old, current)
 	}
@@ -101,18 +105,6 @@ func (c *checker) compareBlocks(old, current *declaration) {
 			c.breaksWire(current.Span, "%s lost its %s block", current, was.Name)
 		} else if now := current.members[j]; !c.sameType(was.Type, now.Type) {
 			c.breaksWire(current.Span, "the %s of %s changed from %s to %s", was.Name, current, was.Type, now.Type)
-		}
-	}
-}
-
-func (c *checker) compareService(old, current *declaration) {
-	kept := map[*declaration]bool{}
-	for _, name := range current.rpcs {
-		kept[c.current.rpcs[name]] = true
-	}
-	for _, name := range old.rpcs {
-		if rpc := c.old.rpcs[name]; rpc != nil && rpc.partner != nil && !kept[rpc.partner] {
-			c.breaksSource(current.Span, "%s left %s", rpc, current)
 		}
 	}
 }

@@ -51,6 +51,8 @@ func (c *checker) compareValues(old, current *declaration) {
 
 func (c *checker) compareValue(enum *declaration, was, now descriptor.EnumValue) {
 	switch {
+	case now.Number != was.Number && now.Name != was.Name && len(was.Was)+len(now.Was) > 0:
+		c.breaksWire(now.Span, "value %q of %s, now %q, changed from %s to %s", was.Name, enum.fullName, now.Name, was.Number, now.Number)
 	case now.Number != was.Number && now.Name != was.Name:
 		c.breaksWire(now.Span, "value %q of %s, which generated code spells as it does %q, changed from %s to %s",
 			was.Name, enum.fullName, now.Name, was.Number, now.Number)

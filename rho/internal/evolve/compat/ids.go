@@ -124,13 +124,13 @@ func (c *checker) doubtRename(old, current *declaration) {
 	}
 }
 
-// fieldNames returns those of a message, or of all the blocks of an rpc.
+// fieldNames returns those of a message, or of all the blocks of an rpc, former ones too.
 func (x *index) fieldNames(d *declaration) (names []string) {
 	for _, member := range d.members {
 		if d.kind == rpcKind {
 			names = append(names, x.fieldNames(x.types[string(member.Type)])...)
 		} else {
-			names = append(names, member.Name)
+			names = append(append(names, member.Name), member.Was...)
 		}
 	}
 	return names

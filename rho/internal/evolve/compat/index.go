@@ -46,10 +46,19 @@ type declaration struct {
 	// members holds fields, arms, or the blocks of an rpc.
 	members []descriptor.Field
 	values  []descriptor.EnumValue
-	rpcs    []string
+	// rpcs and events hold the full names of a service's.
+	rpcs, events []string
+	// transfer is an rpc's.
+	transfer string
+	// event is set on a message that some service publishes.
+	event bool
+	// edge is set on a service with @edge, and on its rpcs and the messages of its events.
+	edge bool
 
 	// owner is the rpc that declares a message.
 	owner *declaration
+	// service is one that has this rpc or event, or nil.
+	service *declaration
 	// holder is a message or a union with a member of this type, or nil.
 	holder *declaration
 	// partner is the same declaration in the other schema, or nil.
@@ -58,7 +67,12 @@ type declaration struct {
 	replaced bool
 }
 
-func (d *declaration) String() string { return string(d.kind) + " " + d.fullName }
+func (d *declaration) String() string {
+	if d.event {
+		return "event " + d.fullName
+	}
+	return string(d.kind) + " " + d.fullName
+}
 
 type index struct {
 	all         []*declaration
@@ -86,10 +100,11 @@ func newIndex(d *descriptor.Descriptor) *index {
 	return x
 }
 
-// link gives each type its holder, and each message another with its id.
+// link gives each type its holder, each message another with its id, and each rpc and event its service.
 func (x *index) link() {
 	first := map[address]*declaration{}
 	for _, d := range x.all {
+		x.linkService(d)
 		if other := first[d.address()]; d.hasAddress() && other != nil {
 			d.sharesID, other.sharesID = other, d
 		} else if d.hasAddress() {
@@ -136,14 +151,14 @@ func (x *index) addNamespace(n *descriptor.Namespace) {
 		})
 	}
 	for _, rpc := range n.RPCs {
-		added := add(declaration{Named: rpc.Named, kind: rpcKind})
+		added := add(declaration{Named: rpc.Named, kind: rpcKind, transfer: rpc.Transfer})
 		x.rpcs[added.fullName] = added
 		x.addBlock(added, "error", rpc.Error)
 		x.addBlock(added, "response", rpc.Response)
 		x.addBlock(added, "request", rpc.Request)
 	}
 	for _, service := range n.Services {
-		add(declaration{Named: service.Named, kind: serviceKind, rpcs: service.RPCs})
+		add(declaration{Named: service.Named, kind: serviceKind, rpcs: service.RPCs, events: service.Events, edge: service.Edge})
 	}
 }
 

@@ -7,7 +7,8 @@ import (
 
 // item is a field, an arm, an rpc's block or an enum value.
 type item struct {
-	name string
+	name   string
+	former []string
 	// slot is what the wire knows it by: a position, an offset, a tag or a number.
 	slot any
 }
@@ -41,7 +42,7 @@ func pairMembers(old, current *declaration) []int {
 				// A field in reserved bytes changes the positions of those after it.
 				slot = member.Offset
 			}
-			items = append(items, item{member.Name, slot})
+			items = append(items, item{member.Name, member.Was, slot})
 		}
 		return items
 	}
@@ -52,7 +53,7 @@ func pairMembers(old, current *declaration) []int {
 func pairValues(old, current *declaration) []int {
 	items := func(values []descriptor.EnumValue) (items []item) {
 		for _, value := range values {
-			items = append(items, item{value.Name, value.Number})
+			items = append(items, item{value.Name, value.Was, value.Number})
 		}
 		return items
 	}
@@ -61,7 +62,7 @@ func pairValues(old, current *declaration) []int {
 
 // pairItems gives each old item the current one that a program's text now means
 // by it: the one of its name, or one that some target spells the same. Failing
-// that, it is one with a new name in the same slot.
+// that, it is one that a @was ties to it, or one with a new name in the same slot.
 func pairItems(old, current []item, spell func(string) []spelling) []int {
 	successors, taken := make([]int, len(old)), make([]bool, len(current))
 	for i := range successors {
@@ -94,11 +95,21 @@ func pairItems(old, current []item, spell func(string) []spelling) []int {
 		}
 		return keys
 	}
+	everSpelt := func(it item) []any {
+		keys := spelt(it)
+		for _, name := range it.former {
+			keys = append(keys, spelt(item{name: name})...)
+		}
+		return keys
+	}
 	always := func(_, _ item) bool { return true }
 	pairBy(func(it item) []any { return []any{it.name} }, always)
 	// Two targets may disagree on the successor, and then the one that moved must not be hidden.
 	pairBy(spelt, func(was, now item) bool { return was.slot != now.slot })
 	pairBy(spelt, always)
+	// Several may have had one name in turn, and then too a move must not be hidden.
+	pairBy(everSpelt, func(was, now item) bool { return was.slot != now.slot })
+	pairBy(everSpelt, always)
 	pairBy(func(it item) []any { return []any{it.slot} }, always)
 	return successors
 }

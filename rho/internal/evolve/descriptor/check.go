@@ -25,7 +25,10 @@ func (d *Descriptor) check() error {
 			}
 		}
 	}
-	return nil
+	if !c.strict {
+		return nil
+	}
+	return cmp.Or(d.checkServices(), d.checkFormerNames())
 }
 
 // checkReferences refuses a descriptor that a bad merge has left with an entry twice, or without one.

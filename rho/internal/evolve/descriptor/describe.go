@@ -52,7 +52,7 @@ func ofEnum(e *schema.Enum) Enum {
 		enum.Type = Type(e.Scalar().String())
 	}
 	enum.Values = each(e.Values, func(v *schema.EnumValue) EnumValue {
-		return EnumValue{Named{v.Name, v.Span}, valueIn(e, v.Number), marksOf(v)}
+		return EnumValue{Named{v.Name, v.Span}, valueIn(e, v.Number), v.Was(), marksOf(v)}
 	})
 	return enum
 }
@@ -81,7 +81,7 @@ func ofUnion(u *schema.Union) Union {
 func ofField(f *schema.Field) Field {
 	field := Field{
 		Named: Named{f.Name, f.Span}, Tag: f.Tag, Type: Type(f.Type.String()), Offset: f.Offset, Size: f.Type.WireSize(),
-		Extension: f.IsExtension(), Unit: f.Unit(), Marks: marksOf(f),
+		Extension: f.IsExtension(), Unit: f.Unit(), Was: f.Was(), Marks: marksOf(f),
 	}
 	if f.Default() != nil {
 		field.Default = valueIn(f.Type, f.Default())
@@ -109,13 +109,21 @@ func ofRPC(r *schema.RPC) RPC {
 	if r.Error != nil {
 		rpc.Error = Type(r.Error.FullName())
 	}
+	if r.Transfer() != schema.NoTransfer {
+		rpc.Transfer = r.Transfer().String()
+	}
 	return rpc
 }
 
 func ofService(s *schema.Service) Service {
 	rpcs := each(s.RPCs, (*schema.RPC).FullName)
 	slices.Sort(rpcs)
-	return Service{Named{s.Name, s.Span}, marksOf(s), rpcs}
+	service := Service{Named: Named{s.Name, s.Span}, Edge: s.IsEdge(), Marks: marksOf(s), RPCs: rpcs}
+	for _, event := range s.Events() {
+		service.Events = append(service.Events, event.Message.FullName())
+	}
+	slices.Sort(service.Events)
+	return service
 }
 
 // each never returns nil, which JSON would write as null.

@@ -89,6 +89,8 @@ func (e *Enum) Integer() Type {
 type EnumValue struct {
 	Named
 	Number Value `json:"number"`
+	// Was holds its former names, as written.
+	Was []string `json:"was,omitempty"`
 	Marks
 }
 
@@ -139,6 +141,8 @@ type Field struct {
 	Default Value  `json:"default,omitempty"`
 	Unit    string `json:"unit,omitempty"`
 	Range   *Range `json:"range,omitempty"`
+	// Was holds its former names, as written.
+	Was []string `json:"was,omitempty"`
 	Marks
 }
 
@@ -151,12 +155,16 @@ type RPC struct {
 	Request  Type `json:"request"`
 	Response Type `json:"response"`
 	Error    Type `json:"error,omitempty"`
+	// Transfer is "upload", "download" or empty.
+	Transfer string `json:"transfer,omitempty"`
 	Marks
 }
 
-// Service names its rpcs in full, inherited ones too.
+// Service names its rpcs and the messages of its events in full, inherited ones too.
 type Service struct {
 	Named
+	Edge bool `json:"edge,omitempty"`
 	Marks
-	RPCs []string `json:"rpcs"`
+	RPCs   []string `json:"rpcs"`
+	Events []string `json:"events,omitempty"`
 }

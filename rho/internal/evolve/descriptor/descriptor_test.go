@@ -3,6 +3,7 @@ package descriptor_test
 import (
 	"bytes"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -55,7 +56,7 @@ func TestTheFirstFormatKeepsOpening(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 		next := old.Namespaces[1].Messages[3].Fields[3]
-		if want := (descriptor.Field{Named: descriptor.Named{Name: "next"}, Type: "rover.v2.Command", Offset: 62, Size: 8}); next != want {
+		if want := (descriptor.Field{Named: descriptor.Named{Name: "next"}, Type: "rover.v2.Command", Offset: 62, Size: 8}); !reflect.DeepEqual(next, want) {
 			t.Errorf("%s: got %+v, want %+v", name, next, want)
 		}
 	}

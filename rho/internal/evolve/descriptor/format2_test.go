@@ -53,15 +53,21 @@ func TestTheSecondFormatKeepsOpening(t *testing.T) {
 func TestAnyNewConstructInAnyFileGivesTheSecondFormat(t *testing.T) {
 	for text, want := range map[string]int{
 		"message flags { reserved: u8  extensions: u8  unit: u8 }": 1,
-		"enum E: i32 { A = 1 }":             2,
-		"flags F: u8 { A = 1 }":             2,
-		"message M { a: u8? }":              2,
-		"message M { a: u8 = 0 }":           2,
-		"message M { reserved 1 }":          2,
-		"union U { a: u8 = 1  reserved 1 }": 2,
-		"rpc R { error { extensions {} } }": 2,
-		"message M @id(1) {}":               2,
-		`const N: u8 = 1 @unit("s")`:        2,
+		"enum E: i32 { A = 1 }":                                     2,
+		"flags F: u8 { A = 1 }":                                     2,
+		"message M { a: u8? }":                                      2,
+		"message M { a: u8 = 0 }":                                   2,
+		"message M { reserved 1 }":                                  2,
+		"union U { a: u8 = 1  reserved 1 }":                         2,
+		"rpc R { error { extensions {} } }":                         2,
+		"message M @id(1) {}":                                       2,
+		`const N: u8 = 1 @unit("s")`:                                2,
+		"service event { rpc upload { request { download: u8 } } }": 1,
+		"service S { event E {} }":                                  2,
+		"rpc R { upload }":                                          2,
+		"rpc R { download }":                                        2,
+		"service S @edge {}":                                        2,
+		`enum E { A = 1 @was("B") }`:                                2,
 	} {
 		s, err := schema.Loader{FS: fstest.MapFS{"a.rho": {Data: []byte("include \"b.rho\"\nmessage Top {}")}, "b.rho": {Data: []byte(text)}}}.Load("a.rho")
 		if err != nil {
@@ -113,7 +119,10 @@ func FuzzParse(f *testing.F) {
 	f.Add(readFirstFormat(f))
 	f.Add([]byte(`{"format": 1, "namespaces": [{"name": "pump.v1", "version": 1, "messages": [{"name": "Status", "min_size": -1,
 		"reserved": [{"offset": 9, "size": -9}], "fields": [{"name": "target", "type": "pump.v1.Status", "extension": true}]}]}]}`))
-	schemas := []*schema.Schema{pump, rover(f)}
+	services, station := withServices(f)
+	f.Add(services)
+	f.Add([]byte(strings.NewReplacer(`"format": 2`, `"format": 1`, `.Tick"`, `.Mode"`, `.GetTime"`, `.Gone"`, `"OFF"`, `"", "]"`).Replace(string(services))))
+	schemas := []*schema.Schema{pump, rover(f), station}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		old, err := descriptor.Parse("old.json", text)
 		if err != nil {

@@ -14,10 +14,13 @@ import (
 // flatObject matches an indented object that holds no other, as its lines end in no opening bracket.
 var flatObject = regexp.MustCompile(`\{\n(?: *".*[^\[{\n]\n)+ *\}`)
 
+// formerNames matches the indented list of a member's former names.
+var formerNames = regexp.MustCompile(`"was": \[\n(?: *".*\n)+ *\]`)
+
 // JSON returns the descriptor as it is committed. A field or an enum value
 // takes one line, so that a diff shows what changed.
 func (d *Descriptor) JSON() []byte {
-	text := flatten(encode(d, "  "))
+	text := flatten(formerNames.ReplaceAllFunc(encode(d, "  "), joinLines))
 	if bytes.Contains(text, []byte(`"range": {`)) {
 		// With its range on one line, a field is flat too.
 		text = flatten(text)
@@ -36,14 +39,14 @@ func encode(value any, indent string) []byte {
 	return text.Bytes()
 }
 
-func flatten(text []byte) []byte {
-	return flatObject.ReplaceAllFunc(text, func(object []byte) []byte {
-		lines := bytes.Split(object, []byte("\n"))
-		for i, line := range lines {
-			lines[i] = bytes.TrimLeft(line, " ")
-		}
-		return bytes.Join(lines, []byte(" "))
-	})
+func flatten(text []byte) []byte { return flatObject.ReplaceAllFunc(text, joinLines) }
+
+func joinLines(text []byte) []byte {
+	lines := bytes.Split(text, []byte("\n"))
+	for i, line := range lines {
+		lines[i] = bytes.TrimLeft(line, " ")
+	}
+	return bytes.Join(lines, []byte(" "))
 }
 
 // ReadFile reads a descriptor. A fault in its text is a diag.List.
