@@ -39,6 +39,7 @@ var (
 		cKind,
 		goKind,
 		{language: "rho", files: []string{"protocol.rho"}},
+		{language: "python", files: []string{"protocol.py"}},
 	}
 
 	libraryKinds = slices.DeleteFunc(slices.Clone(backEnds), func(k *kind) bool { return k.rule == "" })

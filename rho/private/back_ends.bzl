@@ -29,5 +29,6 @@ BACK_ENDS = {
             "strings": attr.string(doc = "For Go: `inline` strings, which never allocate, or `native` ones.", default = "inline", values = ["inline", "native"]),
         },
     ),
+    "python": _back_end(files = ["protocol.py"], reference = "protocol.py"),
     "rho": _back_end(files = ["protocol.rho"]),
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/gen/c"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/golang"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/backend"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/python"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/rho"
 )
 
@@ -16,6 +17,7 @@ var BackEnds = []*backend.BackEnd{
 	c.BackEnd,
 	golang.BackEnd,
 	rho.BackEnd,
+	python.BackEnd,
 }
 
 // Targets returns the names of the back ends.
