@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -12,6 +13,7 @@ import (
 )
 
 // Write gives each message, and then each union, a table of its offsets and sizes.
+// A service gets one of its members if it has @edge, an event or a transfer.
 func Write(out io.Writer, s *schema.Schema) error {
 	// The buffer keeps the first failure for Flush.
 	buffered := bufio.NewWriter(out)
@@ -26,7 +28,7 @@ func Write(out io.Writer, s *schema.Schema) error {
 	}
 	for _, namespace := range s.Namespaces {
 		for _, message := range namespace.Messages {
-			heading("message", message, minimumOf(message)+idOf(message)+deprecation(message.Deprecated()))
+			heading("message", message, minimumOf(message)+idOf(message)+transferOf(message)+deprecation(message.Deprecated()))
 			row(0, schema.VersionSize, "(version)", fmt.Sprint("u8 = ", message.Version()))
 			reserved := message.Reserved
 			reservedBefore := func(offset int) {
@@ -50,6 +52,13 @@ func Write(out io.Writer, s *schema.Schema) error {
 				row(schema.TagSize, union.WireSize()-schema.TagSize, "(unknown)", "the bytes of any other tag")
 			}
 		}
+		for _, service := range namespace.Services {
+			if !hasPlainCallsOnly(service) {
+				fmt.Fprint(table, gap)
+				writeService(table, service)
+				gap = "\n"
+			}
+		}
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -61,11 +70,15 @@ func idOf(message *schema.Message) string {
 	switch {
 	case message.ID == 0:
 		return ", no id"
+	case message.DerivedID && message.RPC == nil:
+		return ", id " + idText(message.ID) + ", from the event's name"
 	case message.DerivedID:
-		return fmt.Sprintf(", id %d (0x%04[1]X), from the rpc's name", message.ID)
+		return ", id " + idText(message.ID) + ", from the rpc's name"
 	}
-	return fmt.Sprintf(", id %d (0x%04[1]X)", message.ID)
+	return ", id " + idText(message.ID)
 }
+
+func idText(id uint16) string { return fmt.Sprintf("%d (0x%04[1]X)", id) }
 
 func minimumOf(message *schema.Message) string {
 	if !message.Extensible {
@@ -93,6 +106,9 @@ func declarationOf(member *schema.Field) string {
 	}
 	if member.Deprecated() != "" {
 		text += fmt.Sprintf(" @deprecated(%q)", member.Deprecated())
+	}
+	if was := member.Was(); len(was) > 0 {
+		text += ` @was("` + strings.Join(was, `", "`) + `")`
 	}
 	if member.IsExtension() {
 		text += " (extension)"
