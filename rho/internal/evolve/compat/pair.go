@@ -13,21 +13,6 @@ type item struct {
 	slot any
 }
 
-// spelling is a name as one target writes it.
-type spelling struct{ target, text string }
-
-// memberSpellings leaves out C and Rho, which take a member's name as it is. Go does so for an enum value.
-func memberSpellings(name string) []spelling {
-	return []spelling{{"Go", naming.GoExported(name)}, {"JSON", naming.Snake(name)}}
-}
-
-func valueSpellings(name string) (spellings []spelling) {
-	for _, constant := range naming.EnumConstants("", name) {
-		spellings = append(spellings, spelling{"C", constant})
-	}
-	return spellings
-}
-
 // pairMembers returns, for each old member, the index of its successor or -1.
 func pairMembers(old, current *declaration) []int {
 	items := func(members []descriptor.Field) (items []item) {
@@ -46,7 +31,7 @@ func pairMembers(old, current *declaration) []int {
 		}
 		return items
 	}
-	return pairItems(items(old.members), items(current.members), memberSpellings)
+	return pairItems(items(old.members), items(current.members), naming.MemberSpellings)
 }
 
 // pairValues is pairMembers for the values of an enum.
@@ -57,13 +42,13 @@ func pairValues(old, current *declaration) []int {
 		}
 		return items
 	}
-	return pairItems(items(old.values), items(current.values), valueSpellings)
+	return pairItems(items(old.values), items(current.values), naming.ValueSpellings)
 }
 
 // pairItems gives each old item the current one that a program's text now means
 // by it: the one of its name, or one that some target spells the same. Failing
 // that, it is one that a @was ties to it, or one with a new name in the same slot.
-func pairItems(old, current []item, spell func(string) []spelling) []int {
+func pairItems(old, current []item, spell func(string) []naming.Spelling) []int {
 	successors, taken := make([]int, len(old)), make([]bool, len(current))
 	for i := range successors {
 		successors[i] = -1

@@ -1,13 +1,18 @@
 package compat_test
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/rules-rho/rules_rho/internal/randschema"
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
+	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
 func TestEvents(t *testing.T) {
@@ -106,6 +111,51 @@ func TestAFormerNameShowsThatAnIDKeepsItsMeaning(t *testing.T) {
 		err := compat.Check("old.json", descriptor.Of(load(t, "message A @id(1) { a: u8 }")), load(t, "message B @id(1) { b: u8 "+annotation+" }"), options)
 		if err != nil || len(warnings) != want {
 			t.Errorf("with %q, got %v and the warnings %v", annotation, err, warnings)
+		}
+	}
+}
+
+func TestRandomEditsOfServices(t *testing.T) {
+	compile := func(s *randschema.Schema) *schema.Schema {
+		files := fstest.MapFS{}
+		for path, source := range s.Sources() {
+			files[path] = &fstest.MapFile{Data: []byte(source)}
+		}
+		loaded, err := schema.Loader{FS: files}.Load(s.Root().Path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return loaded
+	}
+	for seed := range uint64(20) {
+		// Each edit gets the root file, whose first service is the node's, with an upload, and whose second has none.
+		for name, c := range map[string]struct {
+			edit   func(root *randschema.File)
+			breaks string
+		}{
+			"events declared apart": {func(root *randschema.File) {
+				for i, e := range root.Services[0].Events {
+					root.Services[0].Events[i].Declared, e.Message.OwnID = false, true
+				}
+			}, ""},
+			"an event dropped": {func(root *randschema.File) {
+				service := root.Services[seed%2]
+				service.Events[0].Message.OwnID, service.Events = true, service.Events[1:]
+			}, "was removed from its service"},
+			"@edge dropped": {func(root *randschema.File) { root.Services[1].Edge = false }, "lost its @edge"},
+			"an upload turned": {func(root *randschema.File) {
+				root.RPCs[slices.IndexFunc(root.RPCs, func(r *randschema.RPC) bool { return r.Transfer == "upload" })].Transfer = "download"
+			}, "from upload to download"},
+		} {
+			random := randschema.NewWith(seed, randschema.Options{Services: true, FormerNames: true})
+			// The writer's own constants and aliases vary with the text, so only the wire is compared.
+			old := descriptor.Of(compile(random))
+			c.edit(random.Root())
+			var breaks diag.List
+			errors.As(compat.Check("old.json", old, compile(random), compat.Options{WireOnly: true}), &breaks)
+			if c.breaks == "" && len(breaks) > 0 || c.breaks != "" && (len(breaks) != 1 || !strings.Contains(breaks[0].Message, c.breaks)) {
+				t.Errorf("seed %d, %s: got %v, want %q", seed, name, breaks, c.breaks)
+			}
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
@@ -18,46 +20,70 @@ func (r *resolver) applyWas(a syntax.Annotation, on target) {
 	}
 }
 
-// checkFormerNames requires that each name in a @was pairs with one member alone.
+// nameHolder is a member that has a name, or had it.
+type nameHolder struct {
+	member *syntax.Member
+	span   diag.Span
+	former bool
+}
+
+// checkFormerNames requires that each name in a @was pairs with one member alone, in every spelling by which members are paired.
 func (r *resolver) checkFormerNames(kind string, members []*syntax.Member) {
-	type holder struct {
-		member *syntax.Member
-		span   diag.Span
-		former bool
-	}
 	// Most types have no @was, and so need no table.
-	var holders map[string]holder
+	if !slices.ContainsFunc(members, func(member *syntax.Member) bool { return formerNames(member) != nil }) {
+		return
+	}
+	holders := map[naming.Spelling]nameHolder{}
+	for _, member := range members {
+		if member.Reserved == nil {
+			for _, spelling := range spellingsFor(member, member.Name.Text) {
+				holders[spelling] = nameHolder{member: member, span: member.Name.Span}
+			}
+		}
+	}
 	for _, member := range members {
 		for _, argument := range formerNames(member) {
 			name, err := argument.Unquote()
 			if err != nil || !naming.IsIdentifier(name) {
 				continue
 			}
-			if holders == nil {
-				holders = make(map[string]holder, len(members))
-				for _, current := range members {
-					if current.Reserved == nil {
-						holders[naming.Snake(current.Name.Text)] = holder{member: current, span: current.Name.Span}
-					}
-				}
+			own, spellings := nameHolder{member, argument.Span, true}, spellingsFor(member, name)
+			taken := func(s naming.Spelling) bool {
+				// A member may list a name that only some targets spell as its own.
+				return holders[s].member != nil && (holders[s].member != member || s == spellings[0])
 			}
-			other, taken := holders[naming.Snake(name)]
-			note := diag.Note{Span: other.span, Message: "the other is here"}
-			switch {
-			case !taken:
-				holders[naming.Snake(name)] = holder{member, argument.Span, true}
-			case other.member == member && other.former:
-				r.report.Conflictf(argument.Span, note, "@was has the name %q twice; remove one", name)
-			case other.member == member:
-				r.report.Errorf(argument.Span, "%s %q pairs with %q as it is; remove that from @was", kind, member.Name.Text, name)
-			case other.former:
-				r.report.Conflictf(argument.Span, note, "%ss %q and %q both have the former name %q; keep it on one",
-					kind, other.member.Name.Text, member.Name.Text, name)
-			default:
-				r.report.Conflictf(argument.Span, note, "%s %q was %q, which now names %[1]s %[4]q, so an older peer's would pair with both; give %[4]q another name",
-					kind, member.Name.Text, name, other.member.Name.Text)
+			if i := slices.IndexFunc(spellings, taken); i >= 0 {
+				r.reportTakenName(kind, name, own, holders[spellings[i]])
+				continue
+			}
+			for _, spelling := range spellings {
+				holders[spelling] = own
 			}
 		}
+	}
+}
+
+// spellingsFor returns a name's words, and then its spellings as a member of this sort.
+func spellingsFor(member *syntax.Member, name string) []naming.Spelling {
+	words := []naming.Spelling{{Text: naming.Snake(name)}}
+	if member.Type == nil {
+		return append(words, naming.ValueSpellings(name)...)
+	}
+	return append(words, naming.MemberSpellings(name)...)
+}
+
+func (r *resolver) reportTakenName(kind, name string, own, other nameHolder) {
+	member, note := own.member.Name.Text, diag.Note{Span: other.span, Message: "the other is here"}
+	switch {
+	case other.member == own.member && other.former:
+		r.report.Conflictf(own.span, note, "@was has the name %q twice; remove one", name)
+	case other.member == own.member:
+		r.report.Errorf(own.span, "%s %q pairs with %q as it is; remove that from @was", kind, member, name)
+	case other.former:
+		r.report.Conflictf(own.span, note, "%ss %q and %q both have the former name %q; keep it on one", kind, other.member.Name.Text, member, name)
+	default:
+		r.report.Conflictf(own.span, note, "%s %q was %q, which now names %[1]s %[4]q, so an older peer's would pair with both; give %[4]q another name",
+			kind, member, name, other.member.Name.Text)
 	}
 }
 
