@@ -3,6 +3,7 @@ package schema_test
 import (
 	"fmt"
 	"hash/fnv"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -113,6 +114,37 @@ func TestEachNewConstructExtendsItsFile(t *testing.T) {
 	} {
 		if !model.IsExtended(loadText(t, text).Files[0]) {
 			t.Errorf("%s is not marked", text)
+		}
+	}
+}
+
+func TestTheWordsOfServicesStandWhereverANameDoes(t *testing.T) {
+	for _, text := range []string{
+		"namespace X.v1 message M {}", "module X", "message X { X: u8 y: u8 } message M { X: X y: X[2] }", "enum X { X = 1 Y = 2 }",
+		"union X { X: u8 = 1 y: u8 = 2 }", "const X: u8 = 2 message M { a: u8[X] b: u8[<=X] }", "type X = u8 message M { a: X X: X }",
+		"rpc X { request { X: u8 } response { X: u8 } error { X: u8 } }", "service S { rpc X {} attribute X: u8 }",
+		"message X {} service S { attribute a: X rpc R {} readonly attribute X: X attribute b: X }", "service X {} service S : X { rpc R {} }",
+		"fn X(X: u8) { X y { } } message M {}", "let X = 1; struct X { X: u8 } message M {}",
+	} {
+		for _, gap := range []string{" ", "\n"} {
+			if gap == "\n" && strings.ContainsAny(text, "(;") {
+				// Ordinary code ends with its line.
+				continue
+			}
+			outline := func(name string) string {
+				s := loadText(t, strings.NewReplacer("X", name, " ", gap).Replace(text))
+				n := s.Namespaces[0]
+				lines := fmt.Sprint(model.IsExtended(s.Files[0]), len(n.Constants), len(n.Enums), len(n.Unions), len(n.RPCs), len(n.Services))
+				for _, m := range n.Messages {
+					lines += fmt.Sprint(" ", len(m.Fields), m.WireSize())
+				}
+				return lines
+			}
+			for _, word := range []string{"event", "upload", "download", "edge", "was"} {
+				if got, want := outline(word), outline("other"); got != want {
+					t.Errorf("with %s for X, %q gives %s, and not %s", word, text, got, want)
+				}
+			}
 		}
 	}
 }

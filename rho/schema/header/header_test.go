@@ -18,11 +18,14 @@ func read(t *testing.T, text string) (header.Header, error) {
 
 func TestRead(t *testing.T) {
 	for text, want := range map[string]header.Header{
-		"":                                     {},
-		"message M { namespace: u8 }":          {},
-		"\uFEFFnamespace a.v1\r\n":             {Namespace: "a.v1"},
-		`include "b.rho" // include "c.rho"`:   {Includes: []string{"b.rho"}},
-		"include \"b.rho\"\nfn main() { \"x }": {Includes: []string{"b.rho"}, Program: true},
+		"":                            {},
+		"message M { namespace: u8 }": {},
+		"\uFEFFnamespace a.v1\r\n":    {Namespace: "a.v1"},
+		"fn f() {}\nservice S @edge { event E {} }":                   {},
+		"include \"b.rho\"\nservice S { event b.E rpc R { upload } }": {Includes: []string{"b.rho"}},
+		"fn upload() {}\nvar event: u8 = 1":                           {Program: true},
+		`include "b.rho" // include "c.rho"`:                          {Includes: []string{"b.rho"}},
+		"include \"b.rho\"\nfn main() { \"x }":                        {Includes: []string{"b.rho"}, Program: true},
 	} {
 		got, err := read(t, text)
 		if diff := testtext.Diff(want, got); err != nil || diff != "" {

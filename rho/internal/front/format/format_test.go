@@ -91,12 +91,20 @@ func factsOf(text []byte) (f facts) {
 			visitAll(node.Values)
 		case *syntax.Message:
 			visitAll(node.Fields)
+			if node.Extensions != nil {
+				visit(node.Extensions)
+			}
 		case *syntax.Union:
 			visitAll(node.Arms)
 		case *syntax.RPC:
 			for _, block := range node.Blocks {
 				visit(block)
 			}
+			for _, transfer := range node.Transfers {
+				visit(transfer)
+			}
+		case *syntax.Event:
+			visit(&node.Message)
 		case *syntax.Service:
 			for _, member := range node.Members {
 				visit(member)
@@ -146,7 +154,9 @@ func FuzzSource(f *testing.F) {
 func FuzzGaps(f *testing.F) {
 	tokens := strings.Fields(`namespace n . v1 const N : u8 = 2 enum E { A = - 1 B = 2 , } fn f ( ) { } ;
 		message M { a : E [ <= N ] ; type : u8 } union U { m : M = 1 } service P { }
-		service S : P { rpc R { request { } error { u : U } } attribute x : f32 , } ; type T = u8`)
+		service S : P { rpc R { request { } error { u : U } } attribute x : f32 , } ; type T = u8 ;
+		service V { event W { w : u8 extensions { } } event X { } ; rpc Up { upload request { } } rpc Down { download , } }
+		service Y { event n . v1 . W event X , }`)
 	fillers := []string{" ", " ", " ", "\n", "\n\n\t", " // a \n", "/*b*/", "\n// c\n", "\n  /* d\n\n   e */\n", " /* f\n*/ ", "\n\n//\n\n"}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 300 {

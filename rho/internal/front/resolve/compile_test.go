@@ -30,7 +30,7 @@ const N: u8 = 2
 type Row = b.v1.Point[N]
 enum MessageId { PATH = 1 }
 message Path { rows: Row[<=N]  broken: Nope }
-service S : Base { attribute at: Point }`,
+service S : Base { attribute at: Point  event Path }`,
 		"b.rho": "namespace b.v1\nmessage Point {}\nservice Base {}",
 	}, "a.rho")
 	var got []string
@@ -40,6 +40,7 @@ service S : Base { attribute at: Point }`,
 	want := []string{
 		`2 "b.rho" b.rho:1:1 <nil>`, "4 b.v1.Point b.rho:2:9 b.v1.Point", "4 N a.rho:3:7 a.v1.N", "5 PATH a.rho:6:9 a.v1.Path",
 		"6 Row a.rho:4:6 <nil>", "6 N a.rho:3:7 a.v1.N", "7 Base b.rho:3:9 b.v1.Base", "7 Point b.rho:2:9 b.v1.Point",
+		"7 Path a.rho:6:9 a.v1.Path",
 	}
 	if diff := testtext.Diff(want, got); diff != "" {
 		t.Errorf("references differ (-want +got):\n%s", diff)
@@ -98,6 +99,14 @@ func TestAFixMendsTheFileAsItWasSaved(t *testing.T) {
 		{"namespace a.v1 // ours\nmessage M { a: Speed }", "namespace a.v1 // ours\ninclude \"units.rho\"\nmessage M { a: Speed }"},
 		{"// M moves.\nmessage M { a: Speed }", "include \"units.rho\"\n\n// M moves.\nmessage M { a: Speed }"},
 		{"namespace a\ninclude \"x.rho\"\ninclude \"y.rho\"\nmessage M { a: Both }", "namespace a\ninclude \"x.rho\"\ninclude \"y.rho\"\nmessage M { a: x.Both }"},
+		{"service S { evnet E {} }", "service S { event E {} }"},
+		{"service S { event a.E {} }", "service S { event E {} }"},
+		{"message Fault @id(1) {}\nservice S { event Fualt }", "message Fault @id(1) {}\nservice S { event Fault }"},
+		{"rpc R { uplaod }", "rpc R { upload }"},
+		{"rpc R { upload download}", "rpc R { upload }"},
+		{"service S @edge { rpc R {download} }", "service S @edge { rpc R {} }"},
+		{"service P @edge {}\nservice S : P {}", "service P @edge {}\nservice S @edge : P {}"},
+		{"message M { a: u8 @was(b) }", `message M { a: u8 @was("b") }`},
 		{"enum MessageId { READNG = 1 }\nmessage Reading {}", "enum MessageId { READING = 1 }\nmessage Reading {}"},
 	} {
 		for _, save := range []func(string) string{
@@ -134,6 +143,8 @@ func FuzzCompile(f *testing.F) {
 	f.Add("\uFEFFnamespace a.v1\r\ninclude \"a.rho\"\r\nmessage M { u8 a; b: M[<=N] = 1 }\r\nrpc X { request: M }")
 	f.Add("type A = B[2]\rtype B = A\nconst C: A = 01\nservice S : S { attribute a: flaot }\nunion U {}")
 	f.Add("flags F: u8 { A = 1 @deprecated(\"x\") }\nmessage M @id(2) { f: F = A|2 reserved 2 extensions { a: i8? @range(-1, 1) } }")
+	f.Add("message F @id(3) { a: u8 @was(\"b\", \"c\") }\nservice S { event F event T { f: F } rpc U { upload } }\nservice C : S @edge { rpc D { download } }")
+	f.Add("service S : S {\n event\n event a.T {\n event U @id(\n rpc R { upload download { } uplaod }\n upload\nenum E { A = 1 @was(\"A\", B) }")
 	f.Fuzz(func(t *testing.T, text string) {
 		result := compile(map[string]string{"a.rho": text}, "a.rho")
 		for _, reference := range result.References {

@@ -7,6 +7,9 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
 
+// memberKeywords may begin a member of a service.
+var memberKeywords = []string{"rpc", "attribute", "readonly", "event"}
+
 func (p *parser) parseService() *Service {
 	service := &Service{Node: p.parseOpening()}
 	p.parseAnnotations(&service.Node)
@@ -28,8 +31,14 @@ func (p *parser) parseService() *Service {
 		default:
 			p.skipServiceMember()
 		}
-	}, "rpc", "attribute", "readonly", "event")
+	}, memberKeywords...)
 	return service
+}
+
+// atServiceMember reports whether a member's keyword has a name after it on its line, and so is no name itself.
+func (p *parser) atServiceMember() bool {
+	name := p.after(p.tok)
+	return slices.Contains(memberKeywords, p.tok.text) && name.kind == word && p.lineBreaks(p.tok.end(), name.start) == 0
 }
 
 func (p *parser) skipServiceMember() {
@@ -67,7 +76,7 @@ func (p *parser) parseEvent() *Event {
 	event := &Event{Message: Message{Node: p.begin()}}
 	p.file.Extended = true
 	p.advance()
-	if p.tok.kind == word && (!p.onNewLine() || !p.atBlock() && !p.atEventBlock()) {
+	if p.tok.kind == word && (!p.onNewLine() || !p.atBlock() && !p.atServiceMember()) {
 		event.Name, _ = p.parseDottedName(`a name after "event"`)
 	} else {
 		p.missing(`a name after "event"`)
@@ -75,8 +84,8 @@ func (p *parser) parseEvent() *Event {
 	p.parseAnnotations(&event.Node)
 	switch {
 	case p.at("{"):
-		if _, bare, dotted := strings.Cut(event.Name.Text, "."); dotted {
-			bare = bare[strings.LastIndexByte(bare, '.')+1:]
+		if dot := strings.LastIndexByte(event.Name.Text, '.'); dot >= 0 {
+			bare := event.Name.Text[dot+1:]
 			p.report.Suggestf(event.Name.Span, diag.Replace(event.Name.Span, bare),
 				"an event with braces declares its message in this namespace; write %q, or drop the braces to name one that exists", bare)
 			event.Name.Text = bare

@@ -147,3 +147,16 @@ func TestOutputIsLinearInTheSchema(t *testing.T) {
 		t.Errorf("six times the declarations give %d bytes, up from %d", large, small)
 	}
 }
+
+func TestServicesAddNothingToTheirMessages(t *testing.T) {
+	const common = "message Fault @id(7) {}\n"
+	want, err := generate(t, common+"message Tick @id(8) { at: u8 } rpc Update {} rpc ReadLog {} rpc GetTime {}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := generate(t, common+`service Motor { event Fault event Tick @id(8) { at: u8 @was("t") } rpc Update { upload } rpc ReadLog { download } }
+		service Clock @edge { rpc GetTime {} }`)
+	if err != nil || got != want || !strings.Contains(got, "const TICK_EVENT_ID: u32 = 8\n") {
+		t.Errorf("got %v and\n%s", err, got)
+	}
+}
