@@ -174,8 +174,8 @@ func references(n *descriptor.Namespace) (types []descriptor.Type) {
 		types = append(types, rpc.Request, rpc.Response, rpc.Error)
 	}
 	for _, service := range n.Services {
-		for _, rpc := range service.RPCs {
-			types = append(types, descriptor.Type(rpc))
+		for _, member := range slices.Concat(service.RPCs, service.Events) {
+			types = append(types, descriptor.Type(member))
 		}
 	}
 	return types

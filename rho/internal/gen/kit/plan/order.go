@@ -55,6 +55,11 @@ func Needs(file *model.File) []*model.File {
 				needed = append(needed, parent.File)
 			}
 		}
+		for _, event := range service.Events() {
+			if event.Service == service && event.Message.File != file {
+				needed = append(needed, event.Message.File)
+			}
+		}
 	}
 	return needed
 }
