@@ -55,18 +55,17 @@ var uartPiece = regexp.MustCompile("\x1b\\[32m(.*)\n")
 
 // runOnAVR compiles a sample once, and links it with each program's requests.
 func (b *batch) runOnAVR(t *testing.T, s *sample, programs [][]trial) {
-	compile := func(args ...string) {
-		testenv.Run(t, b.dir, "avr-gcc", slices.Concat([]string{"-mmcu=atmega1284p", "-Os", "-std=gnu99", "-Ic"}, testenv.StrictC(), args)...)
-	}
+	command := slices.Concat([]string{"avr-gcc", "-mmcu=atmega1284p", "-Os", "-std=gnu99", "-Ic"}, testenv.StrictC())
+	b.eachBlend(t, command, []*sample{s}, func(t *testing.T, objects []string) {
+		b.askAVR(t, slices.Concat(command, []string{"c/avr.c"}, objects), programs)
+	})
+}
+
+func (b *batch) askAVR(t *testing.T, link []string, programs [][]trial) {
 	program := filepath.Join(t.TempDir(), "driver.elf")
-	link := []string{"-o", program, "c/avr.c"}
-	for _, source := range append(b.cSources(t, s), "c/driver.c") {
-		compile("-c", "-o", source+".o", source)
-		link = append(link, source+".o")
-	}
 	for _, trials := range programs {
 		testenv.WriteFiles(t, b.dir, map[string]string{"c/requests.txt": requests(trials)})
-		compile(link...)
+		testenv.Run(t, b.dir, link[0], slices.Concat(link[1:], []string{"-o", program})...)
 		cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "simavr"), "--mcu", "atmega1284p", "--freq", "16000000", program)
 		shown, err := cmd.CombinedOutput()
 		if err != nil {

@@ -1,8 +1,12 @@
 package crosslang_test
 
 import (
+	"bytes"
+	"errors"
 	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +14,7 @@ import (
 	"github.com/rules-rho/rules_rho/internal/testenv"
 )
 
-var cross = flag.Bool("cross", false, "also run the C, optimised, on big-endian PowerPC, on ARM, which has copy routines of its own, and if it fits on AVR")
+var cross = flag.Bool("cross", false, "also run the C, optimised, on big-endian PowerPC, on Cortex-M0 and M4, which have copy routines of their own, and if it fits on AVR")
 
 const powerPC = "powerpc-linux-gnu-gcc -static"
 
@@ -18,14 +22,19 @@ const powerPC = "powerpc-linux-gnu-gcc -static"
 func (b *batch) testC(t *testing.T) {
 	const sanitize = " -fsanitize=address,undefined -fno-sanitize-recover=all"
 	b.copyDriver(t, "c", "c/driver.c", "c/driver.h", "c/avr.c")
+	for _, s := range b.samples {
+		b.prepareC(t, s)
+	}
 	t.Run("gcc", func(t *testing.T) { b.runC(t, "gcc"+sanitize, "", func(s *sample) bool { return s.seed%2 == 0 }) })
 	t.Run("clang", func(t *testing.T) { b.runC(t, "clang"+sanitize, "", func(s *sample) bool { return s.seed%2 == 1 }) })
 	if *cross {
 		all := func(*sample) bool { return true }
 		t.Run("powerpc", func(t *testing.T) { b.runC(t, powerPC+" -O2", "qemu-ppc", all) })
-		t.Run("arm", func(t *testing.T) {
-			b.runC(t, "arm-none-eabi-gcc -Os -march=armv7-a -mthumb --specs=rdimon.specs", "qemu-arm", all)
-		})
+		for _, cpu := range []string{"cortex-m0", "cortex-m4"} {
+			t.Run(cpu, func(t *testing.T) {
+				b.runC(t, "arm-none-eabi-gcc -Os -mthumb --specs=rdimon.specs -mcpu="+cpu, "qemu-arm -cpu "+cpu, all)
+			})
+		}
 		for _, s := range b.samples {
 			if s.fitsAVR() {
 				t.Run(fmt.Sprint("avr/", s.seed), func(t *testing.T) { b.runOnAVR(t, s, splitForAVR(b.cTrials(s))) })
@@ -38,28 +47,83 @@ func (b *batch) testC(t *testing.T) {
 	}
 }
 
+// A blend says which of a sample's libraries are made for size.
+type blend struct {
+	name    string
+	forSize func(library int) bool
+}
+
+var blends = []blend{
+	{"speed", func(int) bool { return false }},
+	{"size", func(int) bool { return true }},
+	{"size and speed", func(library int) bool { return library%2 == 0 }},
+	{"speed and size", func(library int) bool { return library%2 == 1 }},
+}
+
+// eachBlend calls run with the object files of a driver for the samples, for each blend that gives a different one.
+func (b *batch) eachBlend(t *testing.T, command []string, samples []*sample, run func(t *testing.T, objects []string)) {
+	compiled, tried := map[string]bool{}, map[string]bool{}
+	for _, blend := range blends {
+		sources := []string{"c/driver.c"}
+		for _, s := range samples {
+			sources = append(sources, s.folder("c")+"/visit.c")
+			for i, namespace := range s.Namespaces {
+				part := map[bool]string{false: "c", true: cForSize}[blend.forSize(i)]
+				sources = append(sources, s.namespaceFolder(part, namespace)+"/protocol.c")
+			}
+		}
+		if tried[fmt.Sprint(sources)] {
+			continue
+		}
+		tried[fmt.Sprint(sources)] = true
+		t.Run(blend.name, func(t *testing.T) {
+			var objects []string
+			for _, source := range sources {
+				if !compiled[source] {
+					testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-c", "-o", source + ".o", source})...)
+				}
+				compiled[source], objects = true, append(objects, source+".o")
+			}
+			run(t, objects)
+		})
+	}
+}
+
 // runC builds the chosen samples into one program. The emulator may be empty.
 func (b *batch) runC(t *testing.T, compiler, emulator string, chosen func(*sample) bool) {
-	files, buses := []string{"c/driver.c"}, []string{"c/driver.c"}
+	buses := []string{"c/driver.c"}
+	var samples []*sample
 	var trials []trial
 	for _, s := range b.samples {
 		if chosen(s) {
-			files, buses = append(files, b.cSources(t, s)...), append(buses, s.cFiles("protocol_bus.c")...)
-			trials = append(trials, b.cTrials(s)...)
+			samples, buses, trials = append(samples, s), append(buses, s.cFiles("protocol_bus.c")...), append(trials, b.cTrials(s)...)
 		}
 	}
-	command := slices.Concat(strings.Fields(compiler), testenv.StrictC(), []string{"-Ic", "-Iruntime/include"})
 	// GNU C has more to avoid, such as the macro linux.
-	testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-std=gnu99", "-o", "c/driver"}, files)...)
+	command := slices.Concat(strings.Fields(compiler), testenv.StrictC(), []string{"-Ic", "-Iruntime/include", "-std=gnu99"})
 	testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-std=c99", "-fsyntax-only"}, buses)...)
-	check(t, trials, b.ask(t, emulator, "c/driver", trials), namesTheField)
+	b.eachBlend(t, command, samples, func(t *testing.T, objects []string) {
+		testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-o", "c/driver"}, objects)...)
+		check(t, trials, b.ask(t, emulator, "c/driver", trials), namesTheField)
+	})
 }
 
-// cSources writes a sample's visitors, and returns that file and those of its codec.
-func (b *batch) cSources(t *testing.T, s *sample) []string {
-	visitors := s.folder("c") + "/visit.c"
-	testenv.WriteFiles(t, b.dir, map[string]string{visitors: s.cVisitors(b.cTrials(s)[0].index)})
-	return append(s.cFiles("protocol.c"), visitors)
+// cForSize is the folder of the C that is made for size.
+const cForSize = "c_size"
+
+// prepareC writes a sample's visitors, and its C for size, of which only protocol.c may differ.
+func (b *batch) prepareC(t *testing.T, s *sample) {
+	testenv.WriteFiles(t, b.dir, map[string]string{s.folder("c") + "/visit.c": s.cVisitors(b.cTrials(s)[0].index)})
+	testenv.Run(t, b.dir, b.rho, append([]string{"protocol", "generate", "--c-optimize=size", "--out", s.folder(cForSize), s.input()}, s.options()...)...)
+	for _, namespace := range s.Namespaces {
+		for _, name := range []string{"protocol.h", "protocol_bus.h", "protocol_bus.c"} {
+			forSpeed, speedErr := os.ReadFile(filepath.Join(b.dir, s.namespaceFolder("c", namespace), name))
+			forSize, sizeErr := os.ReadFile(filepath.Join(b.dir, s.namespaceFolder(cForSize, namespace), name))
+			if err := errors.Join(speedErr, sizeErr); err != nil || !bytes.Equal(forSpeed, forSize) {
+				t.Errorf("-seed %d: %s is not the same for speed and for size: %v", s.seed, name, err)
+			}
+		}
+	}
 }
 
 func (b *batch) cTrials(s *sample) []trial {

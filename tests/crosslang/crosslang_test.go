@@ -115,8 +115,8 @@ func (b *batch) copyDriver(t *testing.T, folder string, names ...string) {
 func (b *batch) ask(t *testing.T, emulator, program string, trials []trial) []string {
 	var complaints strings.Builder
 	cmd := exec.CommandContext(t.Context(), filepath.Join(b.dir, program))
-	if emulator != "" {
-		cmd = exec.CommandContext(t.Context(), testenv.Tool(t, emulator), cmd.Path)
+	if words := strings.Fields(emulator); len(words) > 0 {
+		cmd = exec.CommandContext(t.Context(), testenv.Tool(t, words[0]), append(words[1:], cmd.Path)...)
 	}
 	cmd.Dir, cmd.Stdin, cmd.Stderr = filepath.Join(b.dir, filepath.Dir(program)), strings.NewReader(requests(trials)), &complaints
 	output, err := cmd.Output()

@@ -52,6 +52,9 @@ func (s *sample) namespaceFolder(target string, namespace *rs.Namespace) string 
 
 func (s *sample) rootPath() string { return s.folder("schema") + "/" + s.Root().Path }
 
+// input returns the root file or the whole folder, which are two ways to name one schema.
+func (s *sample) input() string { return []string{s.rootPath(), s.folder("schema")}[s.seed%2] }
+
 func (s *sample) options() []string {
 	var options []string
 	if s.aligned {
@@ -70,10 +73,8 @@ func (s *sample) options() []string {
 
 func (s *sample) generate(t *testing.T, rho, dir string) {
 	testenv.WriteFiles(t, filepath.Join(dir, s.folder("schema")), s.Sources())
-	// The root file and the whole folder are two ways to name one schema.
-	input := []string{s.rootPath(), s.folder("schema")}[s.seed%2]
 	for _, target := range []string{"c", "go", "rho"} {
-		testenv.Run(t, dir, rho, append([]string{"protocol", "generate", "--target", target, "--out", s.folder(target), input}, s.options()...)...)
+		testenv.Run(t, dir, rho, append([]string{"protocol", "generate", "--target", target, "--out", s.folder(target), s.input()}, s.options()...)...)
 	}
 }
 

@@ -31,9 +31,12 @@ func TestC(t *testing.T) {
 	w := newWorkspace(t)
 	testenv.WriteFiles(t, w.dir, map[string]string{"c/answers.h": answersHeader(t)})
 	w.run(t, w.rho, "protocol", "runtime", "--out=.")
-	layouts := []string{"packed", "aligned"}
-	for _, layout := range layouts {
+	// Each is a folder, named after the options of its code.
+	var layouts []string
+	for _, layout := range []string{"packed", "aligned"} {
 		w.generate(t, "--c-layout", layout, "--out", layout, "schema")
+		w.generate(t, "--c-layout", layout, "--c-optimize", "size", "--out", layout+"_for_size", "schema")
+		layouts = append(layouts, layout, layout+"_for_size")
 	}
 	levels := []string{"-Os", "-O0", "-O2"}
 	if testing.Short() {
@@ -44,7 +47,8 @@ func TestC(t *testing.T) {
 			for _, level := range levels {
 				t.Run(name+"/"+layout+"/"+level, func(t *testing.T) { testKnownAnswers(t, w, p, layout, level, false) })
 			}
-			if p.cpp != "" {
+			// The header is the same for size.
+			if p.cpp != "" && !strings.HasSuffix(layout, "_for_size") {
 				t.Run(name+"/"+layout+"/C++", func(t *testing.T) { testKnownAnswers(t, w, p, layout, "-Os", true) })
 			}
 		}

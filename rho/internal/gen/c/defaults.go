@@ -66,15 +66,23 @@ func (c *codec) defaultNumber(number layout.Number) string {
 const longestLiteral = 4095
 
 func (c *codec) setText(out *emit.Printer, v value, text string) {
+	copier := "__builtin_memcpy"
+	if !settingsOf(c.Library).tables && text != "" {
+		copier = c.helper("copy")
+	}
 	for start := 0; start < len(text); start += longestLiteral {
 		piece := text[start:min(start+longestLiteral, len(text))]
-		out.Linef("%s(%s, %s, %d);", c.helper("copy"), wire(v.code, emit.Offset{Constant: start}), stringLiteral(piece), len(piece))
+		out.Linef("%s(%s, %s, %d);", copier, wire(v.code, emit.Offset{Constant: start}), stringLiteral(piece), len(piece))
 	}
 }
 
 func (c *codec) zeroValue(out *emit.Printer, v value) { c.zero(out, "&"+v.code, "sizeof "+v.code) }
 
 func (c *codec) zero(out *emit.Printer, target string, size any) {
+	if settingsOf(c.Library).tables {
+		out.Linef("__builtin_memset(%s, 0, %v);", target, size)
+		return
+	}
 	c.helper("copy")
 	out.Linef("%s(%s, %v);", c.helper("zeros_for_bytes"), target, size)
 }

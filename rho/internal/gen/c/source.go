@@ -22,9 +22,18 @@ type codec struct {
 
 func source(n *names) []byte {
 	c := &codec{names: n, defined: map[string]bool{}, called: map[string]bool{}}
+	var tables *tabulator
+	if settingsOf(n.Library).tables {
+		tables = newTabulator(c)
+	}
 	for _, message := range n.Messages {
-		c.defineSerialize(message)
-		c.defineDeserialize(message)
+		if tables != nil {
+			tables.defineSerialize(message)
+			tables.defineDeserialize(message)
+		} else {
+			c.defineSerialize(message)
+			c.defineDeserialize(message)
+		}
 		if hasDefaults(message) {
 			c.defineInit(message)
 		}
@@ -43,6 +52,9 @@ func source(n *names) []byte {
 		if c.called[helper] {
 			printSupport(out, helper)
 		}
+	}
+	if tables != nil {
+		tables.printWalker(out)
 	}
 	out.Linef(`#include "protocol.h"`)
 	out.Blank()

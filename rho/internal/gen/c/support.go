@@ -13,11 +13,15 @@ var supportFiles embed.FS
 // function rho_NAME. Only those that are called are printed, as compilers warn of the rest.
 var helpers = []string{"copy", "zeros_for_bytes", "copy_items", "swap", "copy_bools", "copy_text", "clear_slots", "u16", "u32"}
 
-func printSupport(out *emit.Printer, name string) {
+func supportText(name string) []byte {
 	text, err := supportFiles.ReadFile("support/" + name + ".h")
 	if err != nil {
 		panic(err)
 	}
-	out.Raw(text)
+	return text
+}
+
+func printSupport(out *emit.Printer, name string) {
+	out.Raw(supportText(name))
 	out.Blank()
 }
