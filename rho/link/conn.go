@@ -127,7 +127,7 @@ func (c *Conn) receive(s *session) error {
 	if c.options.OnBytes != nil {
 		stream = io.TeeReader(stream, hookWriter(c.options.OnBytes))
 	}
-	frames := newReader(stream, s.framing)
+	frames := NewReader(stream)
 	var drop *DropError
 	for {
 		frame, err := frames.Next()

@@ -42,8 +42,7 @@ func (s *session) start(ctx context.Context, frame Frame, out outgoing) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// The leading zero parts the frame from any noise before it.
-	data, err := s.framing.append([]byte{0}, frame)
+	data, err := s.framing.append(nil, frame, 0)
 	if err != nil {
 		return fmt.Errorf("cannot send %d bytes under id %d: %w", len(frame.Payload), frame.MsgID, err)
 	}
