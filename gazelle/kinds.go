@@ -40,6 +40,7 @@ var (
 		goKind,
 		{language: "rho", files: []string{"protocol.rho"}},
 		{language: "python", files: []string{"protocol.py"}},
+		{language: "ts", files: []string{"protocol.ts"}},
 	}
 
 	libraryKinds = slices.DeleteFunc(slices.Clone(backEnds), func(k *kind) bool { return k.rule == "" })

@@ -31,4 +31,11 @@ BACK_ENDS = {
     ),
     "python": _back_end(files = ["protocol.py"], reference = "protocol.py"),
     "rho": _back_end(files = ["protocol.rho"]),
+    "ts": _back_end(
+        files = ["protocol.ts"],
+        attrs = {
+            "import_extension": attr.string(doc = "For TypeScript: the ending with which it imports another namespace: `js`, `ts` or `none`.", default = "js", values = ["js", "ts", "none"]),
+        },
+        reference = "protocol.ts",
+    ),
 }

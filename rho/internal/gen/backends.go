@@ -10,6 +10,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/backend"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/python"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/rho"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/typescript"
 )
 
 // BackEnds lists every back end. The first is the command's default.
@@ -18,6 +19,7 @@ var BackEnds = []*backend.BackEnd{
 	golang.BackEnd,
 	rho.BackEnd,
 	python.BackEnd,
+	typescript.BackEnd,
 }
 
 // Targets returns the names of the back ends.
