@@ -16,12 +16,19 @@ import (
 
 var cross = flag.Bool("cross", false, "also run the C, optimised, on big-endian PowerPC, on Cortex-M0 and M4, which have copy routines of their own, and if it fits on AVR")
 
-const powerPC = "powerpc-linux-gnu-gcc -static"
+const (
+	powerPC = "powerpc-linux-gnu-gcc -static"
+	// On a Cortex-M the driver lies in RAM, and has its input and output through semihosting.
+	cortexM    = "arm-none-eabi-gcc -Os -mthumb --specs=rdimon.specs -Wl,-Ttext-segment=0x20000000,--section-start=.vectors=0"
+	cortexQEMU = "qemu-system-arm -display none -monitor none -serial none -nic none -semihosting-config enable=on,target=native -M "
+)
+
+var cortexMachines = map[string]string{"cortex-m0": "microbit -global nrf51-soc.sram-size=0x4000000", "cortex-m4": "mps2-an386"}
 
 // testC gives every other sample to GCC, and the rest to Clang.
 func (b *batch) testC(t *testing.T) {
 	const sanitize = " -fsanitize=address,undefined -fno-sanitize-recover=all"
-	b.copyDriver(t, "c", "c/driver.c", "c/driver.h", "c/avr.c")
+	b.copyDriver(t, "c", "c/driver.c", "c/driver.h", "c/avr.c", "c/cortex_m.c")
 	for _, s := range b.samples {
 		b.prepareC(t, s)
 	}
@@ -30,10 +37,8 @@ func (b *batch) testC(t *testing.T) {
 	if *cross {
 		all := func(*sample) bool { return true }
 		t.Run("powerpc", func(t *testing.T) { b.runC(t, powerPC+" -O2", "qemu-ppc", all) })
-		for _, cpu := range []string{"cortex-m0", "cortex-m4"} {
-			t.Run(cpu, func(t *testing.T) {
-				b.runC(t, "arm-none-eabi-gcc -Os -mthumb --specs=rdimon.specs -mcpu="+cpu, "qemu-arm -cpu "+cpu, all)
-			})
+		for cpu, machine := range cortexMachines {
+			t.Run(cpu, func(t *testing.T) { b.runC(t, cortexM+" -mcpu="+cpu, cortexQEMU+machine+" -kernel", all, "c/cortex_m.c") })
 		}
 		for _, s := range b.samples {
 			if s.fitsAVR() {
@@ -90,7 +95,7 @@ func (b *batch) eachBlend(t *testing.T, command []string, samples []*sample, run
 }
 
 // runC builds the chosen samples into one program. The emulator may be empty.
-func (b *batch) runC(t *testing.T, compiler, emulator string, chosen func(*sample) bool) {
+func (b *batch) runC(t *testing.T, compiler, emulator string, chosen func(*sample) bool, startUp ...string) {
 	buses := []string{"c/driver.c"}
 	var samples []*sample
 	var trials []trial
@@ -103,7 +108,7 @@ func (b *batch) runC(t *testing.T, compiler, emulator string, chosen func(*sampl
 	command := slices.Concat(strings.Fields(compiler), testenv.StrictC(), []string{"-Ic", "-Iruntime/include", "-std=gnu99"})
 	testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-std=c99", "-fsyntax-only"}, buses)...)
 	b.eachBlend(t, command, samples, func(t *testing.T, objects []string) {
-		testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-o", "c/driver"}, objects)...)
+		testenv.Run(t, b.dir, command[0], slices.Concat(command[1:], []string{"-o", "c/driver"}, startUp, objects)...)
 		check(t, trials, b.ask(t, emulator, "c/driver", trials), namesTheField)
 	})
 }

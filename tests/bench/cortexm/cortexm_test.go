@@ -26,6 +26,8 @@ var processors = []processor{
 	{"cortex-m4", "mps2-an386", map[string]int{"Small": 25, "Large": 400, "Mixed": 75, "Path": 500}, 670},
 }
 
+var benchMessages = []string{"Small", "Large", "Mixed", "Path"}
+
 func TestBudgets(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Run(t, ".", testenv.Program(t, "rho/cmd/rho"), "protocol", "generate", "--out", dir, "../schemas/bench.rho")
@@ -34,7 +36,7 @@ func TestBudgets(t *testing.T) {
 			t.Run(p.cpu+environment, func(t *testing.T) {
 				compile := p.compile(dir, environment)
 				p.holdInstructions(t, dir, compile)
-				p.holdFlash(t, dir, compile)
+				p.holdFlash(t, compile)
 			})
 		}
 	}
@@ -42,14 +44,18 @@ func TestBudgets(t *testing.T) {
 
 // compile returns the compiler's arguments for the codec in a folder.
 func (p processor) compile(dir, environment string) []string {
-	return slices.Concat(testenv.StrictC(), []string{
+	return slices.Concat(testenv.StrictC(), p.flags(dir, environment), []string{filepath.Join(dir, "protocol.c")})
+}
+
+func (p processor) flags(dir, environment string) []string {
+	return []string{
 		"-std=c99", "-Os", "-mthumb", "-mcpu=" + p.cpu, environment, "-ffunction-sections", "-fdata-sections",
-		"-Wl,--gc-sections", "-nostartfiles", "--specs=nano.specs", "-I" + dir, filepath.Join(dir, "protocol.c"),
-	})
+		"-Wl,--gc-sections", "-nostartfiles", "--specs=nano.specs", "-I" + dir,
+	}
 }
 
 // trace builds and runs a program, and returns the length of each call that it makes, by function.
-func (p processor) trace(t *testing.T, dir string, compile []string) map[string][]int {
+func (p processor) trace(t testing.TB, dir string, compile []string) map[string][]int {
 	image := filepath.Join(dir, "measure.elf")
 	testenv.Run(t, ".", "arm-none-eabi-gcc", append(compile, "-Ttestdata/measure.ld", "-o", image)...)
 	oneAtATime := []string{"-accel", "tcg,one-insn-per-tb=on"}
@@ -67,7 +73,7 @@ func (p processor) trace(t *testing.T, dir string, compile []string) map[string]
 
 func (p processor) holdInstructions(t *testing.T, dir string, compile []string) {
 	counts := p.trace(t, dir, append(compile, "testdata/measure.c"))
-	for _, message := range []string{"Small", "Large", "Mixed", "Path"} {
+	for _, message := range benchMessages {
 		write, read := counts["bench_v1_"+message+"_serialize"], counts["bench_v1_"+message+"_deserialize"]
 		if len(write) != 2 || len(read) != 2 {
 			t.Fatalf("%s was not called twice each way: %v", message, counts)
@@ -101,16 +107,29 @@ func countCalls(trace string) map[string][]int {
 	return counts
 }
 
-func (p processor) holdFlash(t *testing.T, dir string, compile []string) {
-	testenv.Run(t, dir, "arm-none-eabi-gcc", append(compile, "-o", "codec.elf", "-Wl,-e,bench_v1_Small_serialize",
-		"-Wl,-u,bench_v1_Small_deserialize,-u,bench_v1_Large_serialize,-u,bench_v1_Large_deserialize")...)
-	_, row, _ := strings.Cut(testenv.Run(t, dir, "arm-none-eabi-size", "codec.elf"), "\n")
+func (p processor) holdFlash(t *testing.T, compile []string) {
+	flash := codecFlash(t, compile, "bench_v1_", benchMessages[:2])
+	t.Logf("flash: %d bytes", flash)
+	if flash > p.flash {
+		t.Errorf("the codec takes %d bytes, with a budget of %d", flash, p.flash)
+	}
+}
+
+// codecFlash returns the size of an image that reads and writes some messages, and may have no variables.
+func codecFlash(t testing.TB, compile []string, prefix string, messages []string) int {
+	image := filepath.Join(t.TempDir(), "codec.elf")
+	link := []string{"-o", image, "-Wl,-e," + prefix + messages[0] + "_serialize"}
+	for _, message := range messages {
+		link = append(link, fmt.Sprintf("-Wl,--require-defined=%[1]s_serialize,--require-defined=%[1]s_deserialize", prefix+message))
+	}
+	testenv.Run(t, ".", "arm-none-eabi-gcc", slices.Concat(compile, link)...)
+	_, row, _ := strings.Cut(testenv.Run(t, ".", "arm-none-eabi-size", image), "\n")
 	var text, data int
 	if _, err := fmt.Sscan(row, &text, &data); err != nil {
 		t.Fatal(err)
 	}
-	t.Logf("flash: %d bytes", text+data)
-	if text > p.flash || data > 0 {
-		t.Errorf("the codec takes %d bytes of code, with a budget of %d, and %d of data", text, p.flash, data)
+	if data > 0 {
+		t.Errorf("the codec has %d bytes of data", data)
 	}
+	return text
 }

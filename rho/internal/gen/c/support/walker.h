@@ -9,7 +9,7 @@ typedef struct {
 } rho_level_for_walk;
 
 /* Returns the n of a step, and moves past it. */
-static uint32_t rho_number_for_step(const uint8_t **step)
+__attribute__((__always_inline__)) static inline uint32_t rho_number_for_step(const uint8_t **step)
 {
     uint32_t n = 0;
     uint8_t byte;
@@ -18,6 +18,16 @@ static uint32_t rho_number_for_step(const uint8_t **step)
         n = n << 4 | (byte & 15u);
     } while (byte >= rho_op_for_more << 4);
     return n;
+}
+
+/* Returns the next of the two sizes that begin a table, and leaves the level ready for its steps. */
+__attribute__((__noinline__)) static uint32_t rho_size_for_level(rho_level_for_walk *level)
+{
+    const uint8_t *step = level->step;
+    const uint32_t size = rho_number_for_step(&step);
+    level->step = step;
+    level->used = level->slots = 1;
+    return size;
 }
 
 /* Returns a count or a tag, from the wire or from the struct. */
@@ -43,14 +53,13 @@ rho_linkage_for_shared() size_t rho_walk_for_HASH(const void *source, void *targ
 
     if (source == NULL || target == NULL) return 0;
     level->table = level->step = table;
-    const uint32_t total = rho_number_for_step(&level->step);
+    const uint32_t total = rho_size_for_level(level);
     /* The size of a message with extensions is marked. Its reader has compared the least size. */
     if (length < total && (pass == rho_pass_for_write || rho_byte_for_table(level->step - 1) < rho_op_for_extension << 4)) return 0;
-    const size_t struct_size = (size_t)rho_number_for_step(&level->step);
+    const size_t struct_size = (size_t)rho_size_for_level(level);
     if (pass != rho_pass_for_check) __builtin_memset(target, 0, pass == rho_pass_for_write ? (size_t)total : struct_size);
     level->from = (const uint8_t *)source;
     level->to = (uint8_t *)target;
-    level->used = level->slots = 1;
 
     for (;;) {
         const uint8_t *next = level->step;
@@ -68,14 +77,13 @@ rho_linkage_for_shared() size_t rho_walk_for_HASH(const void *source, void *targ
             if (op == rho_op_for_call && (level->used | level->slots) != 0) {
                 rho_level_for_walk *const inner = level + 1;
                 inner->table = inner->step = rho_callee_for_table(level->table, (size_t)n);
-                on_wire = (size_t)rho_number_for_step(&inner->step);
-                in_struct = (size_t)rho_number_for_step(&inner->step);
+                on_wire = (size_t)rho_size_for_level(inner);
+                in_struct = (size_t)rho_size_for_level(inner);
                 if (level->used > 0) {
                     /* The step is taken again for each item, from the last to the first. */
                     const size_t index = --level->used;
                     inner->from = from + index * (pass == rho_pass_for_write ? in_struct : on_wire);
                     inner->to = to + index * (pass == rho_pass_for_write ? on_wire : in_struct);
-                    inner->used = inner->slots = 1;
                     level = inner;
                     continue;
                 }
