@@ -32,6 +32,7 @@ var layers = [][]string{
 	{"internal/model"},
 	{"internal/base"},
 	{"link", "runtime"},
+	{"internal/shape"},
 }
 
 func layerOf(t *testing.T, folder string) int {
@@ -109,7 +110,8 @@ func TestTheLinkAndRuntimeImportNothingOfTheCompiler(t *testing.T) {
 			t.Errorf("%s imports nothing at all", folder)
 		}
 		for _, imported := range found {
-			if strings.HasPrefix(imported, rhoImport) && !strings.HasPrefix(imported, rhoImport+"link") {
+			if strings.HasPrefix(imported, rhoImport) && !strings.HasPrefix(imported, rhoImport+"link") &&
+				!strings.HasPrefix(imported, rhoImport+"internal/shape") {
 				t.Errorf("%s reaches %s", folder, imported)
 			}
 		}
