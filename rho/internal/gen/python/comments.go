@@ -1,6 +1,7 @@
 package python
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,7 +53,10 @@ func (p *printer) member(statement string, t model.Type) {
 	p.statementf("%s", statement)
 }
 
-var docEscaper = strings.NewReplacer(`\`, `\\`, `"""`, `\"\"\"`, "\t", indentation)
+var (
+	docEscaper      = strings.NewReplacer(`\`, `\\`, `"""`, `\"\"\"`, "\t", indentation)
+	endsInBareQuote = regexp.MustCompile(`(^|[^\\])(\\\\)*"$`)
+)
 
 // docstring prints text, and reports whether there was any.
 func (p *printer) docstring(text string) bool {
@@ -66,7 +70,10 @@ func (p *printer) docstring(text string) bool {
 	if strings.HasPrefix(lines[0], `"`) {
 		lines[0] = `\` + lines[0]
 	}
-	if len(lines) == 1 && !strings.HasSuffix(lines[0], `"`) {
+	if len(lines) == 1 {
+		if endsInBareQuote.MatchString(lines[0]) {
+			lines[0] += " "
+		}
 		p.line(`"""` + lines[0] + `"""`)
 		return true
 	}

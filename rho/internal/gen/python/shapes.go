@@ -106,12 +106,16 @@ func (g *generator) compositeShape(l *layout.Layout) (stem, expression string) {
 
 func (g *generator) loopShape(loop layout.Loop[layout.Move]) (stem, expression string) {
 	item, length := g.shape(loop.Body), strconv.Itoa(loop.Length)
-	if loop.Used == nil {
-		stem, expression = item+"_ARRAY"+length, call(g.use("arrays", "_Array"), item, length)
-	} else {
+	scalar, ofScalars := typeOf(loop.Body).(model.Scalar)
+	switch {
+	case loop.Used != nil:
 		stem, expression = item+"_LIST"+length, call(g.use("lists", "_List"), item, length)
+	case ofScalars && scalar != model.Bool && scalar != model.U8:
+		stem, expression = item+"_ARRAY"+length, call(g.use("number_arrays", "_Numbers"), item, length)
+	default:
+		stem, expression = item+"_ARRAY"+length, call(g.use("arrays", "_Array"), item, length)
 	}
-	if typeOf(loop.Body) == model.U8 {
+	if scalar == model.U8 {
 		expression = call(g.use("octets", "_Bytes"), expression)
 	}
 	return stem, expression

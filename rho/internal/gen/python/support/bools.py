@@ -1,6 +1,6 @@
 from typing import Any
 
-from .shape import _mismatch, _Shape
+from .shape import _MISFITS, _mismatch, _Shape
 
 # struct would take any object for a bool, and "no" for True.
 _BITS = {False: False, True: True}
@@ -15,7 +15,7 @@ class _Bool(_Shape[bool]):
     def write(self, value: Any, place: str) -> bytes:
         try:
             return b"\1" if _BITS[value] else b"\0"
-        except (KeyError, TypeError):
+        except _MISFITS:
             raise _mismatch(place, "a bool", value) from None
 
     def from_json(self, value: object, place: str) -> bool:

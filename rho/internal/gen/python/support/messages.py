@@ -1,5 +1,4 @@
 import dataclasses
-import struct
 from typing import Any, ClassVar, TypeVar
 
 from . import SCHEMA_VERSION
@@ -7,8 +6,8 @@ from .shape import _Buffer, _mismatch, _Range, _Shape, _unknown
 
 _M = TypeVar("_M", bound="_Message")
 
-# What packing raises for a number or a bool that does not fit.
-_MISFITS = (struct.error, OverflowError, TypeError, KeyError)
+# A read sets every field, so it spares the time of __init__.
+_new = object.__new__
 
 
 @dataclasses.dataclass(slots=True)
@@ -90,6 +89,8 @@ class _Message:
             return ValueError(f"{place}: wrong version byte {data[0]}; {wanted}")
         least = cls.MIN_WIRE_SIZE
         for field in cls._FIELDS:
+            if field.offset >= least > len(data):
+                break  # An extension, which is not what is lacking.
             if (end := field.offset + field.shape.size) > len(data):
                 place, least = f"{place}.{field.key}", max(least, end)
                 break

@@ -20,6 +20,16 @@ class _Nested(_Shape[_T]):
             raise self.moved(error, place) from None
         return message
 
+    def read_all(self, data: bytes, count: int, place: str) -> list[_T]:
+        items: list[_T] = []
+        from_bytes, size = self.cls.from_bytes, self.size
+        try:
+            for at in range(0, count * size, size):
+                items.append(from_bytes(data[at : at + size]))
+        except ValueError as error:
+            raise self.moved(error, f"{place}[{len(items)}]") from None
+        return items
+
     def write(self, value: Any, place: str) -> bytes:
         if not isinstance(value, self.cls):
             raise _mismatch(place, self.cls.__name__, value)

@@ -1,7 +1,7 @@
 import struct
 from typing import Any, TypeVar
 
-from .shape import _Range, _Shape, _show
+from .shape import _MISFITS, _Range, _Shape, _show
 
 _N = TypeVar("_N", bound=float)
 
@@ -19,7 +19,7 @@ class _Number(_Shape[_N]):
     def write(self, value: Any, place: str) -> bytes:
         try:
             return self.one.pack(value)
-        except (struct.error, OverflowError, TypeError):
+        except _MISFITS:
             raise self.misfit(value, place) from None
 
     def misfit(self, value: object, place: str) -> ValueError:
@@ -36,5 +36,5 @@ class _Number(_Shape[_N]):
     def write_all(self, items: Any, place: str) -> bytes:
         try:
             return struct.pack(f"<{len(items)}{self.code}", *items)
-        except (struct.error, OverflowError, TypeError):
+        except _MISFITS:
             return super().write_all(items, place)  # Finds the item at fault.

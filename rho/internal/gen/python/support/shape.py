@@ -1,11 +1,15 @@
 import abc
 import difflib
+import struct
 from collections.abc import Iterable
 from typing import Any, Generic, TypeAlias, TypeVar
 
 _T = TypeVar("_T")
 _Buffer: TypeAlias = bytes | bytearray | memoryview
 _Range: TypeAlias = tuple[float, float] | None
+
+# What packing raises for a number or a bool that does not fit.
+_MISFITS = (struct.error, OverflowError, TypeError, KeyError)
 
 
 class _Shape(abc.ABC, Generic[_T]):
