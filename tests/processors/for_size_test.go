@@ -94,6 +94,8 @@ func TestTheWalkerRunsHoweverItIsBuilt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { testKnownAnswers(t, w, p, "size", "-O3", false) })
 	}
+	// Some builds give every source to the C++ compiler.
+	w.run(t, processors["gcc"].compile(true, "-fsyntax-only", "size/pump/v4/protocol.c")...)
 }
 
 func TestTablesTakeNoRAMOnAVR(t *testing.T) {

@@ -51,7 +51,7 @@ enum {
 #endif
 
 /* The linker keeps one copy of the walker, and of a table that several libraries have. Each name ends with a hash of its text. */
-#ifdef __ELF__
+#if defined(__ELF__) && !defined(__cplusplus)
 #define rho_linkage_for_shared() __attribute__((__weak__, __visibility__("hidden")))
 #else
 #define rho_linkage_for_shared() static

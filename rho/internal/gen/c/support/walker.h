@@ -1,3 +1,5 @@
+#include <stdbool.h>
+
 /* A read is two passes, so that bad bytes change nothing. */
 enum { rho_pass_for_check, rho_pass_for_read, rho_pass_for_write };
 
@@ -152,11 +154,11 @@ __attribute__((__noinline__)) static size_t rho_write_for_table(const void *mess
     return rho_walk_for_HASH(message, out, capacity, table, levels, rho_pass_for_write);
 }
 
-__attribute__((__noinline__)) static _Bool rho_read_for_table(const uint8_t *in, size_t length, void *message, const uint8_t *table)
+__attribute__((__noinline__)) static bool rho_read_for_table(const uint8_t *in, size_t length, void *message, const uint8_t *table)
 {
     rho_level_for_walk levels[rho_depth_for_tables];
     for (int pass = rho_pass_for_check; pass <= rho_pass_for_read; pass++) {
-        if (rho_walk_for_HASH(in, message, length, table, levels, pass) == 0) return 0;
+        if (rho_walk_for_HASH(in, message, length, table, levels, pass) == 0) return false;
     }
-    return 1;
+    return true;
 }
