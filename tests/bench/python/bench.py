@@ -1,6 +1,6 @@
 """Times generated Python beside protobuf's upb, taking turns, and prints how many times as fast it is.
 
-`tests/bench/run python` generates both and runs this. With --check it runs each case once.
+`tests/bench/run python` generates both and runs this.
 """
 
 import random
@@ -75,7 +75,7 @@ class Codec:
 
 def report(title, timers):
     """The least of many short turns is what a busy machine disturbs least."""
-    turns, calls = (1, 1) if "--check" in sys.argv else (300, 200)
+    turns, calls = 300, 200
     times = [[timer.timeit(calls) / calls * 1e9 for timer in timers] for _ in range(turns)]
     ours, theirs = map(min, zip(*times, strict=True))
     print(f"{title:<40}{ours:>8.0f}{theirs:>8.0f}{theirs / ours:>8.2f}")

@@ -35,7 +35,7 @@ func (g *generator) codecOf(m *model.Message) (c codec) {
 			c.targets, c.packed = append(c.targets, "version"), append(c.packed, strconv.Itoa(int(move.Message.Version())))
 		case layout.Zeros:
 			fmt.Fprintf(&format, "%dx", move.Size)
-		default:
+		case layout.Number, layout.Text, layout.Call:
 			name := fieldName(m, fieldOf(move))
 			code, packed := g.packing(m, move, "self."+name)
 			target := "message." + name
@@ -45,6 +45,8 @@ func (g *generator) codecOf(m *model.Message) (c codec) {
 			}
 			format.WriteString(code)
 			c.targets, c.packed = append(c.targets, target), append(c.packed, packed)
+		default:
+			panic(model.Unknown(move))
 		}
 	}
 	packer := g.define(stemOf(m)+"_STRUCT", call("struct.Struct", quote("<"+format.String())))

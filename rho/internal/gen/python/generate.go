@@ -42,15 +42,12 @@ func generate(p *plan.Plan) ([][]byte, error) {
 		private: maps.Clone(supportNames()), shapes: map[model.Type]string{}, members: map[*model.Enum]string{},
 	}
 	for _, t := range plan.InnerFirstWithin(plan.Types(p.Declarations), p.Owns) {
-		switch t := t.(type) {
-		case *model.Enum:
-			g.printEnum(t)
-		case *model.Union:
-			g.printUnion(t)
-		case *model.Message:
-			g.printMessage(t)
-		default:
-			panic(model.Unknown(t))
+		if enum, ok := t.(*model.Enum); ok {
+			g.printEnum(enum)
+		} else if union, ok := t.(*model.Union); ok {
+			g.printUnion(union)
+		} else {
+			g.printMessage(t.(*model.Message))
 		}
 		g.endBlock()
 	}

@@ -81,6 +81,9 @@ func fieldOf(move layout.Move) *model.Field {
 	switch move.(type) {
 	case layout.Version, layout.Zeros:
 		return nil
+	case layout.Number, layout.Text, layout.Call:
+		return layout.PlaceOf(move).Field
+	default:
+		panic(model.Unknown(move))
 	}
-	return layout.PlaceOf(move).Field
 }

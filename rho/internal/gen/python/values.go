@@ -9,80 +9,61 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
-// annotation returns the Python type of a schema's.
-func (g *generator) annotation(t model.Type) string {
+// pythonType is a schema's type as a field has it.
+type pythonType struct {
+	annotation string
+	// zero is the value of a field with no default. If it is mutable, each message needs its own.
+	zero    string
+	mutable bool
+}
+
+func (g *generator) pythonType(t model.Type) pythonType {
 	switch t := t.(type) {
 	case model.Scalar:
 		if t == model.Bool {
-			return "bool"
+			return pythonType{annotation: "bool", zero: "False"}
 		} else if t.IsFloat() {
-			return "float"
+			return pythonType{annotation: "float", zero: "0.0"}
 		}
-		return "int"
+		return pythonType{annotation: "int", zero: "0"}
 	case model.Text:
-		return "str"
+		return pythonType{annotation: "str", zero: `""`}
 	case model.Array:
-		return g.sequenceOf(t.Elem)
+		if t.Elem == model.U8 {
+			return pythonType{annotation: "bytes", zero: fmt.Sprintf(`b"\0" * %d`, t.Length)}
+		}
+		item, format := g.pythonType(t.Elem), "[%s] * %d"
+		if item.mutable {
+			format = "[%s for _ in range(%d)]"
+		}
+		return pythonType{"list[" + item.annotation + "]", fmt.Sprintf(format, item.zero, t.Length), true}
 	case model.List:
-		return g.sequenceOf(t.Elem)
+		if t.Elem == model.U8 {
+			return pythonType{annotation: "bytes", zero: `b""`}
+		}
+		return pythonType{"list[" + g.annotation(t.Elem) + "]", "[]", true}
 	case model.Optional:
-		return g.annotation(t.Elem) + " | None"
+		return pythonType{annotation: g.annotation(t.Elem) + " | None", zero: "None"}
 	case *model.Enum:
-		return g.classRef(t)
+		return pythonType{annotation: g.classRef(t), zero: g.enumLiteral(t, 0)}
 	case *model.Message:
-		return g.classRef(t)
+		return pythonType{g.classRef(t), call(g.classRef(t)), true}
 	case *model.Union:
-		return g.classRef(t) + "." + oneOf + " | None"
+		return pythonType{annotation: g.classRef(t) + "." + oneOf + " | None", zero: "None"}
 	default:
 		panic(model.Unknown(t))
 	}
 }
 
-func (g *generator) sequenceOf(item model.Type) string {
-	if item == model.U8 {
-		return "bytes"
-	}
-	return "list[" + g.annotation(item) + "]"
-}
+func (g *generator) annotation(t model.Type) string { return g.pythonType(t).annotation }
 
-// initial returns an expression for the value that a field starts with. If it is mutable, each message needs its own.
+// initial returns an expression for the value that a field starts with, and whether that is mutable.
 func (g *generator) initial(field *model.Field) (expression string, mutable bool) {
 	if field.Default() != nil {
 		return g.literal(field.Type, field.Default()), false
 	}
-	return g.zero(field.Type)
-}
-
-// zero is initial for a field with no default.
-func (g *generator) zero(t model.Type) (expression string, mutable bool) {
-	switch t := t.(type) {
-	case model.Scalar:
-		return map[string]string{"bool": "False", "float": "0.0", "int": "0"}[g.annotation(t)], false
-	case model.Text:
-		return `""`, false
-	case *model.Enum:
-		return g.literal(t, int64(0)), false
-	case model.Optional, *model.Union:
-		return "None", false
-	case *model.Message:
-		return g.classRef(t) + "()", true
-	case model.List:
-		if t.Elem == model.U8 {
-			return `b""`, false
-		}
-		return "[]", true
-	case model.Array:
-		if t.Elem == model.U8 {
-			return fmt.Sprintf(`b"\0" * %d`, t.Length), false
-		}
-		item, mutable := g.zero(t.Elem)
-		if mutable {
-			return fmt.Sprintf("[%s for _ in range(%d)]", item, t.Length), true
-		}
-		return fmt.Sprintf("[%s] * %d", item, t.Length), true
-	default:
-		panic(model.Unknown(t))
-	}
+	t := g.pythonType(field.Type)
+	return t.zero, t.mutable
 }
 
 // literal returns a constant, a default or an end of a range.
