@@ -67,13 +67,15 @@ func (s *stepper) addMessage(l *layout.Layout) {
 			s.add("version", int(move.Message.Version()))
 		case layout.Zeros:
 			s.add("reserved", move.Size)
-		default:
+		case layout.Number, layout.Text, layout.Call:
 			field := layout.PlaceOf(move).Field
 			if field.IsExtension() {
 				s.add("extension", field.Type.WireSize())
 			}
 			s.addValue(value{}, move)
 			s.note(field)
+		default:
+			panic(model.Unknown(move))
 		}
 	}
 }
@@ -194,4 +196,44 @@ func (s *stepper) call(callee *table) {
 		s.indexes[callee], s.callees = index, append(s.callees, callee)
 	}
 	s.add("call", index)
+}
+
+// structSize returns the bytes of a packed struct that the steps pass over. For an aligned one it returns no less than its size.
+func (s *stepper) structSize() int64 {
+	// A step of padding holds no more than this, and a struct ends with less.
+	const mostPadding = 15
+	var size, room int64
+	if settingsOf(s.Library).aligned {
+		size = mostPadding
+	}
+	slots := int64(1)
+	item := func(bytes int64) { size, room, slots = size+slots*bytes, max(room, bytes), 1 }
+	isUnion := false
+	for _, step := range s.steps {
+		switch step.op {
+		case "padding":
+			size += mostPadding
+		case "tag":
+			size, isUnion = size+model.TagSize, true
+		case "option":
+			size += model.PresenceSize
+		case "list":
+			size, slots = size+model.CountSize, step.n
+		case "array":
+			slots = step.n
+		case "arm":
+			slots = 0
+		case "copy", "bools":
+			item(step.n)
+		case "text":
+			item(step.n + 1)
+		case "call":
+			item(s.callees[step.n].structSize)
+		}
+	}
+	if isUnion {
+		size += room
+	}
+	// C has no empty structs.
+	return max(size, 1)
 }

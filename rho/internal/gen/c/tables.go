@@ -16,7 +16,8 @@ type table struct {
 	// address is the expression for its first byte.
 	address string
 	// depth counts the levels that the walker needs for it.
-	depth int
+	depth      int
+	structSize int64
 }
 
 // tabulator prints the codec that is made for size. A table is printed when it is first needed, ahead of
@@ -28,7 +29,6 @@ type tabulator struct {
 	hash   string
 	byType map[model.Composite]*table
 	byName map[string]*table
-	sizes  map[model.Composite]int64
 	depth  int
 }
 
@@ -36,7 +36,7 @@ func newTabulator(c *codec) *tabulator {
 	walker := slices.Concat(supportText("steps"), []byte("\n"), supportText("walker"))
 	return &tabulator{
 		codec: c, walker: walker, hash: strings.ToLower(fingerprint(walker)),
-		byType: map[model.Composite]*table{}, byName: map[string]*table{}, sizes: map[model.Composite]int64{},
+		byType: map[model.Composite]*table{}, byName: map[string]*table{},
 	}
 }
 
@@ -86,16 +86,16 @@ func (t *tabulator) newStepper(owner model.Composite) *stepper {
 func (t *tabulator) tableOf(declared model.Composite) *table {
 	if t.byType[declared] == nil {
 		s, l := t.newStepper(declared), layout.Of(declared)
-		s.addSizes(declared, "sizeof("+t.typeName(declared)+")")
+		onWire := step{op: "size", n: int64(declared.WireSize())}
 		if len(l.Extensions) > 0 {
-			s.steps[0].op = "extension"
+			onWire.op = "extension"
 		}
 		if _, isMessage := declared.(*model.Message); isMessage {
 			s.addMessage(l)
 		} else {
 			s.addParts(value{}, l.Moves)
 		}
-		t.byType[declared] = s.finish(t.symbol(declared, t.typeName(declared)))
+		t.byType[declared] = s.finish(t.symbol(declared, t.typeName(declared)), onWire, "sizeof("+t.typeName(declared)+")")
 	}
 	return t.byType[declared]
 }
@@ -107,61 +107,14 @@ func (t *tabulator) tableOfPart(owner model.Composite, in value, move layout.Mov
 		stem = t.symbol(owner, t.typeName(owner))
 		size = fmt.Sprintf("rho_size_for_member(%s, %s)", t.typeName(owner), in.part(layout.PlaceOf(move)).code)
 	}
-	s.addSizes(of, size)
 	s.addValue(in, move)
-	return s.finish(stem)
+	return s.finish(stem, step{op: "size", n: int64(of.WireSize())}, size)
 }
 
-// addSizes adds the two numbers that begin a table.
-func (s *stepper) addSizes(of model.Type, inStruct string) {
-	s.steps = append(s.steps, step{op: "size", n: int64(of.WireSize())}, step{op: "size", n: s.structSize(of), expression: inStruct})
-}
-
-// structSize returns the size of a type in a packed struct. For an aligned one it returns no less than the size.
-func (t *tabulator) structSize(of model.Type) int64 {
-	var padding int64
-	if settingsOf(t.Library).aligned {
-		padding = 7
-	}
-	switch of := of.(type) {
-	case model.Scalar, *model.Enum:
-		return int64(of.WireSize())
-	case model.Text:
-		return int64(of.Length) + 1
-	case model.Array:
-		return int64(of.Length) * t.structSize(of.Elem)
-	case model.List:
-		return model.CountSize + padding + int64(of.Bound)*t.structSize(of.Elem)
-	case model.Optional:
-		return model.PresenceSize + padding + t.structSize(of.Elem)
-	case *model.Message:
-		if t.sizes[of] == 0 {
-			var size int64
-			for _, field := range of.Fields {
-				size += t.structSize(field.Type) + padding
-			}
-			t.sizes[of] = max(size, 1)
-		}
-		return t.sizes[of]
-	case *model.Union:
-		if t.sizes[of] == 0 {
-			var room int64
-			if of.Reserved > 0 {
-				room = int64(of.WireSize() - model.TagSize)
-			}
-			for _, arm := range of.Arms {
-				room = max(room, t.structSize(arm.Type))
-			}
-			t.sizes[of] = model.TagSize + 2*padding + room
-		}
-		return t.sizes[of]
-	default:
-		panic(model.Unknown(of))
-	}
-}
-
-// finish prints the table, unless one with the same text has been.
-func (s *stepper) finish(stem string) *table {
+// finish prints the table, unless one with the same text has been. It begins with the type's
+// size on the wire and in its struct, which the compiler gives if there is an expression for it.
+func (s *stepper) finish(stem string, onWire step, sizeExpression string) *table {
+	inStruct := step{op: "size", n: s.structSize(), expression: sizeExpression}
 	s.add("end", 0)
 	body, size, swaps, depth := newPrinter(), 0, 0, 1
 	body.Openf("{")
@@ -173,7 +126,7 @@ func (s *stepper) finish(stem string) *table {
 		}
 		body.Middlef("}, {")
 	}
-	for _, step := range s.steps {
+	for _, step := range slices.Concat([]step{onWire, inStruct}, s.steps) {
 		if size += step.size(); step.swaps() {
 			swaps++
 		}
@@ -196,7 +149,7 @@ func (s *stepper) finish(stem string) *table {
 			declaration = fmt.Sprintf("struct { const uint8_t *next[%d]; uint8_t code[%d + rho_room_for_swaps(%d)]; } %s", len(s.callees), size, swaps, name)
 		}
 		s.printed.Add(fmt.Appendf(nil, "\nrho_storage_for_table() %s = %s", declaration, body.Bytes()))
-		s.byName[name], s.depth = &table{address, depth}, max(s.depth, depth)
+		s.byName[name], s.depth = &table{address, depth, inStruct.n}, max(s.depth, depth)
 	}
 	return s.byName[name]
 }
