@@ -20,6 +20,8 @@ type kind struct {
 	attrs []string
 	// files are what its back end generates.
 	files []string
+	// bzl is the file that has the rule, if that is not defs.bzl.
+	bzl string
 }
 
 var (
@@ -39,7 +41,7 @@ var (
 		cKind,
 		goKind,
 		{language: "rho", files: []string{"protocol.rho"}},
-		{language: "python", files: []string{"protocol.py"}},
+		{rule: "rho_py_library", bzl: "python.bzl", suffix: "_py_rho", language: "python", attrs: []string{"schemas"}, files: []string{"protocol.py"}},
 		{language: "ts", files: []string{"protocol.ts"}},
 	}
 
@@ -78,12 +80,21 @@ func (*rhoLanguage) Kinds() map[string]rule.KindInfo {
 func (l *rhoLanguage) ApparentLoads(apparentName func(module string) string) []rule.LoadInfo {
 	l.symbols = slices.Repeat([]string{schemaKind.rule}, len(allKinds))
 	l.manageLoads(kinds)
-	return []rule.LoadInfo{{Name: "@" + cmp.Or(apparentName("rules_rho"), "rules_rho") + "//rho:defs.bzl", Symbols: l.symbols}}
+	folder := "@" + cmp.Or(apparentName("rules_rho"), "rules_rho") + "//rho:"
+	loads := []rule.LoadInfo{{Name: folder + "defs.bzl", Symbols: l.symbols}}
+	for _, k := range kinds {
+		if k.bzl != "" {
+			loads = append(loads, rule.LoadInfo{Name: folder + k.bzl, Symbols: []string{k.rule}})
+		}
+	}
+	return loads
 }
 
 func (l *rhoLanguage) manageLoads(managed []*kind) {
 	for i := range min(len(managed), len(l.symbols)) {
-		l.symbols[i] = managed[i].rule
+		if managed[i].bzl == "" {
+			l.symbols[i] = managed[i].rule
+		}
 	}
 }
 

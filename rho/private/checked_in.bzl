@@ -29,7 +29,7 @@ def rho_checked_in(name, library, directory = ".", **kwargs):
 
     Args:
       name: The test's name.
-      library: A `rho_c_library`, `rho_go_library` or `rho_generate`.
+      library: A `rho_c_library`, `rho_go_library`, `rho_py_library` or `rho_generate`.
       directory: Where the copy goes: this package's folder, or one below it that has no BUILD file.
       **kwargs: Common attributes of tests.
     """

@@ -60,16 +60,16 @@ rho_generate = rule(
     doc = """Generates the files for one target language, and compiles nothing.
 
 The outputs, each also a label of its own, are `NAME/protocol.h`, `.c`, `NAME/protocol_bus.h` and `.c` for C,
-`NAME/protocol.go`, or `NAME/protocol.rho`. They hold `schemas`, which share one namespace, and the files of that
+or `NAME/protocol.go`, `.py`, `.rho` or `.ts`. They hold `schemas`, which share one namespace, and the files of that
 namespace that those include and `deps` do not hold. Rho needs no `deps`, as its module holds other namespaces too.
 """,
     implementation = _rho_generate_impl,
     attrs = SCHEMAS_ATTRS | _OPTIONS | {
         "deps": attr.label_list(
-            doc = "For C and Go: the `rho_c_library` or `rho_go_library` targets for included files of other namespaces.",
+            doc = "The libraries or `rho_generate` targets of the same language for included files of other namespaces.",
             aspects = [libraries_aspect],
         ),
-        "target": attr.string(doc = "`c`, `go` or `rho`.", mandatory = True, values = BACK_ENDS.keys()),
+        "target": attr.string(doc = "`c`, `go`, `python`, `rho` or `ts`.", mandatory = True, values = BACK_ENDS.keys()),
     },
     outputs = lambda target: {name: "%{name}/" + name for name in (BACK_ENDS[target].files if target in BACK_ENDS else [])},
     toolchains = [TOOLCHAIN_TYPE],

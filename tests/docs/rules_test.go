@@ -31,7 +31,7 @@ const (
 func TestRulesReferenceFollowsTheDocstrings(t *testing.T) {
 	var text strings.Builder
 	text.WriteString(preamble)
-	for _, label := range []string{"//rho:defs.bzl", "//rho/mcu:defs.bzl", "//rho/mcu:extensions.bzl"} {
+	for _, label := range []string{"//rho:defs.bzl", "//rho:python.bzl", "//rho/mcu:defs.bzl", "//rho/mcu:extensions.bzl"} {
 		fmt.Fprintf(&text, "\n## `@rules_rho%s`\n", label)
 		file := parse(t, label)
 		for _, statement := range file.Stmt {

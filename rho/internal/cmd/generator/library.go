@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -118,18 +119,18 @@ func planLibraries(b *backend.BackEnd, r *request, s *sources) (*plan.Library, [
 			files[0].Path, files[0].Namespace.Name, files[i].Path, files[i].Namespace.Name)
 	}
 	if b.Linking != nil {
-		err = checkSupplied(files, owned, own.Target, s)
+		err = checkSupplied(files, owned, cmp.Or(b.Linking.Rules, "rho_"+b.Name+"_library"), s)
 	}
 	return own.planned(b, files), others, err
 }
 
-func checkSupplied(files []*schema.File, owned owners, target string, s *sources) error {
+func checkSupplied(files []*schema.File, owned owners, rules string, s *sources) error {
 	var missing []error
 	named := map[*schemaTarget]bool{}
 	for _, file := range plan.Reach(files) {
 		if holder := s.holders[file.Path][0]; owned[file] == nil && !named[holder] {
 			named[holder] = true
-			missing = append(missing, fmt.Errorf("no dependency generates %s; add the rho_%s_library of %s to deps", file.Path, target, holder.Label))
+			missing = append(missing, fmt.Errorf("no dependency generates %s; add the %s of %s to deps", file.Path, rules, holder.Label))
 		}
 	}
 	return errors.Join(missing...)

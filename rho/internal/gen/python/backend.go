@@ -21,6 +21,7 @@ var BackEnd = &backend.BackEnd{
 	Linking: &backend.Linking{
 		Reference:       func(_, folder string) string { return strings.TrimPrefix(folder+"/"+moduleFile, "/") },
 		ReservedFolders: folderWords,
+		Rules:           "rho_py_library or rho_generate",
 	},
 	Declare:  backend.EachAlone(declareNames),
 	Generate: generate,

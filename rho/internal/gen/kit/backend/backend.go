@@ -61,6 +61,8 @@ type Linking struct {
 	NeedsImportPrefix bool
 	// ReservedFolders holds the names that a namespace's folder cannot have.
 	ReservedFolders naming.Words
+	// Rules names the Bazel rules that make a library to depend on, if that is not rho_NAME_library.
+	Rules string
 	// CheckReference, if set, refuses a reference that a rule was given. One that others may depend on is needed.
 	CheckReference func(reference string, needed bool) error
 }
