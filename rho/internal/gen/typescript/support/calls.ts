@@ -1,6 +1,7 @@
 import { rhoMessage, type RhoBytes, type RhoMessage } from "./codec.js";
-import { rhoDescribe, RhoError } from "./errors.js";
+import { rhoDescribe, RhoError, rhoPrintable } from "./errors.js";
 import { rhoFromBase64 } from "./json_read.js";
+import { RhoDigits, rhoParseJSON } from "./json_text.js";
 import type { RhoMessageShape, RhoWire } from "./layout.js";
 
 /** A call that got no response: the gateway or the node refused it, or could not be reached. */
@@ -92,11 +93,14 @@ export function rhoValidRequest<T>(codec: RhoMessage<T>, request: unknown): T {
       throw new RhoError("value", `${codec.layout.name}.${name}`, "the field is missing, and has no default");
     }
   }
+  // A misspelt field would otherwise take its default.
+  const stray = Object.keys(request ?? {}).find((key) => !Object.prototype.hasOwnProperty.call(value, key));
+  if (stray !== undefined) throw new RhoError("value", codec.layout.name, `there is no field ${rhoDescribe(stray)}`);
   codec.validate(value);
   return value;
 }
 
-function rhoRouteOf(fullName: string): string {
+export function rhoRouteOf(fullName: string): string {
   return fullName.slice(fullName.lastIndexOf(".") + 1);
 }
 
@@ -133,9 +137,9 @@ async function rhoOverNetwork<T>(rpc: string, { signal }: RhoCallOptions, step: 
 
 // The body is a failure's JSON. One within a stream has no answer of its own, and holds its status.
 export function rhoRefusal<Failed>(rpc: RhoRoute<Failed>, body: Uint8Array, answer?: Response): RhoCallError {
-  const json = (rhoAttempt((): unknown => JSON.parse(new TextDecoder().decode(body))) ?? {}) as Record<string, unknown>;
-  const { error, wire, detail, status: stated } = json;
-  const status = answer?.status ?? (typeof stated === "number" ? stated : 502);
+  const json = rhoAttempt(() => rhoParseJSON(new TextDecoder().decode(body), rpc.name));
+  const [error, wire, detail, stated] = ["error", "wire", "detail", "status"].map((key): unknown => (json instanceof Map ? json.get(key) : undefined));
+  const status = answer?.status ?? (stated instanceof RhoDigits ? Number(stated.text) : 502);
   const statusLine = answer ? rhoStatusLine(answer) : `HTTP ${status}`;
   const isOurs = typeof error === "string" && error !== "";
   let failure: Failed | undefined;
@@ -144,7 +148,7 @@ export function rhoRefusal<Failed>(rpc: RhoRoute<Failed>, body: Uint8Array, answ
     const bytes = typeof wire === "string" ? rhoFromBase64(wire) : undefined;
     failure = rhoAttempt(() => rpc.error?.decode(Uint8Array.from(bytes ?? []))) ?? rhoAttempt(() => rpc.error?.fromJSON(detail));
   }
-  return new RhoCallError(rpc.name, status, isOurs ? `${statusLine}: ${error}` : statusLine, failure);
+  return new RhoCallError(rpc.name, status, isOurs ? `${statusLine}: ${rhoPrintable(error)}` : statusLine, failure);
 }
 
 function rhoAttempt<T>(read: () => T): T | undefined {

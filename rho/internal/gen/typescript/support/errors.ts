@@ -36,6 +36,11 @@ export function rhoIsFault(error: unknown): error is RhoFault {
   return error instanceof Error && "rhoOffset" in error;
 }
 
+// Text from outside must not act on a terminal.
+export function rhoPrintable(text: string): string {
+  return text.replace(/\p{Cc}/gu, "\ufffd");
+}
+
 export function rhoExpected(wanted: string, found: unknown): string {
   return `expected ${wanted}, found ${rhoDescribe(found)}`;
 }
@@ -43,7 +48,7 @@ export function rhoExpected(wanted: string, found: unknown): string {
 export function rhoDescribe(value: unknown): string {
   switch (typeof value) {
     case "string":
-      return JSON.stringify(value.slice(0, 80));
+      return rhoPrintable(JSON.stringify(value.slice(0, 80)));
     case "bigint":
       return `${value.toString().slice(0, 80)}n`;
     case "function":

@@ -57,7 +57,7 @@ function rhoIntegerFromJSON(scalar: RhoScalar, json: unknown, path: string): num
       throw new RhoError("json", path, `${json} is beyond 2^53, so JSON.parse may have rounded it; give it as a string, or give the text to parse`);
     }
     value = BigInt(json);
-  } else if (wide && typeof json === "string" && (scalar === "i64" ? /^[+-]?\d+$/ : /^-?\d+$/).test(json)) {
+  } else if (wide && typeof json === "string" && (scalar === "i64" ? /^[+-]?\d+$/ : /^(\d+|-0)$/).test(json)) {
     value = rhoWholeNumber(json);
   }
   if (value === undefined) throw rhoMismatch(path, `an integer that fits ${scalar}`, json);

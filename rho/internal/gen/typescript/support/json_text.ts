@@ -1,4 +1,4 @@
-import { RhoError } from "./errors.js";
+import { RhoError, rhoPrintable } from "./errors.js";
 
 // A number of JSON text, with all of its digits.
 export class RhoDigits {
@@ -18,7 +18,7 @@ export function rhoParseJSON(text: string, path: string): unknown {
     text = text.replace(/^\ufeff/, "");
     JSON.parse(text);
   } catch (error) {
-    throw new RhoError("json", path, `bad JSON: ${(error as Error).message}`);
+    throw new RhoError("json", path, `bad JSON: ${rhoPrintable((error as Error).message)}`);
   }
   const top: unknown[] = [];
   const open: (unknown[] | Map<unknown, unknown>)[] = [top];

@@ -1,9 +1,9 @@
 import {
-  RhoCallError, rhoCheckType, rhoFetch, rhoPieces, rhoRefusal, rhoResponse, rhoValidRequest, rhoWireType,
+  RhoCallError, rhoCheckType, rhoFetch, rhoPieces, rhoRefusal, rhoResponse, rhoRouteOf, rhoValidRequest, rhoWireType,
   type RhoCallOptions, type RhoGateway, type RhoRoute, type RhoRPC,
 } from "./calls.js";
 import type { RhoBytes, RhoMessage } from "./codec.js";
-import type { RhoError } from "./errors.js";
+import { RhoError, rhoExpected } from "./errors.js";
 import { rhoGetU32, rhoGetU64 } from "./numbers.js";
 
 /** What a stream of events may be given. */
@@ -62,8 +62,11 @@ export async function rhoUpload<Asked, Answered, Failed>(
   const wire = rpc.request.encode(rhoValidRequest(rpc.request, request));
   const digits = btoa(Array.from(wire, (byte) => String.fromCharCode(byte)).join(""));
   const query = `?wire=${digits.replace(/\+/g, "-").replace(/\//g, "_").replace(/=/g, "")}`;
+  // fetch would turn anything else into text, and send that.
+  const kind = ArrayBuffer.isView(body) ? "ArrayBuffer" : /^\[object (Blob|File|ArrayBuffer|ReadableStream)]$/.exec(Object.prototype.toString.call(body))?.[1];
+  if (!kind) throw new RhoError("value", rhoRouteOf(rpc.name), rhoExpected("a Blob, bytes or a ReadableStream to upload", body));
   // To be ready for a redirect, Node would keep a copy of all that a stream gave.
-  const streaming = typeof body === "object" && "getReader" in body ? { duplex: "half" as const, redirect: "error" as const } : {};
+  const streaming = kind === "ReadableStream" ? { duplex: "half" as const, redirect: "error" as const } : {};
   const init = { method: "POST", body: body as Blob, headers: { "Content-Type": rhoWireType, Accept: rhoWireType }, ...streaming };
   return rhoResponse(rpc, await rhoFetch(gateway, rpc, query, init, options), options);
 }
