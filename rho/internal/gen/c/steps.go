@@ -3,6 +3,7 @@ package c
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -234,6 +235,6 @@ func (s *stepper) structSize() int64 {
 	if isUnion {
 		size += room
 	}
-	// C has no empty structs.
-	return max(size, 1)
+	// C has no empty structs, and the estimate for a deep one may pass what a step can hold.
+	return min(max(size, 1), math.MaxUint32)
 }
