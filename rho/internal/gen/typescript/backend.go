@@ -23,7 +23,10 @@ var BackEnd = &backend.BackEnd{
 		Choices: []string{"js", "ts", "none"}, Default: "js",
 	}},
 	Reserved: reservedMembers,
-	Linking:  &backend.Linking{Reference: func(_, folder string) string { return path.Join(folder, fileName) }},
+	Linking: &backend.Linking{
+		Reference: func(_, folder string) string { return path.Join(folder, fileName) },
+		Rules:     "rho_generate",
+	},
 
 	Configure: func(options map[string]string, _ string) any {
 		if options["import_extension"] == "none" {

@@ -73,7 +73,9 @@ func (g *generator) printMessage(message *model.Message) {
 
 	g.out.Openf("read(bytes, at) {")
 	g.out.Linef("%s;", g.call("rhoCheckVersion", "bytes, at, %d", message.Version()))
-	g.printEach("return {", "};", fields, func(value layout.Move) string { return memberName(fieldOf(value)) + ": " + g.read(value, emit.Offset{}) })
+	g.printEach("return {", "};", fields, func(value layout.Move) string {
+		return memberName(fieldOf(value)) + ": " + g.read(value, emit.Offset{})
+	})
 	g.out.Closef("},")
 
 	g.out.Openf("write(bytes, at, value) {")
