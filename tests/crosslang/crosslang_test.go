@@ -69,6 +69,7 @@ func TestRandomSchemas(t *testing.T) {
 			t.Run("GoLint", b.testGoLint)
 			t.Run("Rho", b.testRho)
 			t.Run("Python", b.testPython)
+			t.Run("TypeScript", b.testTypeScript)
 			t.Run("dynamic", func(t *testing.T) { check(t, b.trials, b.dynamicAnswers(t), namesThePath) })
 			t.Run("format", b.testFormat)
 		})

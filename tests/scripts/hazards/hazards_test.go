@@ -33,7 +33,7 @@ func TestHazards(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"generate": generate, "check-c": checkC, "run-c": runC, "check-go": checkGo, "check-rho": checkRho,
-			"check-python": checkPython(t),
+			"check-python": checkPython(t), "check-ts": checkTypeScript(t),
 		},
 	})
 }
