@@ -15,6 +15,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -804,6 +805,13 @@ func RegisterMotorService(mux *http.ServeMux, prefix string, service MotorServic
 	mux.Handle(rhoRoute(prefix, "Calibrate"), CalibrateHandler(service.Calibrate))
 }
 
+// ServeMotor serves each rpc on every link that has the mux.
+func ServeMotor(mux LinkMux, service MotorService) {
+	rhoServeCall(mux.HandleCall, rhoRPCSetSpeed, service.SetSpeed)
+	rhoServeCall(mux.HandleCall, rhoRPCStop, service.Stop)
+	rhoServeCall(mux.HandleCall, rhoRPCCalibrate, service.Calibrate)
+}
+
 // NewMotorHTTPClient calls the service at baseURL, which ends with its prefix.
 // A nil client is http.DefaultClient.
 func NewMotorHTTPClient(client *http.Client, baseURL string) MotorService {
@@ -845,6 +853,12 @@ func RegisterMaintenanceService(mux *http.ServeMux, prefix string, service Maint
 	mux.Handle(rhoRoute(prefix, "Diagnose"), DiagnoseHandler(service.Diagnose))
 }
 
+// ServeMaintenance serves each rpc on every link that has the mux.
+func ServeMaintenance(mux LinkMux, service MaintenanceService) {
+	rhoServeCall(mux.HandleCall, rhoRPCSetRamp, service.SetRamp)
+	rhoServeCall(mux.HandleCall, rhoRPCDiagnose, service.Diagnose)
+}
+
 // NewMaintenanceHTTPClient calls the service at baseURL, which ends with its prefix.
 // A nil client is http.DefaultClient.
 func NewMaintenanceHTTPClient(client *http.Client, baseURL string) MaintenanceService {
@@ -865,6 +879,11 @@ func (c rhoClientMaintenance) SetRamp(ctx context.Context, request SetRampReques
 
 func (c rhoClientMaintenance) Diagnose(ctx context.Context, request DiagnoseRequest) (DiagnoseResponse, error) {
 	return rhoCall[DiagnoseResponse](ctx, c.transport, rhoRPCDiagnose, &request)
+}
+
+// PublishTelemetry sends the message once, with no answer. It checks any ranges first, and on a channel the layout.
+func PublishTelemetry(ctx context.Context, link LinkCaller, message Telemetry) error {
+	return rhoPublish(ctx, link, rhoTopicTelemetry, &message)
 }
 
 var rhoShapeMessageId = rhoShape{kind: rhoSigned, name: "MessageId", size: 4, members: []rhoMember{
@@ -993,6 +1012,7 @@ var rhoRPCSetSpeed = rhoRPC{
 	responseID:   SetSpeedResponseEventID,
 	responseSize: 3,
 	bodyLimit:    16910,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.SetSpeed", SetSpeedRequestEventID},
 	failure:      func() rhoFailure { return new(SetSpeedError) },
 }
 
@@ -1002,6 +1022,7 @@ var rhoRPCStop = rhoRPC{
 	responseID:   StopResponseEventID,
 	responseSize: 5,
 	bodyLimit:    16647,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.Stop", StopRequestEventID},
 }
 
 var rhoRPCCalibrate = rhoRPC{
@@ -1010,6 +1031,7 @@ var rhoRPCCalibrate = rhoRPC{
 	responseID:   CalibrateResponseEventID,
 	responseSize: 1,
 	bodyLimit:    16512,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.Calibrate", CalibrateRequestEventID},
 }
 
 var rhoRPCSetRamp = rhoRPC{
@@ -1018,6 +1040,7 @@ var rhoRPCSetRamp = rhoRPC{
 	responseID:   SetRampResponseEventID,
 	responseSize: 1,
 	bodyLimit:    16644,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.SetRamp", SetRampRequestEventID},
 	validate:     func(request rhoValue) error { return request.(*SetRampRequest).Validate() },
 }
 
@@ -1027,7 +1050,24 @@ var rhoRPCDiagnose = rhoRPC{
 	responseID:   DiagnoseResponseEventID,
 	responseSize: 7,
 	bodyLimit:    17340,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.Diagnose", DiagnoseRequestEventID},
 }
+
+// LinkMux serves on a link. A *Mux of the package
+// github.com/rules-rho/rules_rho/rho/link is one.
+type LinkMux interface {
+	HandleCall(layout *string, name string, requestID, responseID uint16, handler func(ctx context.Context, request []byte) ([]byte, error))
+}
+
+var rhoTopicTelemetry = rhoRPC{
+	name:      "Telemetry",
+	requestID: TelemetryEventID,
+	bodyLimit: 16384,
+	layout:    rhoLayout{&rhoDescription, "motor.v1.Telemetry", TelemetryEventID},
+}
+
+// rhoDescription has the layouts that a channel compares with its peer's. The link caches by its address.
+var rhoDescription = "\x01\x9f\x03\x00\bmotor.v1\x01\x01\x05Phase\x06\x03\aSTOPPED\x00\aRAMPING\x02\x06STEADY\x02\x03\tTelemetry\x03\x00\x02\x00\x04\tuptime_ms\v\x02\x02ms\ntarget_rpm\t\x02\x03rpm\x03rpm\t\x02\x03rpm\x05phase\x1e\x04\x06.[\x00\x01\x03rpm\t\x02\x03rpm\x04\x06/[\x00\x01\fprevious_rpm\t\x02\x03rpm\x04\x00\x00\x01\amax_rpm\t\x02\x03rpm\x06\bSetSpeed\x04\x02\x01\x00\x04\x06\xf8c\x00\x00\x04\x06\xf9c\x00\x01\atook_ms\v\x02\x02ms\x06\x04Stop\x00\x01\x00\x04\x06\x02V\x00\x00\x04\x06\x03V\x00\x00\x06\tCalibrate\x00\x01\x00\x04\x06\x18M\x00\x01\x04rate\aG\x02\x88\x13\x05rpm/s\x02\xe8\x03\x02 N\x04\x06\x19M\x00\x00\x06\aSetRamp\x00\x01\x00\x04\x06\xa8\x1c\x00\x00\x02\bRefusals\x11\x02\bTOO_FAST\x02\x0eWHILE_STOPPING\x02\x04\x06\xa9\x1c\x00\x02\brefusals6\flast_stop_ms\x1d\x05\x02\x02ms\x06\bDiagnose\x00\x02\x00\a\x05Motor\x00\x00\x03\x04\x03\x02\x00\a\vMaintenance\x00\x00\x02\x01\x00\x00"
 
 // The causes of failure, for errors.Is. An error's text also names the message and field.
 const (
@@ -2009,11 +2049,13 @@ func rhoJoinMasks(masks []rhoMember, bits uint64) string {
 	return strings.Join(names, "|")
 }
 
-// rhoRPC describes an rpc.
+// rhoRPC describes an rpc, or a published message as if it were the request of one.
 type rhoRPC struct {
 	name                  string
 	requestID, responseID uint16
 	responseSize          int
+	// layout is an rhoLayout, boxed once rather than for each call.
+	layout any
 	// minResponseSize is 0 unless the response may have extensions.
 	minResponseSize int
 	// bodyLimit is far more than any of its messages needs as JSON.
@@ -2085,9 +2127,11 @@ const (
 	rhoWireDetail = "Rho-Wire-Detail"
 )
 
-func rhoIsWire(header http.Header) bool {
-	mediaType, _, _ := strings.Cut(header.Get("Content-Type"), ";")
-	return strings.EqualFold(strings.TrimSpace(mediaType), rhoWireType)
+func rhoIsWire(header http.Header) bool { return rhoIsType(header.Get("Content-Type"), rhoWireType) }
+
+func rhoIsType(withParameters, mediaType string) bool {
+	given, _, _ := strings.Cut(withParameters, ";")
+	return strings.EqualFold(strings.TrimSpace(given), mediaType)
 }
 
 type rhoErrorBody struct {
@@ -2117,30 +2161,44 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 ) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request Request
-		if err := rhoReadRequest(w, r, rpc, RequestPointer(&request)); err != nil {
+		err := rhoAllow(w, r, rpc, http.MethodPost)
+		if err == nil {
+			err = rhoReadRequest(w, r, rpc, RequestPointer(&request))
+		}
+		if err != nil {
 			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		response, err := handle(r.Context(), request)
-		if err != nil {
-			// Not every library wraps the context's error, so one with no status of its own is also put down to the caller.
-			if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
-				err = rhoStatusError{rhoStatusHungUp, err}
-			}
-			rhoWriteError(w, r, rpc, err)
-			return
-		}
-		contentType, marshal := rhoJSONType, ResponsePointer(&response).MarshalJSON
-		if rhoIsWire(r.Header) {
-			contentType, marshal = rhoWireType, ResponsePointer(&response).MarshalBinary
-		}
-		body, err := marshal()
-		if err != nil {
-			rhoWriteError(w, r, rpc, err)
-			return
-		}
-		rhoWriteBody(w, http.StatusOK, contentType, body)
+		rhoAnswer(w, r, rpc, rhoIsWire(r.Header), ResponsePointer(&response), err)
 	})
+}
+
+// rhoAnswer writes what a handler returned.
+func rhoAnswer(w http.ResponseWriter, r *http.Request, rpc rhoRPC, asWire bool, response rhoValue, err error) {
+	if err != nil {
+		rhoWriteError(w, r, rpc, rhoBlame(r, err))
+		return
+	}
+	contentType, marshal := rhoJSONType, response.MarshalJSON
+	if asWire {
+		contentType, marshal = rhoWireType, response.MarshalBinary
+	}
+	body, err := marshal()
+	if err != nil {
+		rhoWriteError(w, r, rpc, err)
+		return
+	}
+	rhoWriteBody(w, http.StatusOK, contentType, body)
+}
+
+// rhoBlame puts a handler's error down to a caller that has left. Not every library
+// wraps the context's error, so that goes for any with no status of its own.
+func rhoBlame(r *http.Request, err error) error {
+	if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
+		return rhoStatusError{rhoStatusHungUp, err}
+	}
+	return err
 }
 
 // rhoStatusHungUp is nginx's status for a caller that left before the answer. It is for logs and middleware.
@@ -2148,28 +2206,46 @@ const rhoStatusHungUp = 499
 
 func rhoHungUp(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
 
-func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
+func rhoAllow(w http.ResponseWriter, r *http.Request, rpc rhoRPC, methods ...string) error {
 	// A pattern such as "GET /status" names its method, which the mux has checked.
 	beforePath, _, _ := strings.Cut(r.Pattern, "/")
-	if r.Method != http.MethodPost && !strings.ContainsAny(beforePath, " \t") {
-		w.Header().Set("Allow", http.MethodPost)
-		return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes POST", rpc.name)}
+	if slices.Contains(methods, r.Method) || strings.ContainsAny(beforePath, " \t") {
+		return nil
 	}
+	w.Header().Set("Allow", strings.Join(methods, ", "))
+	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.name, strings.Join(methods, " or "))}
+}
+
+func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.bodyLimit))
+	if err != nil {
+		return rhoBodyError(r, rpc, err)
+	}
+	return rhoParseRequest(rpc, body, rhoIsWire(r.Header), request)
+}
+
+// rhoBodyError gives a status to a failure to read the body.
+func rhoBodyError(r *http.Request, rpc rhoRPC, err error) error {
+	var tooLarge *http.MaxBytesError
 	switch {
-	case errors.As(err, new(*http.MaxBytesError)):
-		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, rpc.bodyLimit)}
+	case errors.As(err, &tooLarge):
+		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, tooLarge.Limit)}
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
-	case err != nil && rhoHungUp(r):
+	case rhoHungUp(r):
 		return rhoStatusError{rhoStatusHungUp, err}
-	case err != nil:
-	case rhoIsWire(r.Header):
-		err = request.UnmarshalBinary(body)
-	case len(bytes.TrimSpace(body)) == 0:
+	}
+	return rhoStatusError{http.StatusBadRequest, err}
+}
+
+func rhoParseRequest(rpc rhoRPC, text []byte, isWire bool, request rhoValue) (err error) {
+	switch {
+	case isWire:
+		err = request.UnmarshalBinary(text)
+	case len(bytes.TrimSpace(text)) == 0:
 		err = request.UnmarshalJSON([]byte("{}"))
 	default:
-		err = request.UnmarshalJSON(body)
+		err = request.UnmarshalJSON(text)
 	}
 	if err != nil {
 		return rhoStatusError{http.StatusBadRequest, err}
@@ -2178,16 +2254,21 @@ func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request 
 }
 
 func rhoWriteError(w http.ResponseWriter, r *http.Request, rpc rhoRPC, err error) {
-	status, answer := rhoStatus(err), rhoErrorBody{Error: err.Error()}
+	status, answer := rhoExplain(r, rpc, err)
+	// A string and the JSON that was just written cannot fail to encode.
+	body, _ := json.Marshal(answer)
+	rhoWriteBody(w, status, rhoJSONType, body)
+}
+
+func rhoExplain(r *http.Request, rpc rhoRPC, err error) (status int, answer rhoErrorBody) {
+	status, answer.Error = rhoStatus(err), err.Error()
 	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
 		status = http.StatusUnprocessableEntity
 		if answer.Detail, answer.Wire, err = rhoDetail(r, rpc, failure); err != nil {
 			status, answer.Error = http.StatusInternalServerError, err.Error()
 		}
 	}
-	// A string and the JSON that was just written cannot fail to encode.
-	body, _ := json.Marshal(answer)
-	rhoWriteBody(w, status, rhoJSONType, body)
+	return status, answer
 }
 
 // rhoDetail returns the fields of an rpc's error, and its bytes if the caller asked for them.
@@ -2241,35 +2322,71 @@ func rhoRoute(prefix, rpc string) string {
 
 // rhoOverHTTP sends wire bytes, which keep what JSON cannot: NaN payloads, and text that is not UTF-8.
 func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
-	if client == nil {
-		client = http.DefaultClient
-	}
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		post, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, bytes.NewReader(request))
+		post, err := rhoNewRequest(ctx, http.MethodPost, baseURL, rpc, bytes.NewReader(request))
 		if err != nil {
 			return nil, err
 		}
-		post.Header.Set("Content-Type", rhoWireType)
-		if rpc.failure != nil {
-			post.Header.Set(rhoWireDetail, "1")
-		}
-		answer, err := rhoKeepingPOST(*client).Do(post)
-		if err != nil {
-			return nil, rhoStatusError{http.StatusBadGateway, err}
-		}
-		defer answer.Body.Close()
-		body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
-		if err == nil && answer.StatusCode >= http.StatusBadRequest {
-			return nil, rhoStatusError{answer.StatusCode, rhoRefusal(rpc, answer, body)}
-		}
-		if err == nil {
-			err = rhoWhyNoResponse(rpc, answer, body)
-		}
-		if err != nil {
-			return nil, rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
-		}
-		return body, nil
+		return rhoExchange(client, rpc, post)
 	}
+}
+
+func rhoNewRequest(ctx context.Context, method, baseURL string, rpc rhoRPC, body io.Reader) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, body)
+	if err != nil {
+		return nil, err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", rhoWireType)
+	}
+	if rpc.failure != nil {
+		request.Header.Set(rhoWireDetail, "1")
+	}
+	return request, nil
+}
+
+// rhoExchange returns the wire bytes of the response to a request.
+func rhoExchange(client *http.Client, rpc rhoRPC, request *http.Request) ([]byte, error) {
+	answer, err := rhoAsk(client, rpc, request)
+	if err != nil {
+		return nil, err
+	}
+	defer answer.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	if err == nil {
+		err = rhoWhyNoResponse(rpc, answer, body)
+	}
+	if err != nil {
+		return nil, rhoBadAnswer(rpc, err)
+	}
+	return body, nil
+}
+
+// rhoAsk returns an answer whose status is below 400, and any other as an error.
+func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Response, error) {
+	if client == nil {
+		client = http.DefaultClient
+	}
+	if request.Method == http.MethodPost {
+		client = rhoKeepingPOST(*client)
+	}
+	answer, err := client.Do(request)
+	if err != nil {
+		return nil, rhoStatusError{http.StatusBadGateway, err}
+	}
+	if answer.StatusCode < http.StatusBadRequest {
+		return answer, nil
+	}
+	defer answer.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	if err != nil {
+		return nil, rhoBadAnswer(rpc, err)
+	}
+	return nil, rhoRefusal(rpc, answer, body)
+}
+
+func rhoBadAnswer(rpc rhoRPC, err error) error {
+	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
 }
 
 // rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
@@ -2289,22 +2406,30 @@ func rhoKeepingPOST(client http.Client) *http.Client {
 	return &client
 }
 
-// rhoWhyNoResponse returns nil for a response to the rpc. Anything else below status 400
-// is from a proxy, a login page or the wrong server, and must not be decoded.
+// rhoWhyNoResponse returns nil for a response to the rpc.
 func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
+	err := rhoWhyForeign(answer, rhoWireType)
+	fits := len(body) == rpc.responseSize || rpc.minResponseSize != 0 && len(body) >= rpc.minResponseSize
+	if err == nil && !fits && answer.Header.Get("Content-Type") == "" {
+		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.responseSize)
+	}
+	return err
+}
+
+// rhoWhyForeign returns nil for a 200 of the wanted type, or of none. Anything else below
+// status 400 is from a proxy, a login page or the wrong server, and must not be decoded.
+func rhoWhyForeign(answer *http.Response, wanted string) error {
 	status, contentType, encoding := rhoStatusLine(answer), answer.Header.Get("Content-Type"), answer.Header.Get("Content-Encoding")
 	if location, err := answer.Location(); err == nil && answer.StatusCode >= http.StatusMultipleChoices {
 		return fmt.Errorf("%s is a redirect to %.200q; give the client the service's final URL", status, location.Redacted())
 	}
 	switch {
-	case contentType != "" && !rhoIsWire(answer.Header):
-		return fmt.Errorf("%s has the content type %.80q, not %s; check the URL, and any proxy or login page on the way", status, contentType, rhoWireType)
+	case contentType != "" && !rhoIsType(contentType, wanted):
+		return fmt.Errorf("%s has the content type %.80q, not %s; check the URL, and any proxy or login page on the way", status, contentType, wanted)
 	case answer.StatusCode != http.StatusOK:
 		return fmt.Errorf("%s: %q", status, http.StatusText(answer.StatusCode))
 	case encoding != "" && !strings.EqualFold(encoding, "identity"):
 		return fmt.Errorf("%s has the content encoding %.80q, which the client did not ask for", status, encoding)
-	case contentType == "" && len(body) != rpc.responseSize && (rpc.minResponseSize == 0 || len(body) < rpc.minResponseSize):
-		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", status, len(body), rpc.responseSize)
 	}
 	return nil
 }
@@ -2328,10 +2453,10 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 	mayBeFailure := isOurs || answer.StatusCode == http.StatusUnprocessableEntity
 	if failure := rpc.newFailure(); failure != nil && mayBeFailure {
 		if failure.UnmarshalBinary(refusal.Wire) == nil || failure.UnmarshalJSON(refusal.Detail) == nil {
-			return failure
+			return rhoStatusError{answer.StatusCode, failure}
 		}
 	}
-	return fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)
+	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)}
 }
 
 // LinkCaller makes calls over a link. A *Conn of the package
@@ -2343,37 +2468,85 @@ type LinkCaller interface {
 // rhoLinkTimeout ends a call whose context has no deadline, as a link may lose a frame and say nothing.
 const rhoLinkTimeout = 5 * time.Second
 
+// A context tells the link which layout its bytes have, so that a wrapper around a LinkCaller
+// keeps the check. The types have no names of their own, so that every package can spell them.
+type (
+	rhoLayoutKey = struct{ RhoLayout struct{} }
+	rhoLayout    = struct {
+		Layout *string
+		Name   string
+		ID     uint16
+	}
+)
+
+func (rpc rhoRPC) withLayout(ctx context.Context) context.Context {
+	return context.WithValue(ctx, rhoLayoutKey{}, rpc.layout)
+}
+
 func rhoOverLink(link LinkCaller) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		if _, has := ctx.Deadline(); !has {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, rhoLinkTimeout)
-			defer cancel()
-		}
-		response, err := link.Call(ctx, rpc.requestID, rpc.responseID, request)
-		if err == nil {
-			return response, nil
-		}
-		var failed rhoFailedCall
-		if !errors.As(err, &failed) {
-			return nil, fmt.Errorf("%s: %w", rpc.name, err)
-		}
-		// The node's ranges may be narrower than those that the request has passed here.
-		outOfRange := rpc.validate != nil && strings.HasSuffix(fmt.Sprint(failed), " INVALID_ARG")
-		// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
-		failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
-		if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
-			return nil, fmt.Errorf("%w: %w", failure, err)
-		}
-		if outOfRange {
-			err = rhoStatusError{http.StatusBadRequest, err}
-		}
-		return nil, fmt.Errorf("%s: %w", rpc.name, err)
+		ctx, cancel := rhoInTime(ctx)
+		defer cancel()
+		response, err := link.Call(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request)
+		return response, rhoLinkError(rpc, err)
 	}
 }
 
-// rhoFailedCall is a failure that a node reported. Its text ends with the name of its code.
+func rhoInTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, has := ctx.Deadline(); has {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, rhoLinkTimeout)
+}
+
+// rhoLacks is the error of a link that has only what LinkCaller asks for.
+func rhoLacks(link LinkCaller, rpc rhoRPC, method string) error {
+	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.name, errors.ErrUnsupported, link, method)
+}
+
+// rhoLinkError adds the rpc's name to an error of the link, or the rpc's own error if the node sent that.
+func rhoLinkError(rpc rhoRPC, err error) error {
+	if err == nil {
+		return nil
+	}
+	var failed rhoFailedCall
+	if !errors.As(err, &failed) {
+		return fmt.Errorf("%s: %w", rpc.name, err)
+	}
+	// The node's ranges may be narrower than those that the request has passed here.
+	outOfRange := rpc.validate != nil && rhoIsInvalidArg(failed)
+	// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
+	failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
+	if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
+		return fmt.Errorf("%w: %w", failure, err)
+	}
+	if outOfRange {
+		err = rhoStatusError{http.StatusBadRequest, err}
+	}
+	return fmt.Errorf("%s: %w", rpc.name, err)
+}
+
+// rhoFailedCall is a failure that a node reported.
 type rhoFailedCall interface{ FailureDetail() []byte }
+
+// rhoCoded is a failure with a RoboHubError.
+type rhoCoded interface{ FailureCode() int32 }
+
+const (
+	rhoCodeFail         = -1
+	rhoCodeInvalidArg   = -2
+	rhoCodeTimeout      = -3
+	rhoCodeNotSupported = -5
+	rhoCodeProtocol     = -9
+)
+
+func rhoIsInvalidArg(failed rhoFailedCall) bool {
+	if coded, ok := failed.(rhoCoded); ok {
+		return coded.FailureCode() == rhoCodeInvalidArg
+	}
+	// An older link gives its code only as the end of its text.
+	return strings.HasSuffix(fmt.Sprint(failed), " INVALID_ARG")
+}
 
 // rhoReadFailure returns the rpc's error block, or nil if detail is not one, and whether it has only its defaults.
 func rhoReadFailure(rpc rhoRPC, detail []byte) (failure rhoFailure, blank bool) {
@@ -2387,4 +2560,86 @@ func rhoReadFailure(rpc rhoRPC, detail []byte) (failure rhoFailure, blank bool) 
 	}
 	read, _ := failure.MarshalBinary()
 	return failure, bytes.Equal(read, defaults)
+}
+
+// rhoServeCall gives an rpc to a link's mux.
+func rhoServeCall[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
+	register func(*string, string, uint16, uint16, func(context.Context, []byte) ([]byte, error)),
+	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
+) {
+	layout := rpc.layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte) ([]byte, error) {
+		var request Request
+		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
+			return nil, err
+		}
+		response, err := handle(ctx, request)
+		return rhoReply(rpc, ResponsePointer(&response), err)
+	})
+}
+
+// rhoAdmit reads a request, or refuses it with the code that firmware would give.
+func rhoAdmit(rpc rhoRPC, wire []byte, request rhoValue) error {
+	if err := request.UnmarshalBinary(wire); err != nil {
+		return rhoFault{err, rhoCodeProtocol, nil}
+	}
+	if err := rpc.checkRanges(request); err != nil {
+		return rhoFault{err, rhoCodeInvalidArg, nil}
+	}
+	return nil
+}
+
+// rhoReply turns what a handler returned into what a link sends.
+func rhoReply(rpc rhoRPC, response rhoValue, err error) ([]byte, error) {
+	if err == nil {
+		return response.MarshalBinary()
+	}
+	fault := rhoFault{error: err, code: rhoCodeFail}
+	var coded rhoCoded
+	switch {
+	case errors.As(err, &coded):
+		fault.code = coded.FailureCode()
+	case errors.Is(err, context.DeadlineExceeded):
+		fault.code = rhoCodeTimeout
+	case errors.Is(err, errors.ErrUnsupported):
+		fault.code = rhoCodeNotSupported
+	}
+	// Any other detail may be from a call that the handler made, and would be misread as this rpc's error.
+	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
+		if fault.detail, err = failure.MarshalBinary(); err != nil {
+			return nil, err
+		}
+	}
+	return nil, fault
+}
+
+// rhoFault is a handler's error, with what the caller learns of it. It does not
+// unwrap, or the link could find the failure of another call within it.
+type rhoFault struct {
+	error
+	code   int32
+	detail []byte
+}
+
+func (f rhoFault) FailureCode() int32 { return f.code }
+
+func (f rhoFault) FailureDetail() []byte { return f.detail }
+
+func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoValue) error {
+	sender, ok := link.(interface {
+		Send(ctx context.Context, msgID uint16, payload []byte) error
+	})
+	if !ok {
+		return rhoLacks(link, topic, "Send")
+	}
+	if err := topic.checkRanges(message); err != nil {
+		return err
+	}
+	wire, err := message.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := rhoInTime(ctx)
+	defer cancel()
+	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.requestID, wire))
 }

@@ -37,6 +37,9 @@ func declareFixedNames(p *plan.Plan, scope *naming.Scope) {
 		for _, rpc := range s.rpcs {
 			methods.Declare(plan.Origin(rpc), methodName(rpc))
 		}
+		for _, event := range s.events {
+			methods.Declare(naming.Origin{Kind: "event", Name: event.Message.FullName(), Span: event.Span}, eventMethod(event))
+		}
 	}
 }
 

@@ -51,7 +51,9 @@ func generate(p *plan.Plan) ([][]byte, error) {
 	each(g, p.Unions, g.printUnion)
 	each(g, p.Messages, g.printMessage)
 	each(g, p.RPCs, g.printRPC)
+	each(g, ownEvents(p), g.printEventHandler)
 	each(g, services(p), g.printService)
+	each(g, publishable(p), g.printPublish)
 	for i := 0; i < len(g.pending); i++ {
 		g.section(g.pending[i])
 		g.pending[i] = nil

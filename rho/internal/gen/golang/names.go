@@ -104,6 +104,10 @@ func tagName(union *model.Union, arm *model.Field) string {
 
 func methodName(rpc *model.RPC) string { return serviceWords.Escape(naming.GoExported(rpc.Name)) }
 
+func eventMethod(event *model.Event) string {
+	return serviceWords.Escape(naming.GoExported(event.Name))
+}
+
 // private returns the name of an unexported helper for a declaration of any library.
 func (n *names) private(verb string, of model.Named) string {
 	if n.Owns(of) {

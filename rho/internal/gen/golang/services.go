@@ -1,6 +1,9 @@
 package golang
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -11,16 +14,31 @@ type service struct {
 	name, doc string
 	origin    naming.Origin
 	rpcs      []*model.RPC
+	events    []*model.Event
 	// deprecated is the reason of its @deprecated, or "".
 	deprecated string
 }
 
 func (s service) Deprecated() string { return s.deprecated }
 
+func (s service) isEmpty() bool { return len(s.rpcs)+len(s.events) == 0 }
+
+// members says what the service has, for comments.
+func (s service) members() string {
+	if len(s.events) > 0 {
+		return "rpc and event"
+	}
+	return "rpc"
+}
+
+func (s service) has(transfer model.Transfer) bool {
+	return slices.ContainsFunc(s.rpcs, func(rpc *model.RPC) bool { return rpc.Transfer() == transfer })
+}
+
 func services(p *plan.Plan) []service {
 	var all []service
 	for _, s := range p.Services {
-		all = append(all, service{naming.GoExported(s.Name), s.Doc, plan.Origin(s), s.RPCs, s.Deprecated()})
+		all = append(all, service{naming.GoExported(s.Name), s.Doc, plan.Origin(s), s.RPCs, s.Events(), s.Deprecated()})
 	}
 	loose := service{name: "RPC", doc: "RPCService has the rpcs that are in no service."}
 	for _, rpc := range p.RPCs {
@@ -37,41 +55,95 @@ func services(p *plan.Plan) []service {
 }
 
 func (g *generator) printService(s service) {
-	name, client := s.name+"Service", "rhoClient"+s.name
-	g.printMarkedDoc(s, s.doc, "%s has a method for each rpc of the service.", name)
+	name := s.name + "Service"
+	g.printMarkedDoc(s, s.doc, "%s has a method for each %s of the service.", name, s.members())
 	g.out.Openf("type %s interface {", name)
 	for _, rpc := range s.rpcs {
 		g.printMarkedDoc(rpc, rpc.Doc, "")
 		g.out.Linef("%s%s", methodName(rpc), g.signature(rpc, "ctx context.Context, "))
 	}
+	for _, event := range s.events {
+		g.printMarkedDoc(event.Message, event.Doc, "")
+		g.out.Linef("%s%s", eventMethod(event), g.eventSignature(event))
+	}
 	g.out.Closef("}")
 	g.out.Blank()
-	if len(s.rpcs) == 0 {
+	if s.isEmpty() {
 		return
 	}
 
-	g.printMarkedDoc(s, "", "Register%s serves each rpc at the prefix, a slash and its name.\nWith a link client as the service, that is a gateway to a node.", name)
+	g.printMarkedDoc(s, "", "Register%s serves each %s at the prefix, a slash and its name.\nWith a link client as the service, that is a gateway to a node.", name, s.members())
 	g.function(func() {
 		for _, rpc := range s.rpcs {
 			g.out.Linef("mux.Handle(rhoRoute(prefix, %q), %s(service.%s))", rpc.Name, g.qualify(rpc, global("", rpc, "Handler")), methodName(rpc))
 		}
+		for _, event := range s.events {
+			g.out.Linef("mux.Handle(rhoRoute(prefix, %q), rhoEventHandler(%s, service.%s))", event.Name, g.eventVariable(event), eventMethod(event))
+		}
 	}, "func Register%[1]s(mux *http.ServeMux, prefix string, service %[1]s)", name)
+	g.printServe(s)
+	g.printClient(s)
+}
+
+// clientPart is a field of a client. Its constructors in the support code are the stem, and then OverHTTP or OverLink.
+type clientPart struct{ field, goType, stem string }
+
+func transportOf(kind transferKind) clientPart {
+	if kind.word == "" {
+		return clientPart{"transport", "rhoTransport", "rho"}
+	}
+	return clientPart{strings.ToLower(kind.word), "rhoCarrier[" + kind.dataType + "]", "rho" + kind.word}
+}
+
+func (s service) clientParts() (parts []clientPart) {
+	for _, transfer := range transfers {
+		if s.has(transfer) {
+			parts = append(parts, transportOf(transferKinds[transfer]))
+		}
+	}
+	if len(s.events) > 0 {
+		parts = append(parts, clientPart{"feed", "rhoFeed", "rhoFeed"})
+	}
+	return parts
+}
+
+func (g *generator) printClient(s service) {
+	client := "rhoClient" + s.name
+	list := func(separator string, text func(clientPart) string) string {
+		var texts []string
+		for _, part := range s.clientParts() {
+			texts = append(texts, text(part))
+		}
+		return strings.Join(texts, separator)
+	}
+	construct := func(call string) {
+		g.out.Linef("return %s{%s}", client, list(", ", func(part clientPart) string { return part.stem + call }))
+	}
 
 	g.printMarkedDoc(s, "", "New%sHTTPClient calls the service at baseURL, which ends with its prefix.\nA nil client is http.DefaultClient.", s.name)
-	g.function(func() {
-		g.out.Linef("return %s{rhoOverHTTP(client, baseURL)}", client)
-	}, "func New%sHTTPClient(client *http.Client, baseURL string) %s", s.name, name)
+	g.function(func() { construct("OverHTTP(client, baseURL)") }, "func New%[1]sHTTPClient(client *http.Client, baseURL string) %[1]sService", s.name)
 
-	g.printMarkedDoc(s, "", "New%sLinkClient calls the service on a node.\nA call whose context has no deadline gets one of five seconds.", s.name)
-	g.function(func() {
-		g.out.Linef("return %s{rhoOverLink(link)}", client)
-	}, "func New%sLinkClient(link LinkCaller) %s", s.name, name)
+	limit := "A call whose context has no deadline gets one of five seconds."
+	if s.has(model.Upload) || s.has(model.Download) {
+		limit += " A transfer gets none."
+	}
+	g.printMarkedDoc(s, "", "New%sLinkClient calls the service on a node.\n%s", s.name, limit)
+	g.function(func() { construct("OverLink(link)") }, "func New%[1]sLinkClient(link LinkCaller) %[1]sService", s.name)
 
-	g.out.Linef("type %s struct{ transport rhoTransport }", client)
+	g.out.Linef("type %s struct{ %s }", client, list("; ", func(part clientPart) string { return part.field + " " + part.goType }))
 	g.out.Blank()
 	for _, rpc := range s.rpcs {
+		transport := "c." + transportOf(kindOf(rpc)).field
+		if rpc.Transfer() != model.NoTransfer {
+			transport += ".with(data)"
+		}
 		g.function(func() {
-			g.out.Linef("return rhoCall[%s](ctx, c.transport, %s, &request)", g.goType(rpc.Response), g.rpcVariable(rpc))
+			g.out.Linef("return rhoCall[%s](ctx, %s, %s, &request)", g.goType(rpc.Response), transport, g.rpcVariable(rpc))
 		}, "func (c %s) %s%s", client, methodName(rpc), g.signature(rpc, "ctx context.Context, "))
+	}
+	for _, event := range s.events {
+		g.function(func() {
+			g.out.Linef("return rhoSubscribe[%s](ctx, c.feed, %s)", g.goType(event.Message), g.eventVariable(event))
+		}, "func (c %s) %s%s", client, eventMethod(event), g.eventSignature(event))
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"path"
 	"strconv"
+	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
 )
@@ -24,29 +26,49 @@ const (
 	rangesSupport  = "ranges"
 	numbersSupport = "numbers"
 	rpcSupport     = "rpc"
+	// The rest need rpcSupport.
+	serveSupport    = "serve"
+	publishSupport  = "publish"
+	eventSupport    = "event"
+	uploadSupport   = "upload"
+	downloadSupport = "download"
 )
 
+// supportGroups has the files of each group. One that several groups need is printed once.
 var supportGroups = []struct {
-	name  string
-	from  fs.FS
-	files []string
+	name   string
+	from   fs.FS
+	folder string
+	files  string
 }{
-	{jsonSupport, wirejson.Sources, []string{"errors.go", "shape.go", "write.go", "scan.go", "advice.go", "read.go", "read_objects.go", "read_scalars.go"}},
-	{codecSupport, supportFiles, []string{"support/methods.go"}},
-	{flagsSupport, supportFiles, []string{"support/flags.go"}},
-	{rangesSupport, supportFiles, []string{"support/ranges.go"}},
-	{numbersSupport, supportFiles, []string{"support/numbers.go"}},
-	{rpcSupport, supportFiles, []string{"support/rpc.go", "support/http_server.go", "support/http_client.go", "support/link_client.go"}},
+	{jsonSupport, wirejson.Sources, ".", "errors shape write scan advice read read_objects read_scalars"},
+	{codecSupport, supportFiles, "support", "methods"},
+	{flagsSupport, supportFiles, "support", "flags"},
+	{rangesSupport, supportFiles, "support", "ranges"},
+	{numbersSupport, supportFiles, "support", "numbers"},
+	{rpcSupport, supportFiles, "support", "rpc http_server http_client link_client"},
+	{serveSupport, supportFiles, "support", "link_server"},
+	{publishSupport, supportFiles, "support", "publish"},
+	{eventSupport, supportFiles, "support", "deadline records outlet events events_link events_http"},
+	{uploadSupport, supportFiles, "support", "link_server deadline transfers upload"},
+	{downloadSupport, supportFiles, "support", "link_server deadline records outlet transfers download"},
+}
+
+// useRPCSupport also brings the codec's code, which a library with no messages of its own would lack.
+func (g *generator) useRPCSupport() {
+	g.supports[rpcSupport], g.supports[codecSupport], g.supports[jsonSupport] = true, true, true
 }
 
 // supportCode returns the declarations of each group that is used, and adds their imports.
 func (g *generator) supportCode() ([]byte, error) {
 	var code []byte
+	printed := map[string]bool{}
 	for _, group := range supportGroups {
-		for _, name := range group.files {
-			if !g.supports[group.name] {
-				break
+		for name := range strings.FieldsSeq(group.files) {
+			if name = path.Join(group.folder, name+".go"); !g.supports[group.name] || printed[name] {
+				continue
 			}
+			printed[name] = true
 			text, err := fs.ReadFile(group.from, name)
 			if err != nil {
 				return nil, err
@@ -56,11 +78,11 @@ func (g *generator) supportCode() ([]byte, error) {
 				return nil, err
 			}
 			for _, spec := range file.Imports {
-				path, err := strconv.Unquote(spec.Path.Value)
+				imported, err := strconv.Unquote(spec.Path.Value)
 				if err != nil {
 					return nil, err
 				}
-				g.std(path)
+				g.std(imported)
 			}
 			end := file.Name.End()
 			if len(file.Decls) > 0 {

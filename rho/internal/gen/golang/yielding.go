@@ -15,6 +15,11 @@ type yieldedNames struct {
 	errRange           string
 	defaults, minSizes map[model.Composite]string
 	options            map[model.Optional]optionNames
+
+	linkMux, withMissed, reportMissed string
+	// serves has the function of each service, by the service's name in Go.
+	serves                    map[string]string
+	eventHandlers, publishers map[*model.Message]string
 }
 
 type optionNames struct{ name, constructor string }
@@ -32,7 +37,10 @@ func (n *names) yielding() *yieldedNames {
 		scope.Declare(naming.Origin{}, name)
 		return name
 	}
-	y := &yieldedNames{take("ErrRange"), map[model.Composite]string{}, map[model.Composite]string{}, map[model.Optional]optionNames{}}
+	y := &yieldedNames{
+		errRange: take("ErrRange"), defaults: map[model.Composite]string{}, minSizes: map[model.Composite]string{}, options: map[model.Optional]optionNames{},
+		serves: map[string]string{}, eventHandlers: map[*model.Message]string{}, publishers: map[*model.Message]string{},
+	}
 	for _, message := range n.Messages {
 		if layout.Of(message).HasDefaults {
 			y.defaults[message] = take(global("Default", message, ""))
@@ -48,6 +56,16 @@ func (n *names) yielding() *yieldedNames {
 				y.options[option] = optionNames{name, take("New" + name)}
 			}
 		}
+	}
+	y.linkMux, y.withMissed, y.reportMissed = take("LinkMux"), take("WithMissed"), take("ReportMissed")
+	for _, s := range services(n.Plan) {
+		y.serves[s.name] = take("Serve" + s.name)
+	}
+	for _, event := range ownEvents(n.Plan) {
+		y.eventHandlers[event.Message] = take(global("", event.Message, "Handler"))
+	}
+	for _, message := range publishable(n.Plan) {
+		y.publishers[message] = take(global("Publish", message, ""))
 	}
 	n.yielded = y
 	return y

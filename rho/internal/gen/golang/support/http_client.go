@@ -15,35 +15,71 @@ import (
 
 // rhoOverHTTP sends wire bytes, which keep what JSON cannot: NaN payloads, and text that is not UTF-8.
 func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
-	if client == nil {
-		client = http.DefaultClient
-	}
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		post, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, bytes.NewReader(request))
+		post, err := rhoNewRequest(ctx, http.MethodPost, baseURL, rpc, bytes.NewReader(request))
 		if err != nil {
 			return nil, err
 		}
-		post.Header.Set("Content-Type", rhoWireType)
-		if rpc.failure != nil {
-			post.Header.Set(rhoWireDetail, "1")
-		}
-		answer, err := rhoKeepingPOST(*client).Do(post)
-		if err != nil {
-			return nil, rhoStatusError{http.StatusBadGateway, err}
-		}
-		defer answer.Body.Close()
-		body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
-		if err == nil && answer.StatusCode >= http.StatusBadRequest {
-			return nil, rhoStatusError{answer.StatusCode, rhoRefusal(rpc, answer, body)}
-		}
-		if err == nil {
-			err = rhoWhyNoResponse(rpc, answer, body)
-		}
-		if err != nil {
-			return nil, rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
-		}
-		return body, nil
+		return rhoExchange(client, rpc, post)
 	}
+}
+
+func rhoNewRequest(ctx context.Context, method, baseURL string, rpc rhoRPC, body io.Reader) (*http.Request, error) {
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, body)
+	if err != nil {
+		return nil, err
+	}
+	if body != nil {
+		request.Header.Set("Content-Type", rhoWireType)
+	}
+	if rpc.failure != nil {
+		request.Header.Set(rhoWireDetail, "1")
+	}
+	return request, nil
+}
+
+// rhoExchange returns the wire bytes of the response to a request.
+func rhoExchange(client *http.Client, rpc rhoRPC, request *http.Request) ([]byte, error) {
+	answer, err := rhoAsk(client, rpc, request)
+	if err != nil {
+		return nil, err
+	}
+	defer answer.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	if err == nil {
+		err = rhoWhyNoResponse(rpc, answer, body)
+	}
+	if err != nil {
+		return nil, rhoBadAnswer(rpc, err)
+	}
+	return body, nil
+}
+
+// rhoAsk returns an answer whose status is below 400, and any other as an error.
+func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Response, error) {
+	if client == nil {
+		client = http.DefaultClient
+	}
+	if request.Method == http.MethodPost {
+		client = rhoKeepingPOST(*client)
+	}
+	answer, err := client.Do(request)
+	if err != nil {
+		return nil, rhoStatusError{http.StatusBadGateway, err}
+	}
+	if answer.StatusCode < http.StatusBadRequest {
+		return answer, nil
+	}
+	defer answer.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	if err != nil {
+		return nil, rhoBadAnswer(rpc, err)
+	}
+	return nil, rhoRefusal(rpc, answer, body)
+}
+
+func rhoBadAnswer(rpc rhoRPC, err error) error {
+	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
 }
 
 // rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
@@ -63,22 +99,30 @@ func rhoKeepingPOST(client http.Client) *http.Client {
 	return &client
 }
 
-// rhoWhyNoResponse returns nil for a response to the rpc. Anything else below status 400
-// is from a proxy, a login page or the wrong server, and must not be decoded.
+// rhoWhyNoResponse returns nil for a response to the rpc.
 func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
+	err := rhoWhyForeign(answer, rhoWireType)
+	fits := len(body) == rpc.responseSize || rpc.minResponseSize != 0 && len(body) >= rpc.minResponseSize
+	if err == nil && !fits && answer.Header.Get("Content-Type") == "" {
+		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.responseSize)
+	}
+	return err
+}
+
+// rhoWhyForeign returns nil for a 200 of the wanted type, or of none. Anything else below
+// status 400 is from a proxy, a login page or the wrong server, and must not be decoded.
+func rhoWhyForeign(answer *http.Response, wanted string) error {
 	status, contentType, encoding := rhoStatusLine(answer), answer.Header.Get("Content-Type"), answer.Header.Get("Content-Encoding")
 	if location, err := answer.Location(); err == nil && answer.StatusCode >= http.StatusMultipleChoices {
 		return fmt.Errorf("%s is a redirect to %.200q; give the client the service's final URL", status, location.Redacted())
 	}
 	switch {
-	case contentType != "" && !rhoIsWire(answer.Header):
-		return fmt.Errorf("%s has the content type %.80q, not %s; check the URL, and any proxy or login page on the way", status, contentType, rhoWireType)
+	case contentType != "" && !rhoIsType(contentType, wanted):
+		return fmt.Errorf("%s has the content type %.80q, not %s; check the URL, and any proxy or login page on the way", status, contentType, wanted)
 	case answer.StatusCode != http.StatusOK:
 		return fmt.Errorf("%s: %q", status, http.StatusText(answer.StatusCode))
 	case encoding != "" && !strings.EqualFold(encoding, "identity"):
 		return fmt.Errorf("%s has the content encoding %.80q, which the client did not ask for", status, encoding)
-	case contentType == "" && len(body) != rpc.responseSize && (rpc.minResponseSize == 0 || len(body) < rpc.minResponseSize):
-		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", status, len(body), rpc.responseSize)
 	}
 	return nil
 }
@@ -102,8 +146,8 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 	mayBeFailure := isOurs || answer.StatusCode == http.StatusUnprocessableEntity
 	if failure := rpc.newFailure(); failure != nil && mayBeFailure {
 		if failure.UnmarshalBinary(refusal.Wire) == nil || failure.UnmarshalJSON(refusal.Detail) == nil {
-			return failure
+			return rhoStatusError{answer.StatusCode, failure}
 		}
 	}
-	return fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)
+	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)}
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -20,30 +21,44 @@ func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], Respo
 ) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request Request
-		if err := rhoReadRequest(w, r, rpc, RequestPointer(&request)); err != nil {
+		err := rhoAllow(w, r, rpc, http.MethodPost)
+		if err == nil {
+			err = rhoReadRequest(w, r, rpc, RequestPointer(&request))
+		}
+		if err != nil {
 			rhoWriteError(w, r, rpc, err)
 			return
 		}
 		response, err := handle(r.Context(), request)
-		if err != nil {
-			// Not every library wraps the context's error, so one with no status of its own is also put down to the caller.
-			if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
-				err = rhoStatusError{rhoStatusHungUp, err}
-			}
-			rhoWriteError(w, r, rpc, err)
-			return
-		}
-		contentType, marshal := rhoJSONType, ResponsePointer(&response).MarshalJSON
-		if rhoIsWire(r.Header) {
-			contentType, marshal = rhoWireType, ResponsePointer(&response).MarshalBinary
-		}
-		body, err := marshal()
-		if err != nil {
-			rhoWriteError(w, r, rpc, err)
-			return
-		}
-		rhoWriteBody(w, http.StatusOK, contentType, body)
+		rhoAnswer(w, r, rpc, rhoIsWire(r.Header), ResponsePointer(&response), err)
 	})
+}
+
+// rhoAnswer writes what a handler returned.
+func rhoAnswer(w http.ResponseWriter, r *http.Request, rpc rhoRPC, asWire bool, response rhoValue, err error) {
+	if err != nil {
+		rhoWriteError(w, r, rpc, rhoBlame(r, err))
+		return
+	}
+	contentType, marshal := rhoJSONType, response.MarshalJSON
+	if asWire {
+		contentType, marshal = rhoWireType, response.MarshalBinary
+	}
+	body, err := marshal()
+	if err != nil {
+		rhoWriteError(w, r, rpc, err)
+		return
+	}
+	rhoWriteBody(w, http.StatusOK, contentType, body)
+}
+
+// rhoBlame puts a handler's error down to a caller that has left. Not every library
+// wraps the context's error, so that goes for any with no status of its own.
+func rhoBlame(r *http.Request, err error) error {
+	if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
+		return rhoStatusError{rhoStatusHungUp, err}
+	}
+	return err
 }
 
 // rhoStatusHungUp is nginx's status for a caller that left before the answer. It is for logs and middleware.
@@ -51,28 +66,46 @@ const rhoStatusHungUp = 499
 
 func rhoHungUp(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
 
-func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
+func rhoAllow(w http.ResponseWriter, r *http.Request, rpc rhoRPC, methods ...string) error {
 	// A pattern such as "GET /status" names its method, which the mux has checked.
 	beforePath, _, _ := strings.Cut(r.Pattern, "/")
-	if r.Method != http.MethodPost && !strings.ContainsAny(beforePath, " \t") {
-		w.Header().Set("Allow", http.MethodPost)
-		return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes POST", rpc.name)}
+	if slices.Contains(methods, r.Method) || strings.ContainsAny(beforePath, " \t") {
+		return nil
 	}
+	w.Header().Set("Allow", strings.Join(methods, ", "))
+	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.name, strings.Join(methods, " or "))}
+}
+
+func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.bodyLimit))
+	if err != nil {
+		return rhoBodyError(r, rpc, err)
+	}
+	return rhoParseRequest(rpc, body, rhoIsWire(r.Header), request)
+}
+
+// rhoBodyError gives a status to a failure to read the body.
+func rhoBodyError(r *http.Request, rpc rhoRPC, err error) error {
+	var tooLarge *http.MaxBytesError
 	switch {
-	case errors.As(err, new(*http.MaxBytesError)):
-		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, rpc.bodyLimit)}
+	case errors.As(err, &tooLarge):
+		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, tooLarge.Limit)}
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
-	case err != nil && rhoHungUp(r):
+	case rhoHungUp(r):
 		return rhoStatusError{rhoStatusHungUp, err}
-	case err != nil:
-	case rhoIsWire(r.Header):
-		err = request.UnmarshalBinary(body)
-	case len(bytes.TrimSpace(body)) == 0:
+	}
+	return rhoStatusError{http.StatusBadRequest, err}
+}
+
+func rhoParseRequest(rpc rhoRPC, text []byte, isWire bool, request rhoValue) (err error) {
+	switch {
+	case isWire:
+		err = request.UnmarshalBinary(text)
+	case len(bytes.TrimSpace(text)) == 0:
 		err = request.UnmarshalJSON([]byte("{}"))
 	default:
-		err = request.UnmarshalJSON(body)
+		err = request.UnmarshalJSON(text)
 	}
 	if err != nil {
 		return rhoStatusError{http.StatusBadRequest, err}
@@ -81,16 +114,21 @@ func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request 
 }
 
 func rhoWriteError(w http.ResponseWriter, r *http.Request, rpc rhoRPC, err error) {
-	status, answer := rhoStatus(err), rhoErrorBody{Error: err.Error()}
+	status, answer := rhoExplain(r, rpc, err)
+	// A string and the JSON that was just written cannot fail to encode.
+	body, _ := json.Marshal(answer)
+	rhoWriteBody(w, status, rhoJSONType, body)
+}
+
+func rhoExplain(r *http.Request, rpc rhoRPC, err error) (status int, answer rhoErrorBody) {
+	status, answer.Error = rhoStatus(err), err.Error()
 	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
 		status = http.StatusUnprocessableEntity
 		if answer.Detail, answer.Wire, err = rhoDetail(r, rpc, failure); err != nil {
 			status, answer.Error = http.StatusInternalServerError, err.Error()
 		}
 	}
-	// A string and the JSON that was just written cannot fail to encode.
-	body, _ := json.Marshal(answer)
-	rhoWriteBody(w, status, rhoJSONType, body)
+	return status, answer
 }
 
 // rhoDetail returns the fields of an rpc's error, and its bytes if the caller asked for them.

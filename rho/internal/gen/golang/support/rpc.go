@@ -11,11 +11,13 @@ import (
 	"strings"
 )
 
-// rhoRPC describes an rpc.
+// rhoRPC describes an rpc, or a published message as if it were the request of one.
 type rhoRPC struct {
 	name                  string
 	requestID, responseID uint16
 	responseSize          int
+	// layout is an rhoLayout, boxed once rather than for each call.
+	layout any
 	// minResponseSize is 0 unless the response may have extensions.
 	minResponseSize int
 	// bodyLimit is far more than any of its messages needs as JSON.
@@ -87,9 +89,11 @@ const (
 	rhoWireDetail = "Rho-Wire-Detail"
 )
 
-func rhoIsWire(header http.Header) bool {
-	mediaType, _, _ := strings.Cut(header.Get("Content-Type"), ";")
-	return strings.EqualFold(strings.TrimSpace(mediaType), rhoWireType)
+func rhoIsWire(header http.Header) bool { return rhoIsType(header.Get("Content-Type"), rhoWireType) }
+
+func rhoIsType(withParameters, mediaType string) bool {
+	given, _, _ := strings.Cut(withParameters, ";")
+	return strings.EqualFold(strings.TrimSpace(given), mediaType)
 }
 
 type rhoErrorBody struct {
