@@ -4,41 +4,55 @@ import (
 	"context"
 	"math/rand/v2"
 	"sync"
+
+	"github.com/rules-rho/rules_rho/rho/internal/shape"
 )
 
-// Call sends a request once, and returns the payload of its response. The
-// error is a [*CallError] if the node reports a failure, wraps [ErrDown] or
-// [ErrClosed] if the link is lost, and is ctx's own if that ends first.
+// Call sends a request, and returns the payload of its response. The error is
+// a [*CallError] if the node reports a failure, wraps [ErrDown] or [ErrClosed]
+// if the link is lost, and is ctx's own if that ends first.
 //
-// A damaged frame is never answered, so give ctx a deadline. A request that is
-// still waiting for its turn when ctx ends is never sent.
+// A plain link sends it once, and a damaged frame is never answered. A channel
+// repeats it until it has the answer, and the node runs it at most once; if the
+// node restarts meanwhile, the error is [ErrRestarted]. Either way, give ctx a
+// deadline. A request that is still waiting for its turn when ctx ends is never sent.
 func (c *Conn) Call(ctx context.Context, requestID, responseID uint16, request []byte) ([]byte, error) {
-	s, err := c.liveSession()
-	if err != nil {
-		return nil, err
-	}
+	return c.run(ctx, errand{use: shape.Call, msgID: requestID, responseID: responseID, payload: request})
+}
+
+// callPlain makes a call in format 1. It fails with errToChannel if a channel's node is greeted first.
+func (c *Conn) callPlain(ctx context.Context, s *session, e errand) ([]byte, error) {
 	answers := make(chan Frame, 1)
-	txID, ok := c.calls.begin(pendingCall{responseID, answers})
+	txID, ok := c.calls.begin(pendingCall{e.responseID, answers})
 	if !ok {
 		return nil, &CallError{Code: CodeBusy}
 	}
 	defer c.calls.end(txID)
 
-	if err := s.start(ctx, Frame{MsgID: requestID, TxID: txID, Payload: request}, outgoing{callID: txID}); err != nil {
+	if err := s.start(ctx, Frame{MsgID: e.msgID, TxID: txID, Payload: e.payload}, outgoing{callID: txID}); err != nil {
 		return nil, err
 	}
-	answer, err := await(ctx, s, answers)
-	if err != nil {
-		return nil, err
+	for {
+		greeted, changed := c.driver.watchGreeting()
+		// An answer that came before the greeting still counts.
+		if greeted && len(answers) == 0 {
+			return nil, errToChannel
+		}
+		select {
+		case <-changed:
+			continue
+		case answer := <-answers:
+			answers <- answer
+		case <-ctx.Done():
+		case <-s.ctx.Done():
+		}
+		answer, err := await(ctx, s, answers)
+		if err != nil {
+			return nil, err
+		}
+		s.output.answered(txID)
+		return outcomeOf(answer)
 	}
-	s.output.answered(txID)
-	if answer.MsgID != FailureID {
-		return answer.Payload, nil
-	}
-	if failure, ok := ParseFailure(answer.Payload); ok {
-		return nil, failure
-	}
-	return nil, &CallError{Code: CodeProtocol}
 }
 
 const txIDCount = 0xFFFF

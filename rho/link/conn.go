@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
+
+	"github.com/rules-rho/rules_rho/rho/internal/shape"
+	"github.com/rules-rho/rules_rho/rho/link/internal/channel"
 )
 
 // Options adjusts a [Conn]. The zero value is ready to use.
@@ -16,7 +20,7 @@ type Options struct {
 	// Redial makes [Dial] and [Open] keep trying, with back-off, whenever the
 	// peer cannot be reached, from the first attempt until Close.
 	Redial bool
-	// Mux answers the peer's calls. Without one, no frame is ever answered.
+	// Mux answers the peer's calls. Without one, a plain link answers no frame.
 	Mux *Mux
 	// OnState is told each new state, and the cause of any but [Up].
 	OnState func(state State, cause error)
@@ -26,12 +30,23 @@ type Options struct {
 	OnFrame func(Frame)
 	// OnDrop sees everything else that arrives.
 	OnDrop func(*DropError)
+
+	// FrameFormat fixes the format at 1, a plain link, or 2, a channel. At 0
+	// the link speaks the one that it last heard, starting with 1.
+	FrameFormat int
+	// Adapt translates a message whose layout differs from the node's, where that can be done.
+	Adapt bool
+	// OnLayoutError is told each [ErrLayout], also of a node's call or a
+	// published event, which no caller sees. Unlike the others, it runs on any goroutine.
+	OnLayoutError func(error)
+	// Node, if set, makes the link play a channel's node. It describes itself by the layouts of its Mux.
+	Node *NodeOptions
 }
 
 // A Conn is a link to one peer. It is safe for concurrent use.
 type Conn struct {
 	options       Options
-	framing       *framing
+	driver        driver
 	ctx           context.Context
 	cancel        context.CancelCauseFunc
 	done          chan struct{}
@@ -52,8 +67,12 @@ func NewConn(stream io.ReadWriteCloser, options Options) *Conn {
 }
 
 func newConn(options Options) *Conn {
-	c := &Conn{options: options, framing: format1, done: make(chan struct{})}
+	c := &Conn{options: options, done: make(chan struct{})}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
+	c.driver.init(options)
+	if options.FrameFormat < 0 || options.FrameFormat > 2 || options.FrameFormat == 1 && options.Node != nil {
+		c.cancel(fmt.Errorf("%w: FrameFormat is %d, and may be 0 or 2, or without Node 1", ErrClosed, options.FrameFormat))
+	}
 	return c
 }
 
@@ -76,13 +95,11 @@ func (c *Conn) Done() <-chan struct{} { return c.done }
 // [ErrClosed], or an error that wraps [ErrDown] and the stream's own.
 func (c *Conn) Err() error { return context.Cause(c.ctx) }
 
-// Send writes a message that expects no answer.
+// Send writes a message that expects no answer, once. Until the peer's format
+// is known it goes in format 1, which a channel's node does not take.
 func (c *Conn) Send(ctx context.Context, msgID uint16, payload []byte) error {
-	s, err := c.liveSession()
-	if err != nil {
-		return err
-	}
-	return s.send(ctx, Frame{MsgID: msgID, Payload: payload})
+	_, err := c.run(ctx, errand{use: shape.Publish, msgID: msgID, payload: payload})
+	return err
 }
 
 func (c *Conn) latestSession() *session {
@@ -102,7 +119,7 @@ func (c *Conn) liveSession() (*session, error) {
 }
 
 func (c *Conn) attach(stream io.ReadWriteCloser) *session {
-	s := startSession(c.ctx, stream, c.framing, &c.counters)
+	s := startSession(c.ctx, stream, &c.driver, &c.counters)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.session = s
@@ -123,6 +140,9 @@ func (c *Conn) finish() {
 // receive handles what arrives until the session ends, and returns why it did.
 func (c *Conn) receive(s *session) error {
 	c.report(Up, nil)
+	if c.options.Mux != nil {
+		go c.publishEvents(s)
+	}
 	var stream io.Reader = s.stream
 	if c.options.OnBytes != nil {
 		stream = io.TeeReader(stream, hookWriter(c.options.OnBytes))
@@ -133,9 +153,13 @@ func (c *Conn) receive(s *session) error {
 		frame, err := frames.Next()
 		switch {
 		case err == nil:
-			c.deliver(s, frame)
+			c.deliver(s, frame, frames)
 		case errors.As(err, &drop):
 			c.counters.dropped.Add(1)
+			if errors.Is(drop.Reason, ErrNewer) {
+				c.counters.newer.Add(1)
+			}
+			c.driver.noise()
 			if c.options.OnDrop != nil {
 				c.options.OnDrop(drop)
 			}
@@ -146,18 +170,29 @@ func (c *Conn) receive(s *session) error {
 	}
 }
 
-func (c *Conn) deliver(s *session, frame Frame) {
+func (c *Conn) deliver(s *session, frame Frame, from *Reader) {
 	c.counters.received.Add(1)
 	if c.options.OnFrame != nil {
 		c.options.OnFrame(frame)
 	}
-	c.subscriptions.deliver(frame, &c.counters)
-	if !c.dispatch(s, frame) {
+	var matched bool
+	if from.framing == format1 {
+		spoken := c.deliver1(frame)
+		c.subscriptions.deliver(frame, &c.counters)
+		matched = spoken && c.dispatch(s, frame)
+	} else {
+		arrival := c.deliver2(s, frame, from.seq)
+		if arrival.Kind != channel.Echo && frame.MsgID != channel.OwnID {
+			c.subscriptions.deliver(frame, &c.counters)
+		}
+		matched = arrival.Kind != channel.Unmatched
+	}
+	if !matched {
 		c.counters.unmatched.Add(1)
 	}
 }
 
-// dispatch reports false for a request or an answer that nothing takes.
+// dispatch handles a frame of format 1. It reports false for a request or an answer that nothing takes.
 func (c *Conn) dispatch(s *session, frame Frame) bool {
 	route, isResponse := c.options.Mux.lookup(frame.MsgID)
 	if frame.TxID == 0 {

@@ -2,7 +2,10 @@ package link
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
+
+	"github.com/rules-rho/rules_rho/rho/link/internal/channel"
 )
 
 // A Code says why a call failed. It is a RoboHubError, or any other number
@@ -50,6 +53,9 @@ func (e *CallError) Error() string { return "the call failed with " + e.Code.Str
 // FailureDetail returns Detail, for generated code, which cannot name this type.
 func (e *CallError) FailureDetail() []byte { return e.Detail }
 
+// FailureCode returns Code, likewise.
+func (e *CallError) FailureCode() int32 { return int32(e.Code) }
+
 // HTTPStatus returns the status that a gateway answers with.
 func (e *CallError) HTTPStatus() int {
 	switch e.Code {
@@ -68,6 +74,7 @@ const (
 	statusNotImplemented      = 501
 	statusBadGateway          = 502
 	statusServiceUnavailable  = 503
+	statusGatewayTimeout      = 504
 )
 
 const (
@@ -85,8 +92,7 @@ func ParseFailure(payload []byte) (failure *CallError, ok bool) {
 }
 
 func (e *CallError) frame(txID uint16) Frame {
-	payload := binary.LittleEndian.AppendUint32([]byte{failureVersion}, uint32(e.Code))
-	return Frame{MsgID: FailureID, TxID: txID, Payload: append(payload, e.Detail...)}
+	return Frame{MsgID: FailureID, TxID: txID, Payload: channel.Failure(int32(e.Code), e.Detail)}
 }
 
 // The errors of a link that cannot carry a frame. Each has the method
@@ -100,3 +106,40 @@ type unreachableError string
 
 func (e unreachableError) Error() string { return string(e) }
 func (unreachableError) HTTPStatus() int { return statusBadGateway }
+
+// The errors of a channel. Each has the method HTTPStatus.
+var (
+	// ErrRestarted ends a call that the peer may have run before it restarted. Its status is 502.
+	ErrRestarted error = unreachableError("the peer restarted, and may have run the call")
+	// ErrLayout is wrapped by an error that names a message which the node lays out otherwise. Its status is 502.
+	ErrLayout error = unreachableError("the node's layout differs")
+	// ErrSilent ends a transfer of which nothing is heard. Its status is 504.
+	ErrSilent error = &statusError{"the node has not replied for 10 s", statusGatewayTimeout, nil}
+	// ErrNoChannel refuses what a plain link cannot do. It matches [errors.ErrUnsupported], and its status is 501.
+	ErrNoChannel error = &statusError{"this needs a channel, and the link is a plain one", statusNotImplemented, errors.ErrUnsupported}
+)
+
+type statusError struct {
+	text   string
+	status int
+	kind   error
+}
+
+func (e *statusError) Error() string   { return e.text }
+func (e *statusError) HTTPStatus() int { return e.status }
+func (e *statusError) Unwrap() error   { return e.kind }
+
+// publicError turns why the channel's logic ended a call into what a caller can test for.
+func publicError(err error) error {
+	switch {
+	case err == nil, errors.Is(err, channel.ErrReroute):
+		return err
+	case errors.Is(err, channel.ErrRestarted):
+		return ErrRestarted
+	case errors.Is(err, channel.ErrSilent):
+		return ErrSilent
+	case errors.Is(err, channel.ErrTooLarge):
+		return &statusError{err.Error(), statusBadGateway, ErrTooLarge}
+	}
+	return &statusError{err.Error(), statusBadGateway, nil}
+}

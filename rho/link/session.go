@@ -14,7 +14,8 @@ type session struct {
 	ctx         context.Context
 	cancel      context.CancelCauseFunc
 	stream      io.ReadWriteCloser
-	framing     *framing
+	driver      *driver
+	kick        chan struct{} // tells the writer that the channel may have a frame
 	closeStream func() error
 	outgoing    chan outgoing
 	output      outputLedger
@@ -22,11 +23,12 @@ type session struct {
 	refusals    refusalQueue
 }
 
-func startSession(parent context.Context, stream io.ReadWriteCloser, f *framing, counters *counters) *session {
-	s := &session{stream: stream, framing: f, outgoing: make(chan outgoing)}
+func startSession(parent context.Context, stream io.ReadWriteCloser, d *driver, counters *counters) *session {
+	s := &session{stream: stream, driver: d, kick: make(chan struct{}, 1), outgoing: make(chan outgoing)}
 	s.closeStream = sync.OnceValue(func() error { return s.output.close(stream) })
 	s.ctx, s.cancel = context.WithCancelCause(parent)
 	context.AfterFunc(s.ctx, func() { _ = s.closeStream() })
+	d.attach(s)
 	go s.writeFrames(counters)
 	return s
 }
@@ -37,15 +39,16 @@ func (s *session) fail(cause error) {
 	_ = s.closeStream()
 }
 
-// start returns once the writer has the frame. If it fails, nothing is written.
+// start returns once the writer has the frame, in format 1. If it fails, nothing is written.
 func (s *session) start(ctx context.Context, frame Frame, out outgoing) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	data, err := s.framing.append(nil, frame, 0)
+	data, err := format1.append(nil, frame, 0)
 	if err != nil {
-		return fmt.Errorf("cannot send %d bytes under id %d: %w", len(frame.Payload), frame.MsgID, err)
+		return cannotSend(frame.MsgID, len(frame.Payload), err)
 	}
+	s.driver.sentPlain(frame)
 	out.ctx, out.data = ctx, data
 	select {
 	case s.outgoing <- out:
@@ -64,6 +67,16 @@ func (s *session) send(ctx context.Context, frame Frame) error {
 	}
 	_, err := await(ctx, s, written)
 	return err
+}
+
+// join returns a context that ends with ctx or with the session.
+func (s *session) join(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(s.ctx, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
 }
 
 // await receives from result unless ctx or the session ends first. A result

@@ -55,7 +55,7 @@ type Stats struct {
 }
 
 type counters struct {
-	sent, received, dropped, unmatched, missed atomic.Uint64
+	sent, received, dropped, unmatched, missed, newer, layoutErrors atomic.Uint64
 }
 
 // Stats returns the counts so far.

@@ -7,6 +7,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/rules-rho/rules_rho/rho/link/internal/channel"
 )
 
 // outgoing is an encoded frame on its way to the stream.
@@ -14,6 +16,7 @@ type outgoing struct {
 	ctx     context.Context // the frame is not begun once this has ended
 	data    []byte
 	callID  uint16        // the tx_id of a request, and 0 in any other frame
+	own     bool          // it is a channel's own message, which nobody needs drained
 	taken   func()        // if set, runs before the peer can see any of the frame
 	written chan struct{} // if set, is closed once the stream has all of it
 }
@@ -21,29 +24,58 @@ type outgoing struct {
 // writeFrames has a goroutine to itself, so that a caller can give up on a
 // stalled stream without leaving half a frame on it.
 func (s *session) writeFrames(counters *counters) {
-	for {
+	alarm := time.NewTimer(channel.Never)
+	defer alarm.Stop()
+	var buffer []byte
+	for s.ctx.Err() == nil {
+		next, sleep, ok := s.driver.next(s)
+		if ok {
+			// The channel sends no payload that is too large.
+			buffer, _ = format2.append(buffer[:0], Frame(next.Frame), next.Seq)
+			s.write(s.outgoingOf(next, buffer), counters)
+			continue
+		}
+		alarm.Reset(sleep)
 		select {
 		case <-s.ctx.Done():
-			return
+		case <-s.kick:
+		case <-alarm.C:
 		case out := <-s.outgoing:
-			if out.taken != nil {
-				out.taken()
-			}
-			if hasEnded(out.ctx) || s.ctx.Err() != nil {
-				continue
-			}
-			counters.sent.Add(1)
-			s.output.begin(out.callID)
-			n, err := writeWholeOrNothing(out.ctx, s.stream, out.data)
-			if err != nil {
-				s.fail(err)
-				return
-			}
-			s.output.end()
-			if n > 0 && out.written != nil {
-				close(out.written)
-			}
+			s.write(out, counters)
 		}
+	}
+}
+
+func (s *session) outgoingOf(next channel.Outgoing, data []byte) outgoing {
+	out := outgoing{ctx: context.Background(), data: data, own: next.MsgID == channel.OwnID}
+	if next.Call != nil {
+		t := next.Call.Tag.(*ticket)
+		if out.ctx, out.callID = t.ctx, next.TxID; next.TxID == 0 {
+			out.written = t.ended
+		}
+	}
+	return out
+}
+
+func (s *session) write(out outgoing, counters *counters) {
+	if out.taken != nil {
+		out.taken()
+	}
+	if hasEnded(out.ctx) || s.ctx.Err() != nil {
+		return
+	}
+	counters.sent.Add(1)
+	if !out.own {
+		s.output.begin(out.callID)
+	}
+	n, err := writeWholeOrNothing(out.ctx, s.stream, out.data)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	s.output.end()
+	if n > 0 && out.written != nil {
+		close(out.written)
 	}
 }
 

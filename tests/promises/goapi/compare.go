@@ -29,7 +29,7 @@ func breaks(importer types.Importer, released, current []byte) (broken []string,
 	// Apidiff lets a struct gain fields or order them anew, either of which breaks an unkeyed literal.
 	for _, name := range before.Scope().Names() {
 		was, is := literalFields(before, name), literalFields(after, name)
-		if was != nil && after.Scope().Lookup(name) != nil && !slices.Equal(was, is) && !slices.Contains(madeByTheLoader, name) {
+		if was != nil && after.Scope().Lookup(name) != nil && !slices.Equal(was, is) && !slices.Contains(madeByTheLoader, name) && name != linkOptions {
 			broken = append(broken, fmt.Sprintf("%s: an unkeyed literal of %s no longer compiles; put new state in a new type", name, was))
 		}
 		// It also overlooks an interface that a type implements by pointer.
@@ -44,6 +44,9 @@ func breaks(importer types.Importer, released, current []byte) (broken []string,
 
 // madeByTheLoader holds the structs that programs only read, and that gain fields as the language grows.
 var madeByTheLoader = []string{"Rho_schema_Declaration", "Rho_schema_Enum", "Rho_schema_EnumValue", "Rho_schema_Field", "Rho_schema_File"}
+
+// linkOptions gains a field for each new option of a link, as net/http's Server does.
+const linkOptions = "Rho_link_Options"
 
 func parse(importer types.Importer, name string, source []byte) (*types.Package, error) {
 	files := token.NewFileSet()

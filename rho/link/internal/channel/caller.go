@@ -14,10 +14,10 @@ const (
 
 // A Call is a call or an event of this end's. The driver sets its public fields.
 type Call struct {
-	MsgID uint16
-	// ResponseID is 0 for an event, which is sent once. Its Done is called only if it cannot be.
-	ResponseID uint16
-	Payload    []byte
+	MsgID, ResponseID uint16
+	// An event is sent once, and its Done is called only if it cannot be.
+	IsEvent bool
+	Payload []byte
 	// For, if set, is the firmware that the payload was checked against.
 	For      *Firmware
 	Transfer *Transfer
@@ -68,7 +68,7 @@ type caller struct {
 
 func (c *caller) queueOf(call *Call) *list.List {
 	switch {
-	case call.ResponseID == 0:
+	case call.IsEvent:
 		return &c.events
 	case call.Transfer != nil:
 		return &c.transfers

@@ -126,7 +126,10 @@ func (t *Transfer) next(clock *clock, trip *roundTrip, mayAdd func(lineBytes int
 		return t.send(clock.now, s), true
 	}
 	wait := keepAlive
-	if len(t.flight) > 0 || t.held {
+	if len(t.flight) == 0 && t.held && !t.IsDownload {
+		// The node says when the hold ends, so this only covers a loss.
+		wait = max(firstWait, trip.wait(0, 0))
+	} else if len(t.flight) > 0 || t.held {
 		// Probes pile up at a node that has stalled, so their waits double.
 		wait = min(trip.wait(pieceLineSize(t.piece), 0)<<min(t.probes, 8), max(keepAlive, trip.wait(0, 0)))
 	}
