@@ -99,6 +99,17 @@ test("a server that hangs up gives the status 0, and the cause", async (t) => {
   assert.deepEqual([error.name, error.status, error.cause.name], ["RhoCallError", 0, "TypeError"]);
 });
 
+test("a download that a redirect has parted from its request is refused", async (t) => {
+  const server = createServer((request, answer) => {
+    if (request.url === "/old/ReadLog") answer.writeHead(302, { Location: "/new/ReadLog" }).end();
+    else answer.writeHead(200, STREAM).end(Buffer.concat([record(1, [1]), record(3, [1, 0, 0, 0, 0])]));
+  }).listen(0, "127.0.0.1");
+  t.after(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  const motor = new MotorClient(`http://127.0.0.1:${server.address().port}/old`);
+  await assert.rejects(motor.readLog({ size: 1 }, () => assert.fail("it was written")), /after a redirect to ".*\/new\/ReadLog".*final URL/);
+});
+
 test("records may be split anywhere", async () => {
   const records = [record(0), sample(1), record(2, [3, 0, 0, 0, 0, 0, 0, 0]), record(99, [1]), record(5, '{"error": "bad", "status": 502}'),
     record(1, [9]), sample(2), record(4, '{"error": "gone", "status": 504}')];

@@ -159,7 +159,7 @@ function rhoAttempt<T>(read: () => T): T | undefined {
   }
 }
 
-function rhoStatusLine(answer: Response): string {
+export function rhoStatusLine(answer: Response): string {
   return `HTTP ${answer.status}${answer.redirected ? ` (after a redirect to ${rhoDescribe(answer.url)})` : ""}`;
 }
 
@@ -167,7 +167,7 @@ function rhoStatusLine(answer: Response): string {
 export async function rhoCheckType(rpc: string, answer: Response, wanted: string): Promise<void> {
   const type = answer.headers.get("Content-Type") ?? "";
   if (answer.status === 200 && type.split(";")[0]?.trim().toLowerCase() === wanted) return;
-  await answer.body?.cancel().catch(() => undefined);
+  await rhoHangUp(answer.body);
   const found = `${rhoStatusLine(answer)} has the content type ${rhoDescribe(type)}`;
   throw new RhoCallError(rpc, answer.status, `${found}, and is no 200 of ${wanted}; check the URL, and any proxy or login page on the way`);
 }
@@ -207,8 +207,13 @@ export async function* rhoPieces(rpc: string, answer: Response, options: RhoCall
       yield piece.value;
     }
   } finally {
-    await reader.cancel().catch(() => undefined);
+    await rhoHangUp(reader);
   }
+}
+
+// Cancelling fails only if the stream has failed already, which its reader has been told.
+export async function rhoHangUp(body: { cancel(): Promise<void> } | null): Promise<void> {
+  await body?.cancel().catch(() => undefined);
 }
 
 function rhoJoined(pieces: readonly Uint8Array[]): RhoBytes {

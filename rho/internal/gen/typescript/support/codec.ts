@@ -65,7 +65,8 @@ export function rhoMessage<T extends object>(layout: RhoMessageShape<T> & RhoWir
     const value: T = layout.defaults();
     for (const field of layout.fields) {
       const name = field.name as keyof T;
-      if (fields[name] !== undefined) value[name] = fields[name];
+      const given = fields[name] as T[keyof T] | undefined;
+      if (given !== undefined) value[name] = given;
     }
     return value;
   }

@@ -1,5 +1,5 @@
 import {
-  RhoCallError, rhoCheckType, rhoFetch, rhoPieces, rhoRefusal, rhoResponse, rhoRouteOf, rhoValidRequest, rhoWireType,
+  RhoCallError, rhoCheckType, rhoFetch, rhoHangUp, rhoPieces, rhoRefusal, rhoResponse, rhoRouteOf, rhoStatusLine, rhoValidRequest, rhoWireType,
   type RhoCallOptions, type RhoGateway, type RhoRoute, type RhoRPC,
 } from "./calls.js";
 import type { RhoBytes, RhoMessage } from "./codec.js";
@@ -80,6 +80,11 @@ export async function rhoDownload<Asked, Answered, Failed>(
 ): Promise<Answered> {
   const body = rpc.request.encode(rhoValidRequest(rpc.request, request));
   const answer = await rhoFetch(gateway, rpc, "", { method: "POST", body, headers: { "Content-Type": rhoWireType, Accept: rhoStreamType } }, options);
+  // A 301, 302 or 303 drops the body, and a gateway would then serve the default request. A page cannot tell those from a 307.
+  if (answer.redirected) {
+    await rhoHangUp(answer.body);
+    throw new RhoCallError(rpc.name, answer.status, `${rhoStatusLine(answer)} may not answer the request; give the client the service's final URL`);
+  }
   let last = new Uint8Array();
   for await (const { kind, bytes } of rhoRecords(rpc, answer, options)) {
     if (kind === rhoKinds.data) await write(bytes);
