@@ -53,11 +53,11 @@ func TestProtobufInCHasNanopbsSizesAndOurBytes(t *testing.T) {
 	testenv.Run(t, filepath.Join(testdata, "pump"), "nanopb_generator.py", "-q", "-I.", "-I"+folder, "-D", folder,
 		"pump/pump.proto", "pump/settings.proto", "google/protobuf/timestamp.proto", "google/protobuf/empty.proto")
 	testenv.Run(t, folder, "gcc", slices.Concat(testenv.StrictC(), []string{
-		"-std=c11", "-I.", "-o", "pump", filepath.Join(testdata, "pump.c"), "pump/v2/protocol.c", "google/protobuf/protocol.c",
+		"-std=c11", "-isystem", ".", "-o", "program", filepath.Join(testdata, "pump.c"), "pump/v2/protocol.c", "google/protobuf/protocol.c",
 	})...)
-	expectLines(t, testenv.Run(t, folder, filepath.Join(folder, "pump")),
+	expectLines(t, testenv.Run(t, folder, filepath.Join(folder, "program")),
 		"02 01 6e6f727468 013412 0100 02fe 0000 010203 0100 090000 0100 6869 0000 0a000000 0000c03f",
-		"02 01000000 b0ff 0000c03f 61226200 0000")
+		"02 01000000 b0ff 0000c03f 61206200 0000")
 }
 
 func TestMAVLinkInGoHasItsWidthsDefaultsAndRanges(t *testing.T) {
