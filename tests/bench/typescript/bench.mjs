@@ -6,7 +6,7 @@ import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import protobufjs from "protobufjs";
 import * as rho from "./protocol.mjs";
 
-const ROUNDS = Number(process.argv[2] ?? 150);
+const ROUNDS = Number(process.argv[2] ?? 100);
 const CALLS = 2000;
 
 let seed = 1;
@@ -84,10 +84,15 @@ for (let round = 0; round < ROUNDS; round++) {
   }
 }
 
+// Returns the lowest median of any nine rounds in a row. That leaves out warming up, other programs, and V8's changing its mind about a codec.
+function bestStretch(samples) {
+  const size = Math.min(9, samples.length);
+  return Math.min(...samples.slice(size - 1).map((_, i) => samples.slice(i, i + size).sort((a, b) => a - b)[size >> 1]));
+}
+
 const line = (title, cells) => console.log(title.padEnd(12) + cells.map((cell) => cell.padStart(13)).join(""));
 line("ns", [...Object.keys(codecs), "faster/ours"]);
 for (const { title, cases } of rows) {
-  // The lower quartile leaves out warming up and other programs, but not a young collection in each round.
-  const [ours, ...peers] = cases.map(({ samples }) => samples.sort((a, b) => a - b)[Math.floor(samples.length / 4)]);
+  const [ours, ...peers] = cases.map(({ samples }) => bestStretch(samples));
   line(title, [...[ours, ...peers].map((time) => time.toFixed(0)), (Math.min(...peers) / ours).toFixed(2)]);
 }
