@@ -1,5 +1,5 @@
-// Package runtime holds the sources of the C runtime: the framer, the default
-// event bus and the link.
+// Package runtime holds the sources of the C runtime: the framers, the default
+// event bus, the link and the channel.
 package runtime
 
 import "embed"

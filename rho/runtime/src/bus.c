@@ -1,6 +1,7 @@
 #define RHO_RUNTIME_SOURCE
 #include "rho/bus.h"
 
+#include "rho/refusal.h"
 #include "rho/stalled.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct dispatch {
     struct dispatch *outer;
     volatile size_t next, end; /* volatile only to make the loop smaller */
     uint16_t tx_id;
+    RoboHubError result; /* what a channel has refused it with */
 } dispatch;
 
 static struct {
@@ -115,7 +117,7 @@ RoboHubError robohub_core_event_publish_with_tx(robohub_event_id id, uint16_t tx
         return ROBOHUB_ERR_INVALID_ARG;
     }
     rho_lock_acquire(bus.lock);
-    dispatch active = {bus.innermost, 0, bus.count, tx_id};
+    dispatch active = {bus.innermost, 0, bus.count, tx_id, ROBOHUB_OK};
     bus.innermost = &active;
     rho_link *deaf = rho_stalled_link;
     for (size_t at; (at = active.next) < active.end;) {
@@ -129,9 +131,13 @@ RoboHubError robohub_core_event_publish_with_tx(robohub_event_id id, uint16_t tx
         }
     }
     bus.innermost = active.outer;
-    const RoboHubError result = deaf ? count_missed(deaf, id) : ROBOHUB_OK;
+    const RoboHubError result = deaf ? count_missed(deaf, id) : active.result;
     rho_lock_release(bus.lock);
     return result;
+}
+
+void rho_bus_refuse(RoboHubError error) {
+    bus.innermost->result = error;
 }
 
 uint16_t robohub_core_event_current_tx(void) {

@@ -1,0 +1,123 @@
+/* What the files of the channel share. It is for the runtime alone.
+ *
+ * Every function that takes a node is called with the node's lock held. That lock is
+ * released around the bus, the firmware's callbacks, and a send queue's `write`. */
+#ifndef RHO_CHANNEL_NODE_H
+#define RHO_CHANNEL_NODE_H
+
+#include "rho/channel.h"
+#include "rho/packer.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The kinds of the channel's own messages. Those that a node sends add RHO_FROM_NODE. */
+enum {
+    RHO_HELLO = 1,
+    RHO_CONFIRM = 2,
+    RHO_DESCRIBE = 3,
+    RHO_WORKING = 4,
+    RHO_LATE = 5,
+    RHO_PIECE = 6,
+    RHO_PULL = 7,
+    RHO_END = 8,
+    RHO_CANCEL = 9,
+    RHO_FROM_NODE = 0x80,
+    RHO_ANNOUNCE = RHO_FROM_NODE + RHO_HELLO,
+    RHO_DESCRIPTION = RHO_FROM_NODE + RHO_DESCRIBE,
+    RHO_PROGRESS = RHO_FROM_NODE + RHO_PULL
+};
+
+/* A tx_id is a slot and a count. A ticket is a channel's index and a count, which is 0
+ * for what came in and wants no answer. */
+enum { RHO_COUNT_BITS = 13, RHO_COUNT_MASK = 0x1FFF };
+
+enum { RHO_FAILURE = 0x0FFF, RHO_FAILURE_VERSION = 1, RHO_ANY_ID = 0 };
+
+/* Calls to the edge, or transfers. */
+struct rho_extension {
+    /* Returns whether the frame was its own. */
+    bool (*receive)(rho_node *node, const rho_frame2 *frame);
+    void (*poll)(rho_node *node);
+    uint32_t (*sleep_ms)(const rho_node *node, uint32_t now_ms);
+};
+
+/* A send queue. */
+struct rho_sender {
+    void (*init)(rho_channel *channel);
+    RoboHubError (*send)(rho_node *node, const rho_header *header, const uint8_t *data, size_t size);
+    /* Whether any frame but an event would fit. */
+    bool (*has_room)(const rho_node *node);
+    /* Writes one frame, and adds its size to *written. Returns whether this poll should go round again. */
+    bool (*drain)(rho_node *node, size_t *written);
+    uint32_t (*sleep_ms)(const rho_node *node);
+};
+
+/* channel.c */
+void rho_node_lock(const rho_node *node);
+void rho_node_unlock(const rho_node *node);
+void rho_node_wake(const rho_node *node);
+/* Whether the channel offers an rpc. Either id may be RHO_ANY_ID. */
+bool rho_node_serves(const rho_node *node, uint16_t request_id, uint16_t response_id);
+void rho_node_publish(const rho_node *node, const rho_frame2 *frame, uint16_t ticket);
+uint32_t rho_load32(const uint8_t *bytes);
+void rho_copy_bytes(uint8_t *to, const uint8_t *from, size_t size);
+void rho_clear_bytes(void *object, size_t size);
+
+/* channel_send.c */
+void rho_header_open_own(rho_header *header, uint8_t kind, uint16_t tx_id);
+bool rho_node_has_room(const rho_node *node);
+RoboHubError rho_node_send(rho_node *node, rho_header *header, const uint8_t *data, size_t size);
+RoboHubError rho_node_send_event(rho_node *node, uint16_t id, const uint8_t *payload, rh_size size);
+void rho_node_announce(rho_node *node);
+void rho_node_measure_description(rho_node *node);
+void rho_node_describe(rho_node *node);
+
+/* channel_answers.c */
+rho_slot *rho_node_slot(const rho_node *node, uint16_t tx_id);
+rho_slot *rho_node_waiting_slot(const rho_node *node, uint16_t ticket);
+uint16_t rho_node_tx_id(const rho_node *node, const rho_slot *slot);
+uint8_t *rho_node_answer_in(const rho_node *node, const rho_slot *slot);
+void rho_node_receive_call(rho_node *node, const rho_frame2 *frame);
+RoboHubError rho_node_answer(rho_node *node, const rho_frame2 *answer);
+void rho_node_fail(rho_node *node, uint16_t ticket, RoboHubError code);
+
+/* The code in a failure's payload. One that is no failure, or that an int cannot hold, is PROTOCOL. */
+static inline int rho_failure_code(const uint8_t *payload, size_t size) {
+    const int32_t code = size >= RHO_FAILURE_FIELDS && payload[0] == RHO_FAILURE_VERSION ? (int32_t)rho_load32(payload + 1) : 0;
+    return code != 0 && code == (int)code ? (int)code : (int)ROBOHUB_ERR_PROTOCOL;
+}
+
+/* What is left of a period, or the soonest deadline so far if that is less. */
+static inline uint32_t rho_sooner(uint32_t soonest_ms, uint32_t elapsed_ms, uint32_t period_ms) {
+    const uint32_t left_ms = elapsed_ms < period_ms ? period_ms - elapsed_ms : 0;
+    return left_ms < soonest_ms ? left_ms : soonest_ms;
+}
+
+/* A word that an interrupt or another core shares. An AVR needs two instructions for it. For
+ * a processor with no atomic instructions, Clang would make a library call of an atomic load. */
+#if defined(__AVR__)
+#define RHO_UNINTERRUPTED(rho_statement)                                  \
+    uint8_t rho_status;                                                   \
+    __asm__ volatile("in %0, __SREG__\n\tcli" : "=r"(rho_status)::"memory"); \
+    rho_statement;                                                        \
+    __asm__ volatile("out __SREG__, %0" ::"r"(rho_status) : "memory")
+#define RHO_LOAD(rho_word) __extension__({ size_t rho_loaded; RHO_UNINTERRUPTED(rho_loaded = (rho_word)); rho_loaded; })
+#define RHO_STORE(rho_word, rho_value) __extension__({ const size_t rho_stored = (rho_value); RHO_UNINTERRUPTED((rho_word) = rho_stored); })
+#elif defined(__GCC_ATOMIC_POINTER_LOCK_FREE) && __GCC_ATOMIC_POINTER_LOCK_FREE == 2
+#define RHO_LOAD(rho_word) __atomic_load_n(&(rho_word), __ATOMIC_ACQUIRE)
+#define RHO_STORE(rho_word, rho_value) __atomic_store_n(&(rho_word), rho_value, __ATOMIC_RELEASE)
+#elif defined(__GNUC__)
+#define RHO_LOAD(rho_word) __extension__({ const size_t rho_loaded = (rho_word); __atomic_thread_fence(__ATOMIC_ACQUIRE); rho_loaded; })
+#define RHO_STORE(rho_word, rho_value) (__atomic_thread_fence(__ATOMIC_RELEASE), (void)((rho_word) = (rho_value)))
+#else
+#define RHO_LOAD(rho_word) (rho_word)
+#define RHO_STORE(rho_word, rho_value) ((rho_word) = (rho_value))
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
