@@ -41,7 +41,14 @@ type File struct {
 	Declarations
 
 	extended bool
+	source   *diag.Source
 }
+
+// SetSource records the text that a file was read from.
+func SetSource(f *File, source *diag.Source) { f.source = source }
+
+// SourceOf returns what SetSource was given.
+func SourceOf(f *File) *diag.Source { return f.source }
 
 // SetExtended records that a file uses a construct that the first release did not have.
 func SetExtended(f *File) { f.extended = true }

@@ -61,11 +61,20 @@ func Dial(ctx context.Context, address string, options link.Options) (*link.Conn
 
 // Dial is the function [Dial] with d's settings. The context must outlast Settle.
 func (d Dialer) Dial(ctx context.Context, address string, options link.Options) (*link.Conn, error) {
+	open, err := d.Opener(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	return link.Open(ctx, open, options)
+}
+
+// Opener checks an address, and returns what Dial gives to [link.Open], for a program that wraps the streams.
+func (d Dialer) Opener(ctx context.Context, address string) (link.Opener, error) {
 	open, err := d.opener(ctx, address)
 	if err != nil {
 		return nil, err
 	}
-	return link.Open(ctx, func(ctx context.Context) (io.ReadWriteCloser, error) {
+	return func(ctx context.Context) (io.ReadWriteCloser, error) {
 		stream, err := open(ctx)
 		if err != nil || d.Settle <= 0 {
 			return stream, err
@@ -77,7 +86,7 @@ func (d Dialer) Dial(ctx context.Context, address string, options link.Options) 
 			_ = stream.Close()
 			return nil, fmt.Errorf("waiting %v for %s to settle: %w", d.Settle, address, ctx.Err())
 		}
-	}, options)
+	}, nil
 }
 
 func (d Dialer) opener(ctx context.Context, address string) (link.Opener, error) {

@@ -113,6 +113,7 @@ func (r *resolver) addFiles(files []*load.File) {
 		if loaded.Extended {
 			model.SetExtended(file.File)
 		}
+		model.SetSource(file.File, loaded.Source)
 		r.files = append(r.files, file)
 		r.schema.Files = append(r.schema.Files, file.File)
 	}
