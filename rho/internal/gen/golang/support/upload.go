@@ -11,10 +11,46 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const rhoUploadLimit = 1 << 32
+
+// rhoLoan lends the caller's reader to a transport, which reads on a goroutine that can outlast the call.
+type rhoLoan struct {
+	data io.Reader
+	over atomic.Bool
+	// turn is full during a read, and guards err.
+	turn chan struct{}
+	err  error
+}
+
+func rhoLend(data io.Reader) *rhoLoan { return &rhoLoan{data: data, turn: make(chan struct{}, 1)} }
+
+func (l *rhoLoan) Read(p []byte) (n int, err error) {
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
+	if l.over.Load() {
+		return 0, io.ErrClosedPipe
+	}
+	n, l.err = l.data.Read(p)
+	return n, l.err
+}
+
+// end returns the reader's last error. The caller may go on to seek, so a read that is under way gets time to finish.
+func (l *rhoLoan) end() error {
+	l.over.Store(true)
+	grace := time.NewTimer(rhoGrace)
+	defer grace.Stop()
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+		return l.err
+	case <-grace.C:
+		return nil
+	}
+}
 
 func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
 	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
@@ -24,13 +60,14 @@ func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
 		if !ok {
 			return nil, rhoLacks(link, rpc, "Upload")
 		}
-		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, data)
+		loan := rhoLend(data)
+		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, loan)
+		_ = loan.end()
 		return response, rhoLinkError(rpc, err)
 	}
 }
 
-// rhoUploadOverHTTP reads through a pipe. Given data itself, net/http would close
-// it, could read it after the call, and would not give up while a read blocks.
+// rhoUploadOverHTTP reads through a pipe, as net/http would not give up while a read of its own blocks.
 func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader] {
 	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
 		body, pipe := io.Pipe()
@@ -43,26 +80,17 @@ func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader
 		// With its length unknown rather than 0, net/http does not wait to see whether there is a body.
 		post.ContentLength = -1
 
-		copied := make(chan error, 1)
+		loan := rhoLend(data)
 		go func() {
-			_, err := io.Copy(pipe, data)
-			copied <- err
+			_, err := io.Copy(pipe, loan)
 			// An error cuts the body short, so the server never takes a part for the whole.
 			pipe.CloseWithError(err)
 		}()
 		defer context.AfterFunc(ctx, func() { pipe.CloseWithError(ctx.Err()) })()
 		response, err := rhoExchange(client, rpc, post)
 		_ = body.Close()
-
-		// The caller may go on to seek in data, so a read that is under way gets time to end.
-		grace := time.NewTimer(rhoGrace)
-		defer grace.Stop()
-		select {
-		case cause := <-copied:
-			if err != nil && cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
-				err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
-			}
-		case <-grace.C:
+		if cause := loan.end(); err != nil && cause != nil && !errors.Is(cause, io.EOF) {
+			err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
 		}
 		return response, err
 	}
@@ -80,6 +108,10 @@ func rhoUploadHandler[Request, Response any, RequestPointer rhoPointer[Request],
 		err := rhoReadUploadRequest(w, r, rpc, RequestPointer(&request))
 		if err == nil {
 			response, err = handle(r.Context(), request, body)
+		}
+		if err == nil {
+			// As on a link, success means that the whole upload arrived.
+			_, err = io.Copy(io.Discard, body)
 		}
 		if ended := body.close(); !errors.Is(ended, io.EOF) {
 			// Whatever the handler made of it, a body that was cut is a failure.
