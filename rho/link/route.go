@@ -19,6 +19,9 @@ type errand struct {
 	pump func(ctx context.Context, t *channel.Transfer, moved, ended <-chan struct{}) error
 }
 
+// edgeKey holds the id of a request to an @edge service. Generated code spells it too.
+type edgeKey = struct{ RhoEdge struct{} }
+
 // errToChannel ends a call in format 1 that may go again in format 2.
 var errToChannel = errors.New("the peer has a channel")
 
@@ -49,6 +52,8 @@ func (c *Conn) run(ctx context.Context, e errand) (response []byte, err error) {
 			response, err = c.runOnChannel(ctx, s, e)
 		case e.pump != nil:
 			err = c.findChannel(ctx, s, e.msgID)
+		case ctx.Value(edgeKey{}) == e.msgID:
+			err = fmt.Errorf("a call to the edge: %w; to play a channel's node, set Options.Node", ErrNoChannel)
 		case e.use == shape.Publish:
 			err = s.send(ctx, Frame{MsgID: e.msgID, Payload: e.payload})
 		default:

@@ -35,6 +35,8 @@ func (s service) has(transfer model.Transfer) bool {
 	return slices.ContainsFunc(s.rpcs, func(rpc *model.RPC) bool { return rpc.Transfer() == transfer })
 }
 
+func (s service) callsTheEdge() bool { return slices.ContainsFunc(s.rpcs, (*model.RPC).IsEdge) }
+
 func services(p *plan.Plan) []service {
 	var all []service
 	for _, s := range p.Services {
@@ -101,6 +103,10 @@ func (s service) clientParts() (parts []clientPart) {
 			parts = append(parts, transportOf(transferKinds[transfer]))
 		}
 	}
+	if s.callsTheEdge() {
+		// Such a service has no transfers.
+		parts[0].stem = "rhoEdge"
+	}
 	if len(s.events) > 0 {
 		parts = append(parts, clientPart{"feed", "rhoFeed", "rhoFeed"})
 	}
@@ -127,7 +133,11 @@ func (g *generator) printClient(s service) {
 	if s.has(model.Upload) || s.has(model.Download) {
 		limit += " A transfer gets none."
 	}
-	g.printMarkedDoc(s, "", "New%sLinkClient calls the service on a node.\n%s", s.name, limit)
+	where := "on a node"
+	if s.callsTheEdge() {
+		g.supports[edgeSupport], where = true, "on the edge, for a program that plays a channel's node"
+	}
+	g.printMarkedDoc(s, "", "New%sLinkClient calls the service %s.\n%s", s.name, where, limit)
 	g.function(func() { construct("OverLink(link)") }, "func New%[1]sLinkClient(link LinkCaller) %[1]sService", s.name)
 
 	g.out.Linef("type %s struct{ %s }", client, list("; ", func(part clientPart) string { return part.field + " " + part.goType }))

@@ -28,6 +28,7 @@ const (
 	rpcSupport     = "rpc"
 	// The rest need rpcSupport.
 	serveSupport    = "serve"
+	edgeSupport     = "edge"
 	publishSupport  = "publish"
 	eventSupport    = "event"
 	uploadSupport   = "upload"
@@ -48,6 +49,7 @@ var supportGroups = []struct {
 	{numbersSupport, supportFiles, "support", "numbers"},
 	{rpcSupport, supportFiles, "support", "rpc http_server http_client link_client"},
 	{serveSupport, supportFiles, "support", "link_server"},
+	{edgeSupport, supportFiles, "support", "edge"},
 	{publishSupport, supportFiles, "support", "publish"},
 	{eventSupport, supportFiles, "support", "deadline records outlet events events_link events_http"},
 	{uploadSupport, supportFiles, "support", "link_server deadline transfers upload"},
