@@ -24,6 +24,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -83,11 +84,12 @@ func (m *Fault) UnmarshalJSON(text []byte) error {
 // An order that is no event of any service.
 type Setpoint struct {
 	// Range: 0 to 3000.
-	Rpm int16 `json:"rpm"`
+	Rpm  int16 `json:"rpm"`
+	Ramp uint8 `json:"ramp"`
 }
 
 // SetpointWireSize is the size of every Setpoint on the wire.
-const SetpointWireSize = 3
+const SetpointWireSize = 4
 
 // SetpointEventID is the id of Setpoint in a frame.
 const SetpointEventID = 0x0202
@@ -97,6 +99,7 @@ func (m *Setpoint) AppendBinary(b []byte) ([]byte, error) {
 	out, wire := rhoExtend(b, SetpointWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint16(wire[1:3], uint16(m.Rpm))
+	wire[3] = m.Ramp
 	return out, nil
 }
 
@@ -107,14 +110,15 @@ func (m *Setpoint) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) 
 func (m *Setpoint) UnmarshalBinary(wire []byte) error {
 	if len(wire) < SetpointWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "Setpoint (wire size 3, version 1): " + rhoShortAndWrongVersion
+			return "Setpoint (wire size 4, version 1): " + rhoShortAndWrongVersion
 		}
-		return "Setpoint (wire size 3): " + ErrShortInput
+		return "Setpoint (wire size 4): " + ErrShortInput
 	}
 	if wire[0] != 1 {
 		return "Setpoint (expected 1): " + ErrVersion
 	}
 	m.Rpm = int16(binary.LittleEndian.Uint16(wire[1:3]))
+	m.Ramp = wire[3]
 	return nil
 }
 
@@ -803,10 +807,11 @@ func (m ReadLogError) As(target any) bool {
 // Tick is the message lab.v1.Tick.
 type Tick struct {
 	UnixMs uint64 `json:"unix_ms"`
+	Zone   int8   `json:"zone"`
 }
 
 // TickWireSize is the size of every Tick on the wire.
-const TickWireSize = 9
+const TickWireSize = 10
 
 // TickEventID is the id of Tick in a frame.
 const TickEventID = 0x2A36
@@ -816,6 +821,7 @@ func (m *Tick) AppendBinary(b []byte) ([]byte, error) {
 	out, wire := rhoExtend(b, TickWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint64(wire[1:9], m.UnixMs)
+	wire[9] = uint8(m.Zone)
 	return out, nil
 }
 
@@ -826,14 +832,15 @@ func (m *Tick) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
 func (m *Tick) UnmarshalBinary(wire []byte) error {
 	if len(wire) < TickWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "Tick (wire size 9, version 1): " + rhoShortAndWrongVersion
+			return "Tick (wire size 10, version 1): " + rhoShortAndWrongVersion
 		}
-		return "Tick (wire size 9): " + ErrShortInput
+		return "Tick (wire size 10): " + ErrShortInput
 	}
 	if wire[0] != 1 {
 		return "Tick (expected 1): " + ErrVersion
 	}
 	m.UnixMs = binary.LittleEndian.Uint64(wire[1:9])
+	m.Zone = int8(wire[9])
 	return nil
 }
 
@@ -888,10 +895,11 @@ func (m *GetTimeRequest) UnmarshalJSON(text []byte) error {
 // GetTimeResponse is the message lab.v1.GetTimeResponse.
 type GetTimeResponse struct {
 	UnixMs uint64 `json:"unix_ms"`
+	Zone   int8   `json:"zone"`
 }
 
 // GetTimeResponseWireSize is the size of every GetTimeResponse on the wire.
-const GetTimeResponseWireSize = 9
+const GetTimeResponseWireSize = 10
 
 // GetTimeResponseEventID is the id of GetTimeResponse in a frame.
 const GetTimeResponseEventID = 0x2EB7
@@ -901,6 +909,7 @@ func (m *GetTimeResponse) AppendBinary(b []byte) ([]byte, error) {
 	out, wire := rhoExtend(b, GetTimeResponseWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint64(wire[1:9], m.UnixMs)
+	wire[9] = uint8(m.Zone)
 	return out, nil
 }
 
@@ -911,14 +920,15 @@ func (m *GetTimeResponse) MarshalBinary() ([]byte, error) { return m.AppendBinar
 func (m *GetTimeResponse) UnmarshalBinary(wire []byte) error {
 	if len(wire) < GetTimeResponseWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "GetTimeResponse (wire size 9, version 1): " + rhoShortAndWrongVersion
+			return "GetTimeResponse (wire size 10, version 1): " + rhoShortAndWrongVersion
 		}
-		return "GetTimeResponse (wire size 9): " + ErrShortInput
+		return "GetTimeResponse (wire size 10): " + ErrShortInput
 	}
 	if wire[0] != 1 {
 		return "GetTimeResponse (expected 1): " + ErrVersion
 	}
 	m.UnixMs = binary.LittleEndian.Uint64(wire[1:9])
+	m.Zone = int8(wire[9])
 	return nil
 }
 
@@ -1119,13 +1129,13 @@ func ServeClock(mux LinkMux, service ClockService) {
 // NewClockHTTPClient calls the service at baseURL, which ends with its prefix.
 // A nil client is http.DefaultClient.
 func NewClockHTTPClient(client *http.Client, baseURL string) ClockService {
-	return rhoClientClock{rhoOverHTTP(client, baseURL), rhoFeedOverHTTP(client, baseURL)}
+	return rhoClientClock{rhoEdgeOverHTTP(client, baseURL), rhoFeedOverHTTP(client, baseURL)}
 }
 
-// NewClockLinkClient calls the service on a node.
+// NewClockLinkClient calls the service on the edge, for a program that plays a channel's node.
 // A call whose context has no deadline gets one of five seconds.
 func NewClockLinkClient(link LinkCaller) ClockService {
-	return rhoClientClock{rhoOverLink(link), rhoFeedOverLink(link)}
+	return rhoClientClock{rhoEdgeOverLink(link), rhoFeedOverLink(link)}
 }
 
 type rhoClientClock struct {
@@ -1165,8 +1175,9 @@ var rhoShapeFault = rhoShape{kind: rhoMessage, version: 1, name: "Fault", size: 
 	{"code", 1, &rhoU8},
 }}
 
-var rhoShapeSetpoint = rhoShape{kind: rhoMessage, version: 1, name: "Setpoint", size: 3, members: []rhoMember{
+var rhoShapeSetpoint = rhoShape{kind: rhoMessage, version: 1, name: "Setpoint", size: 4, members: []rhoMember{
 	{"rpm", 1, &rhoI16},
+	{"ramp", 3, &rhoU8},
 }}
 
 // String8 is text of up to 8 bytes, held inline. Its zero value is empty.
@@ -1250,14 +1261,16 @@ var rhoShapeReadLogError = rhoShape{kind: rhoMessage, version: 1, name: "ReadLog
 	{"at", 1, &rhoU64},
 }}
 
-var rhoShapeTick = rhoShape{kind: rhoMessage, version: 1, name: "Tick", size: 9, members: []rhoMember{
+var rhoShapeTick = rhoShape{kind: rhoMessage, version: 1, name: "Tick", size: 10, members: []rhoMember{
 	{"unix_ms", 1, &rhoU64},
+	{"zone", 9, &rhoI8},
 }}
 
 var rhoShapeGetTimeRequest = rhoShape{kind: rhoMessage, version: 1, name: "GetTimeRequest", size: 1, members: []rhoMember{}}
 
-var rhoShapeGetTimeResponse = rhoShape{kind: rhoMessage, version: 1, name: "GetTimeResponse", size: 9, members: []rhoMember{
+var rhoShapeGetTimeResponse = rhoShape{kind: rhoMessage, version: 1, name: "GetTimeResponse", size: 10, members: []rhoMember{
 	{"unix_ms", 1, &rhoU64},
+	{"zone", 9, &rhoI8},
 }}
 
 var rhoRPCSetSpeed = rhoRPC{
@@ -1305,8 +1318,8 @@ var rhoRPCGetTime = rhoRPC{
 	name:         "GetTime",
 	requestID:    GetTimeRequestEventID,
 	responseID:   GetTimeResponseEventID,
-	responseSize: 9,
-	bodyLimit:    16647,
+	responseSize: 10,
+	bodyLimit:    16779,
 	layout:       rhoLayout{&rhoDescription, "lab.v1.GetTime", GetTimeRequestEventID},
 }
 
@@ -1361,7 +1374,7 @@ var rhoTopicSetpoint = rhoRPC{
 }
 
 // rhoDescription has the layouts that a channel compares with its peer's. The link caches by its address.
-var rhoDescription = "\x01\xf8\x02\x00\x06lab.v1\x01\x03\x05Fault\n\x01\x02\x00\x01\x04code\x02\x03\bSetpoint\n\x02\x02\x00\x01\x03rpm\t\x04\x00\x02\xb8\v\x03\tTelemetry\x06\x8ar\x00\x03\x05count\n\x03rpm\b\x04note\x16\b\x03\x04Tick\x066*\x00\x01\aunix_ms\x0e\x04\x06Ry\x00\x02\x03rpm\t\x04\x00\x02\xb8\v\x04amps\x02\x04\x06Sy\x00\x01\x03rpm\b\x04\x00\x00\x01\x06reason\x02\x06\bSetSpeed\x04\x02\x01\x00\x04\x06\f-\x00\x00\x04\x06\r-\x00\x00\x06\x04Stop\x00\x01\x00\x04\x06\xeew\x00\x02\x04size\n\x04slot\x03E\x01\x01\x01\x01\x01\x02\x04\x06\xefw\x00\x02\x04size\x0e\x03crc\n\x04\x01\x00\x02\x02at\x0e\x06sector\x03 \x06\x06Update\x05\x02\x01\x00\x04\x06Xv\x00\x02\x04from\v\x01\x00\x04size\x0f\x01\x00\x04\x06Yv\x00\x01\x04size\x0e\x04\x00\x00\x01\x02at\x0e\x06\aReadLog\x06\x02\x01\x00\x04\x06\xb6.\x00\x00\x04\x06\xb7.\x00\x01\aunix_ms\x0e\x06\aGetTime\x00\x01\x00\a\x05Motor\x00\x00\x04\x04\x03\x02\x01\x02\x0e\x10\a\x05Clock\x01\x00\x01\x00\x01\r"
+var rhoDescription = "\x01\x8a\x03\x00\x06lab.v1\x01\x03\x05Fault\n\x01\x02\x00\x01\x04code\x02\x03\bSetpoint\n\x02\x02\x00\x02\x03rpm\t\x04\x00\x02\xb8\v\x04ramp\x02\x03\tTelemetry\x06\x8ar\x00\x03\x05count\n\x03rpm\b\x04note\x16\b\x03\x04Tick\x066*\x00\x02\aunix_ms\x0e\x04zone\x04\x04\x06Ry\x00\x02\x03rpm\t\x04\x00\x02\xb8\v\x04amps\x02\x04\x06Sy\x00\x01\x03rpm\b\x04\x00\x00\x01\x06reason\x02\x06\bSetSpeed\x04\x02\x01\x00\x04\x06\f-\x00\x00\x04\x06\r-\x00\x00\x06\x04Stop\x00\x01\x00\x04\x06\xeew\x00\x02\x04size\n\x04slot\x03E\x01\x01\x01\x01\x01\x02\x04\x06\xefw\x00\x02\x04size\x0e\x03crc\n\x04\x01\x00\x02\x02at\x0e\x06sector\x03 \x06\x06Update\x05\x02\x01\x00\x04\x06Xv\x00\x02\x04from\v\x01\x00\x04size\x0f\x01\x00\x04\x06Yv\x00\x01\x04size\x0e\x04\x00\x00\x01\x02at\x0e\x06\aReadLog\x06\x02\x01\x00\x04\x06\xb6.\x00\x00\x04\x06\xb7.\x00\x02\aunix_ms\x0e\x04zone\x04\x06\aGetTime\x00\x01\x00\a\x05Motor\x00\x00\x04\x04\x03\x02\x01\x02\x0e\x10\a\x05Clock\x01\x00\x01\x00\x01\r"
 
 // The causes of failure, for errors.Is. An error's text also names the message and field.
 const (
@@ -2897,6 +2910,20 @@ func (f rhoFault) FailureCode() int32 { return f.code }
 
 func (f rhoFault) FailureDetail() []byte { return f.detail }
 
+// rhoEdgeKey holds the id of a request to the edge, which a plain link refuses. Like rhoLayoutKey, it is the same in every package.
+type rhoEdgeKey = struct{ RhoEdge struct{} }
+
+func rhoEdgeOverLink(link LinkCaller) rhoTransport {
+	call := rhoOverLink(link)
+	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
+		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.requestID), rpc, request)
+	}
+}
+
+func rhoEdgeOverHTTP(client *http.Client, baseURL string) rhoTransport {
+	return rhoOverHTTP(client, baseURL)
+}
+
 func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoValue) error {
 	sender, ok := link.(interface {
 		Send(ctx context.Context, msgID uint16, payload []byte) error
@@ -3462,6 +3489,41 @@ func rhoReadQuery(r *http.Request, rpc rhoRPC) (text []byte, isWire bool, err er
 
 const rhoUploadLimit = 1 << 32
 
+// rhoLoan lends the caller's reader to a transport, which reads on a goroutine that can outlast the call.
+type rhoLoan struct {
+	data io.Reader
+	over atomic.Bool
+	// turn is full during a read, and guards err.
+	turn chan struct{}
+	err  error
+}
+
+func rhoLend(data io.Reader) *rhoLoan { return &rhoLoan{data: data, turn: make(chan struct{}, 1)} }
+
+func (l *rhoLoan) Read(p []byte) (n int, err error) {
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
+	if l.over.Load() {
+		return 0, io.ErrClosedPipe
+	}
+	n, l.err = l.data.Read(p)
+	return n, l.err
+}
+
+// end returns the reader's last error. The caller may go on to seek, so a read that is under way gets time to finish.
+func (l *rhoLoan) end() error {
+	l.over.Store(true)
+	grace := time.NewTimer(rhoGrace)
+	defer grace.Stop()
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+		return l.err
+	case <-grace.C:
+		return nil
+	}
+}
+
 func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
 	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
 		uploader, ok := link.(interface {
@@ -3470,13 +3532,14 @@ func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
 		if !ok {
 			return nil, rhoLacks(link, rpc, "Upload")
 		}
-		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, data)
+		loan := rhoLend(data)
+		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, loan)
+		_ = loan.end()
 		return response, rhoLinkError(rpc, err)
 	}
 }
 
-// rhoUploadOverHTTP reads through a pipe. Given data itself, net/http would close
-// it, could read it after the call, and would not give up while a read blocks.
+// rhoUploadOverHTTP reads through a pipe, as net/http would not give up while a read of its own blocks.
 func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader] {
 	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
 		body, pipe := io.Pipe()
@@ -3489,26 +3552,17 @@ func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader
 		// With its length unknown rather than 0, net/http does not wait to see whether there is a body.
 		post.ContentLength = -1
 
-		copied := make(chan error, 1)
+		loan := rhoLend(data)
 		go func() {
-			_, err := io.Copy(pipe, data)
-			copied <- err
+			_, err := io.Copy(pipe, loan)
 			// An error cuts the body short, so the server never takes a part for the whole.
 			pipe.CloseWithError(err)
 		}()
 		defer context.AfterFunc(ctx, func() { pipe.CloseWithError(ctx.Err()) })()
 		response, err := rhoExchange(client, rpc, post)
 		_ = body.Close()
-
-		// The caller may go on to seek in data, so a read that is under way gets time to end.
-		grace := time.NewTimer(rhoGrace)
-		defer grace.Stop()
-		select {
-		case cause := <-copied:
-			if err != nil && cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
-				err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
-			}
-		case <-grace.C:
+		if cause := loan.end(); err != nil && cause != nil && !errors.Is(cause, io.EOF) {
+			err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
 		}
 		return response, err
 	}
@@ -3526,6 +3580,10 @@ func rhoUploadHandler[Request, Response any, RequestPointer rhoPointer[Request],
 		err := rhoReadUploadRequest(w, r, rpc, RequestPointer(&request))
 		if err == nil {
 			response, err = handle(r.Context(), request, body)
+		}
+		if err == nil {
+			// As on a link, success means that the whole upload arrived.
+			_, err = io.Copy(io.Discard, body)
 		}
 		if ended := body.close(); !errors.Is(ended, io.EOF) {
 			// Whatever the handler made of it, a body that was cut is a failure.
