@@ -39,6 +39,8 @@ type Options struct {
 	// OnLayoutError is told each [ErrLayout], also of a node's call or a
 	// published event, which no caller sees. Unlike the others, it runs on any goroutine.
 	OnLayoutError func(error)
+	// OnSeq is told the sender's count of each good frame of format 2, just before OnFrame sees the frame.
+	OnSeq func(seq uint8)
 	// Node, if set, makes the link play a channel's node. It describes itself by the layouts of its Mux.
 	Node *NodeOptions
 }
@@ -172,6 +174,9 @@ func (c *Conn) receive(s *session) error {
 
 func (c *Conn) deliver(s *session, frame Frame, from *Reader) {
 	c.counters.received.Add(1)
+	if c.options.OnSeq != nil && from.framing == format2 {
+		c.options.OnSeq(from.seq)
+	}
 	if c.options.OnFrame != nil {
 		c.options.OnFrame(frame)
 	}

@@ -33,6 +33,8 @@ type Peer struct {
 	PieceSize int
 	// DescriptionSize is the length of what [Conn.Description] would fetch.
 	DescriptionSize int
+	// DescriptionFetched is how much of that has arrived.
+	DescriptionFetched int
 
 	_ struct{}
 }
@@ -56,10 +58,10 @@ func (d *driver) peer() Peer {
 	case d.host.State() != channel.Ready:
 		return Peer{}
 	}
-	node, _ := d.host.Node()
+	node, firmware := d.host.Node()
 	return Peer{
 		FrameFormat: 2, Build: node.Build, Slots: node.Slots, MaxPayload: node.MaxPayload, QueueSize: node.Queue,
-		PieceSize: node.Piece, DescriptionSize: int(node.DescriptionSize),
+		PieceSize: node.Piece, DescriptionSize: int(node.DescriptionSize), DescriptionFetched: firmware.Fetched(),
 	}
 }
 

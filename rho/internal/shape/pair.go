@@ -3,6 +3,7 @@ package shape
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Use is what a program does with an rpc or a message.
@@ -55,9 +56,13 @@ func (p *pairer) pair(name string, use Use) {
 		p.absent = true
 		return
 	}
+	request, response := p.program.find(name+"Request").message, p.program.find(name+"Response").message
 	switch found := p.program.find(name); {
 	case use <= Serve && found.rpc != nil:
 		p.pairRPC(found.rpc, use != Serve)
+	case use <= Serve && request != nil && response != nil:
+		// Package dynamic calls two such messages as an rpc.
+		p.pairRPC(&RPC{Declaration: Declaration{request.Namespace, NameOf(name[strings.LastIndexByte(name, '.')+1:])}, Request: request, Response: response}, use != Serve)
 	case use > Serve && found.message != nil:
 		p.pairMessage(found.message, use == Publish)
 	default:

@@ -48,6 +48,9 @@ func (f *Firmware) Description() (description []byte, whole bool, err error) {
 	return f.description, true, nil
 }
 
+// Fetched returns how many bytes of the description have arrived.
+func (f *Firmware) Fetched() int { return len(f.description) }
+
 func (f *Firmware) settled() bool { return f.err != nil || len(f.description) == int(f.size) }
 
 func (f *Firmware) retire() {
