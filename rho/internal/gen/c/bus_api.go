@@ -13,10 +13,21 @@ type busFunction struct {
 	// parameters has "$" before each name that takes the prefix in a definition.
 	parameters string
 	body       []string
+	// macro, if set, follows the function's name in its #define, with %s for the symbol. It passes
+	// the channel's function, so that the library links without a channel until firmware calls this.
+	macro string
+}
+
+func (n *names) busSymbol(of model.Named, f busFunction) string {
+	return n.symbol(of, stem(of)+"_"+f.verb)
 }
 
 func (n *names) busSignature(of model.Named, f busFunction, prefix string) string {
-	return f.result + n.function(of, f.verb) + "(" + strings.ReplaceAll(f.parameters, "$", prefix) + ")"
+	name := n.function(of, f.verb)
+	if f.macro != "" {
+		name = n.busSymbol(of, f)
+	}
+	return f.result + name + "(" + strings.ReplaceAll(f.parameters, "$", prefix) + ")"
 }
 
 // A busAPI is what protocol_bus.h offers for one rpc, or one message with an id.
@@ -30,15 +41,24 @@ type busAPI struct {
 func (n *names) busAPIs(declarations model.Declarations) []busAPI {
 	var apis []busAPI
 	for _, rpc := range declarations.RPCs {
-		apis = append(apis, n.rpcAPI(rpc))
+		switch {
+		case rpc.IsEdge():
+			apis = append(apis, n.edgeAPI(rpc))
+		case isTransfer(rpc):
+			apis = append(apis, n.transferAPI(rpc))
+		default:
+			apis = append(apis, n.rpcAPI(rpc))
+		}
 	}
 	for _, message := range declarations.Messages {
-		if message.ID != 0 {
+		if isOnBus(message) {
 			apis = append(apis, n.messageAPI(message))
 		}
 	}
 	return apis
 }
+
+func isOnBus(message *model.Message) bool { return message.ID != 0 && !isForEdge(message) }
 
 // busStatic names a static function or variable of protocol_bus.c.
 func busStatic(role string, of model.Named) string {
@@ -52,7 +72,7 @@ func (n *names) messageAPI(message *model.Message) busAPI {
 		callback: listener,
 		typedef:  fmt.Sprintf("typedef void (*%s)(%s, void *user);", listener, pointer),
 		functions: append(n.subscriptionFunctions(message, "listener", message),
-			busFunction{"publish", "RoboHubError ", pointer, []string{returnSend(message, "0")}}),
+			returnsError("publish", pointer, returnSend(message, "0"))),
 	}
 }
 
@@ -68,13 +88,20 @@ func (n *names) rpcAPI(rpc *model.RPC) busAPI {
 		callback: handler,
 		typedef:  fmt.Sprintf("typedef int (*%s)(%s);", handler, parameters),
 		functions: append(n.subscriptionFunctions(rpc, "handler", rpc.Request),
-			busFunction{"user", "void *", "void", []string{"return " + busStatic("user", rpc) + ";"}},
-			busFunction{"publish_request", "RoboHubError ", "const " + request + " *message", n.sendRequest(rpc.Request)},
-			busFunction{"publish_response", "RoboHubError ", "const " + response + " *message",
-				[]string{returnSend(rpc.Response, "robohub_core_event_current_tx()")}},
-			busFunction{"respond", "RoboHubError ", "uint16_t $tx_id, const " + response + " *message", []string{returnSend(rpc.Response, "rho_tx_id")}},
+			busFunction{verb: "user", result: "void *", parameters: "void", body: []string{"return " + busStatic("user", rpc) + ";"}},
+			returnsError("publish_request", "const "+request+" *message", n.sendRequest(rpc.Request)...),
+			returnsError("publish_response", "const "+response+" *message", returnSend(rpc.Response, "robohub_core_event_current_tx()")),
+			n.respondFunction(rpc),
 			n.failFunction(rpc)),
 	}
+}
+
+func (n *names) respondFunction(rpc *model.RPC) busFunction {
+	return returnsError("respond", "uint16_t $tx_id, const "+n.typeName(rpc.Response)+" *message", returnSend(rpc.Response, "rho_tx_id"))
+}
+
+func returnsError(verb, parameters string, body ...string) busFunction {
+	return busFunction{verb: verb, result: "RoboHubError ", parameters: parameters, body: body}
 }
 
 func (n *names) sendRequest(request *model.Message) (body []string) {
@@ -91,10 +118,10 @@ func returnSend(message *model.Message, txID string) string {
 func (n *names) subscriptionFunctions(of model.Named, kind string, event *model.Message) []busFunction {
 	var functions []busFunction
 	for _, verb := range []string{"subscribe", "unsubscribe"} {
-		functions = append(functions, busFunction{verb, "RoboHubError ", n.function(of, kind) + " $" + kind + ", void *$user", []string{
+		functions = append(functions, returnsError(verb, n.function(of, kind)+" $"+kind+", void *$user",
 			fmt.Sprintf("return rho_%s((rho_callback)rho_%s, rho_user, %s, %s, %s);",
 				verb, kind, busStatic("table", of), n.eventID(event), busStatic("receive", of)),
-		}})
+		))
 	}
 	return functions
 }
@@ -102,16 +129,16 @@ func (n *names) subscriptionFunctions(of model.Named, kind string, event *model.
 func (n *names) failFunction(rpc *model.RPC) busFunction {
 	const parameters, notAFailure = "uint16_t $tx_id, int $code", "rho_code == ROBOHUB_OK || rho_code == RHO_PENDING"
 	if rpc.Error == nil {
-		return busFunction{"fail", "RoboHubError ", parameters, []string{
-			"if (" + notAFailure + ") return ROBOHUB_ERR_INVALID_ARG;",
+		return returnsError("fail", parameters,
+			"if ("+notAFailure+") return ROBOHUB_ERR_INVALID_ARG;",
 			"return rho_fail(rho_tx_id, rho_code);",
-		}}
+		)
 	}
 	size := n.wireSize(rpc.Error)
-	return busFunction{"fail", "RoboHubError ", parameters + ", const " + n.typeName(rpc.Error) + " *message", []string{
-		"uint8_t out[RHO_FAILURE_HEADER_SIZE + " + size + "];",
-		"if (message == NULL || " + notAFailure + ") return ROBOHUB_ERR_INVALID_ARG;",
+	return returnsError("fail", parameters+", const "+n.typeName(rpc.Error)+" *message",
+		"uint8_t out[RHO_FAILURE_HEADER_SIZE + "+size+"];",
+		"if (message == NULL || "+notAFailure+") return ROBOHUB_ERR_INVALID_ARG;",
 		fmt.Sprintf("return rho_fail_with(rho_tx_id, rho_code, out, %s(message, out + RHO_FAILURE_HEADER_SIZE, %s));",
 			n.function(rpc.Error, "serialize"), size),
-	}}
+	)
 }

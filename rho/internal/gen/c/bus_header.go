@@ -1,6 +1,7 @@
 package c
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,6 +23,8 @@ func busHeader(n *names) []byte {
 	if slices.ContainsFunc(n.RPCs, hasDefaultsOrRanges) {
 		printSupport(out, "bus_checks")
 	}
+	n.declareDescription(out)
+	n.printServices(out)
 	n.allowDeprecated(out)
 	openExternC(out)
 	for _, file := range n.Files {
@@ -33,6 +36,7 @@ func busHeader(n *names) []byte {
 			continue
 		}
 		n.declareLinkIDs(section, file)
+		n.declareEdgeIDs(section, file)
 		guard := n.guard(section.Bytes())
 		openGuard(out, guard)
 		out.Raw(section.Bytes())
@@ -42,6 +46,22 @@ func busHeader(n *names) []byte {
 	closeExternC(out)
 	n.endAllowDeprecated(out)
 	return out.Trimmed()
+}
+
+// printServices prints what calls to the edge and transfers need, if the library has any.
+func (n *names) printServices(out *emit.Printer) {
+	calls, transfers := slices.ContainsFunc(n.RPCs, (*model.RPC).IsEdge), slices.ContainsFunc(n.RPCs, isTransfer)
+	if calls || transfers {
+		printRuntimeHeader(out, "services")
+	}
+	if calls {
+		printSupport(out, "bus_edge")
+	}
+	if transfers {
+		printSupport(out, "bus_transfer")
+		redefine(out, "RHO_VALUE_OF_TRANSFERS", "1")
+		out.Blank()
+	}
 }
 
 func hasDefaultsOrRanges(rpc *model.RPC) bool {
@@ -54,7 +74,7 @@ func (n *names) declareBusAPI(out *emit.Printer, api busAPI) {
 	}
 	out.Linef("%s", api.typedef)
 	for _, function := range api.functions {
-		out.Linef("#define %s %s", n.function(api.of, function.verb), n.symbol(api.of, stem(api.of)+"_"+function.verb))
+		out.Linef("#define %s"+cmp.Or(function.macro, " %s"), n.function(api.of, function.verb), n.busSymbol(api.of, function))
 	}
 	for _, function := range api.functions {
 		out.Linef("%s%s;", n.busSignature(api.of, function, ""), deprecation(busReason(api.of)))
@@ -67,10 +87,12 @@ func (n *names) declareBusAPI(out *emit.Printer, api busAPI) {
 func (n *names) declareLinkIDs(out *emit.Printer, file *model.File) {
 	var rows, ids []string
 	for _, rpc := range file.RPCs {
-		rows = append(rows, n.eventID(rpc.Request)+", "+n.eventID(rpc.Response))
+		if !rpc.IsEdge() {
+			rows = append(rows, n.eventID(rpc.Request)+", "+n.eventID(rpc.Response))
+		}
 	}
 	for _, message := range file.Messages {
-		if message.ID == 0 {
+		if !isOnBus(message) {
 			continue
 		}
 		ids = append(ids, strconv.Itoa(int(message.ID)))
@@ -78,17 +100,25 @@ func (n *names) declareLinkIDs(out *emit.Printer, file *model.File) {
 			rows = append(rows, n.eventID(message)+", 0")
 		}
 	}
+	if len(rows) == 0 {
+		return
+	}
 	table := "rho_link_ids_" + strings.ToLower(fingerprint(out.Bytes()))
 	out.Openf(`RHO_DEFINE_LINK_IDS(%s, %d, %d, "%s",`, table, len(rows), len(ids), strings.Join(ids, ","))
+	printRows(out, table, rows, "RHO_LINK_IDS")
+	out.Closef(")")
+	out.Linef("#undef RHO_LINK_IDS\n#define RHO_LINK_IDS RHO_LINK_IDS_OF(%s)", table)
+	out.Linef("#undef RHO_LINK_IDS_LAST\n#define RHO_LINK_IDS_LAST(rho_part, rho_none) %s##rho_part", table)
+	out.Blank()
+}
+
+// printRows chains the rows of a table, and the last to the rest.
+func printRows(out *emit.Printer, table string, rows []string, rest string) {
 	for i, row := range rows {
-		next := "RHO_LINK_IDS"
+		next := rest
 		if i+1 < len(rows) {
 			next = fmt.Sprintf("&%s[%d]", table, i+1)
 		}
 		out.Linef("{%s, %s},", row, next)
 	}
-	out.Closef(")")
-	out.Linef("#undef RHO_LINK_IDS\n#define RHO_LINK_IDS RHO_LINK_IDS_OF(%s)", table)
-	out.Linef("#undef RHO_LINK_IDS_LAST\n#define RHO_LINK_IDS_LAST(rho_part, rho_none) %s##rho_part", table)
-	out.Blank()
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
-	"github.com/rules-rho/rules_rho/rho/runtime"
 )
 
 // bus prints the functions of protocol_bus.c.
@@ -19,18 +18,19 @@ type bus struct {
 func busSource(n *names) []byte {
 	b := bus{names: n, out: newFile(), sharedIDs: n.sharedIDs()}
 	apis := n.busAPIs(n.Declarations)
-	if len(apis) > 0 {
+	if slices.ContainsFunc(n.Messages, isOnBus) {
 		// The helpers come before the header, whose names could otherwise shadow their locals.
 		b.out.Linef("#include <stddef.h>\n#include <stdint.h>")
 		b.out.Blank()
-		b.printHandlerHeader()
+		printRuntimeHeader(b.out, "handler")
 		printSupport(b.out, "bus_constants")
 		printSupport(b.out, "bus_subscribers")
 	}
-	if len(n.RPCs) > 0 {
+	served := slices.DeleteFunc(slices.Clone(n.RPCs), (*model.RPC).IsEdge)
+	if len(served) > 0 {
 		printSupport(b.out, "bus_serve")
 	}
-	if slices.ContainsFunc(n.RPCs, startsFromZeros) {
+	if slices.ContainsFunc(served, startsFromZeros) {
 		printSupport(b.out, "bus_zero")
 	}
 	b.out.Linef(`#include "protocol_bus.h"`)
@@ -39,17 +39,20 @@ func busSource(n *names) []byte {
 	n.claimIDs(b.out)
 
 	for _, message := range n.Messages {
-		if message.ID != 0 {
+		if isOnBus(message) {
 			b.defineSend(message)
 		}
 	}
 	for _, api := range apis {
-		b.out.Linef("static rho_subscriber %s[RHPROTO_MAX_SUBSCRIBERS];", busStatic("table", api.of))
-		switch of := api.of.(type) {
-		case *model.RPC:
-			b.defineServe(of)
-		case *model.Message:
-			b.defineNotify(of)
+		switch rpc, isRPC := api.of.(*model.RPC); {
+		case !isRPC:
+			b.defineNotify(api.of.(*model.Message))
+		case rpc.IsEdge():
+			b.defineCall(rpc)
+		case isTransfer(rpc):
+			b.defineTransfer(rpc)
+		default:
+			b.defineServe(rpc)
 		}
 		for _, function := range api.functions {
 			b.openFunction(n.busSignature(api.of, function, "rho_"))
@@ -63,14 +66,8 @@ func busSource(n *names) []byte {
 	return b.out.Trimmed()
 }
 
-// printHandlerHeader copies a header of the runtime, since bus code needs only a bus.
-func (b bus) printHandlerHeader() {
-	text, err := runtime.Sources.ReadFile("include/rho/handler.h")
-	if err != nil {
-		panic(err)
-	}
-	b.out.Raw(text)
-	b.out.Blank()
+func (b bus) declareSubscribers(of model.Named) {
+	b.out.Linef("static rho_subscriber %s[RHPROTO_MAX_SUBSCRIBERS];", busStatic("table", of))
 }
 
 func (b bus) openFunction(signature string) {
@@ -92,9 +89,13 @@ func (b bus) defineSend(message *model.Message) {
 	b.closeFunction()
 }
 
+func receiveSignature(of model.Named) string {
+	return "RHO_BUS_HANDLER " + busStatic("receive", of) + "(robohub_event_id rho_id, const void *in, rh_size length, void *rho_user)"
+}
+
 // openReceive starts the function that the bus calls for one subscriber.
 func (b bus) openReceive(of model.Named) {
-	b.openFunction("RHO_BUS_HANDLER " + busStatic("receive", of) + "(robohub_event_id rho_id, const void *in, rh_size length, void *rho_user)")
+	b.openFunction(receiveSignature(of))
 	b.out.Linef("const rho_subscriber *rho_to = (const rho_subscriber *)rho_user;")
 	b.out.Linef("(void)rho_id;")
 	// Another bus may finish a dispatch with the subscribers that it began with.
@@ -125,6 +126,7 @@ func (b bus) refusal(message *model.Message) string {
 }
 
 func (b bus) defineNotify(message *model.Message) {
+	b.declareSubscribers(message)
 	b.openReceive(message)
 	b.out.Linef("%s message;", b.typeName(message))
 	b.out.Linef("if (%s) RHO_BUS_RETURN(%s);", b.refused(message, "message"), b.refusal(message))
@@ -135,22 +137,10 @@ func (b bus) defineNotify(message *model.Message) {
 
 func (b bus) defineServe(rpc *model.RPC) {
 	out, user := b.out, busStatic("user", rpc)
+	b.declareSubscribers(rpc)
 	out.Linef("static void *%s;", user)
 	b.openReceive(rpc)
-	out.Linef("const uint16_t rho_tx_id = robohub_core_event_current_tx();")
-	out.Linef("%s rho_request;", b.typeName(rpc.Request))
-	out.Openf("if (%s) {", b.refused(rpc.Request, "rho_request"))
-	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_PROTOCOL);")
-	out.Linef("RHO_BUS_RETURN(%s);", b.refusal(rpc.Request))
-	out.Closef("}")
-	if hasRanges(rpc.Request) {
-		out.Openf("if (!%s(&rho_request)) {", b.gainedFunction(rpc.Request, validateSuffix))
-		out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_INVALID_ARG);")
-		out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
-		out.Closef("}")
-	}
-	out.Blank()
-
+	b.readRequest(rpc)
 	b.declareFresh(rpc.Response, "rho_response")
 	errorArgument := ""
 	if rpc.Error != nil {
@@ -178,6 +168,24 @@ func (b bus) defineServe(rpc *model.RPC) {
 	// A handler's own failure is an answer, so the event was taken.
 	out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
 	b.closeFunction()
+}
+
+// readRequest declares rho_tx_id and rho_request, and fails a call whose request is bad.
+func (b bus) readRequest(rpc *model.RPC) {
+	out := b.out
+	out.Linef("const uint16_t rho_tx_id = robohub_core_event_current_tx();")
+	out.Linef("%s rho_request;", b.typeName(rpc.Request))
+	out.Openf("if (%s) {", b.refused(rpc.Request, "rho_request"))
+	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_PROTOCOL);")
+	out.Linef("RHO_BUS_RETURN(%s);", b.refusal(rpc.Request))
+	out.Closef("}")
+	if hasRanges(rpc.Request) {
+		out.Openf("if (!%s(&rho_request)) {", b.gainedFunction(rpc.Request, validateSuffix))
+		out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_INVALID_ARG);")
+		out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
+		out.Closef("}")
+	}
+	out.Blank()
 }
 
 func startsFromZeros(rpc *model.RPC) bool {

@@ -21,6 +21,7 @@ var (
 	// innerWords holds their members, parameters and attributes, which only a macro would replace.
 	innerWords = naming.NewWords(`count items tag as present unknown unknown_ unused_ defined __deprecated__
 		callback code error handler listener request response tx_id user _claim _count rho_claim rho_rows
+		abort begin finish offset piece rho_this_needs_a_channel_not_a_link
 		acquire buffer byte bytes config dropped frame head id ids incoming left link lock lost msg_id mutex next overflowed
 		payload queue queue_size release response_id rx rx_size size tail tx tx_size unframer unsent write`)
 	// ownStatics matches the names that generated code makes up from a declaration's. A new helper
@@ -54,7 +55,7 @@ const runtimeWords = `RHO_UNFRAMER_SIZE RHO_FRAME_SIZE RHO_LINK_RX_SIZE RHO_LINK
 var compilerNames string
 
 var compilerWords = sync.OnceValue(func() naming.Words {
-	return naming.NewWords(compilerNames, "__weak__ __packed__ __mode__ __SI__ __unused__ __used__ __VA_ARGS__ __VA_OPT__")
+	return naming.NewWords(compilerNames, "__weak__ __progmem__ __packed__ __mode__ __SI__ __unused__ __used__ __VA_ARGS__ __VA_OPT__")
 })
 
 // isOwned reports whether a name is a macro or a keyword, of ours or the compiler's.

@@ -4,6 +4,7 @@ import (
 	"embed"
 
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
+	"github.com/rules-rho/rules_rho/rho/runtime"
 )
 
 //go:embed support/*.h
@@ -23,5 +24,15 @@ func supportText(name string) []byte {
 
 func printSupport(out *emit.Printer, name string) {
 	out.Raw(supportText(name))
+	out.Blank()
+}
+
+// printRuntimeHeader copies a header of the runtime, since bus code needs only a bus.
+func printRuntimeHeader(out *emit.Printer, name string) {
+	text, err := runtime.Sources.ReadFile("include/rho/" + name + ".h")
+	if err != nil {
+		panic(err)
+	}
+	out.Raw(text)
 	out.Blank()
 }

@@ -43,4 +43,11 @@ typedef int rho_run_for_transfer(rho_step_for_transfer *rho_to);
 /* Begins a transfer for the call being dispatched. Returns 0, or the code with which to fail the call. */
 typedef int rho_start_for_transfer(rho_run_for_transfer *callback, rho_step_for_transfer *rho_to, bool rho_download_for_transfer);
 
+/* The one handler of an rpc with a transfer. */
+typedef struct {
+    const void *handler; /* null if there is none */
+    void *user;
+    rho_start_for_transfer *callback;
+} rho_subscriber_for_transfer;
+
 #endif
