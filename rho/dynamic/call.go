@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -36,14 +37,46 @@ func (f *Failure) Unwrap() error {
 
 // Call sends a request and returns its response. The error is a [*Failure], or one
 // of [link.Conn.Call], or of [Message.Validate] for a request that is then not sent.
+// On a channel it is [link.ErrLayout] if the node lays the rpc out otherwise.
 func Call(ctx context.Context, conn *link.Conn, rpc *schema.RPC, request *Message) (*Message, error) {
+	return call(rpc, schema.NoTransfer, request, func() ([]byte, error) {
+		return conn.Call(withRPC(ctx, rpc), rpc.Request.ID, rpc.Response.ID, request.wire)
+	})
+}
+
+// Upload is [Call] for an rpc with an upload, which is all of data. Its errors are also those of [link.Conn.Upload].
+func Upload(ctx context.Context, conn *link.Conn, rpc *schema.RPC, request *Message, data io.Reader) (*Message, error) {
+	return call(rpc, schema.Upload, request, func() ([]byte, error) {
+		return conn.Upload(withRPC(ctx, rpc), rpc.Request.ID, rpc.Response.ID, request.wire, data)
+	})
+}
+
+// Download is [Call] for an rpc with a download. What it has written to data is whole only if there is no error.
+func Download(ctx context.Context, conn *link.Conn, rpc *schema.RPC, request *Message, data io.Writer) (*Message, error) {
+	return call(rpc, schema.Download, request, func() ([]byte, error) {
+		return conn.Download(withRPC(ctx, rpc), rpc.Request.ID, rpc.Response.ID, request.wire, data)
+	})
+}
+
+// checkTransfer names the function, of a caller's three or a server's, that fits an rpc.
+func checkTransfer(rpc *schema.RPC, used schema.Transfer, functions [3]string) error {
+	if has := rpc.Transfer(); has != used {
+		return fmt.Errorf("%s has %s; use dynamic.%s", rpc, [...]string{"no transfer", "an upload", "a download"}[has], functions[has])
+	}
+	return nil
+}
+
+func call(rpc *schema.RPC, transfer schema.Transfer, request *Message, send func() ([]byte, error)) (*Message, error) {
+	if err := checkTransfer(rpc, transfer, [...]string{"Call", "Upload", "Download"}); err != nil {
+		return nil, err
+	}
 	if request == nil || request.typ != rpc.Request {
 		return nil, mismatch(rpc.Request, request)
 	}
 	if err := request.Validate(); err != nil {
 		return nil, err
 	}
-	payload, err := conn.Call(ctx, rpc.Request.ID, rpc.Response.ID, request.wire)
+	payload, err := send()
 	if err == nil {
 		return decode(rpc.Response, payload)
 	}
@@ -56,27 +89,4 @@ func Call(ctx context.Context, conn *link.Conn, rpc *schema.RPC, request *Messag
 		return nil, fmt.Errorf("%w, and its detail does not decode: %w", err, unreadable)
 	}
 	return nil, &Failure{Code: failure.Code, Detail: detail}
-}
-
-// Handle serves an rpc, as a node does. A request out of range fails with [link.CodeInvalidArg]
-// and never reaches the handler. That fills in a response which has its defaults,
-// or returns an error: a [*Failure] or a [*link.CallError] reaches the caller as
-// it is, and any other as [link.CodeFail].
-func Handle(mux *link.Mux, rpc *schema.RPC, handler func(ctx context.Context, request, response *Message) error) {
-	mux.Handle(rpc.Request.ID, rpc.Response.ID, func(ctx context.Context, payload []byte) ([]byte, error) {
-		request, err := decode(rpc.Request, payload)
-		if err != nil {
-			return nil, &link.CallError{Code: link.CodeProtocol}
-		}
-		if request.Validate() != nil {
-			return nil, &link.CallError{Code: link.CodeInvalidArg}
-		}
-		response := NewDefault(rpc.Response)
-		err = handler(ctx, request, response)
-		// A caller would take the bytes of another message for the rpc's error.
-		if failure := (*Failure)(nil); errors.As(err, &failure) && failure.Detail != nil && failure.Detail.typ != rpc.Error {
-			err = &Failure{Code: failure.Code}
-		}
-		return response.wire, err
-	})
 }

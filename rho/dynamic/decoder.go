@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-rho/rules_rho/rho/internal/shape"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -26,6 +27,8 @@ var (
 type Decoder struct {
 	byID     map[uint16][]*schema.Message
 	assigned map[uint16][]*schema.Message
+	// readings has a way from a node's layout to each message's, once [Decoder.From] has named the node.
+	readings map[*schema.Message]func() (*shape.Pairing, error)
 }
 
 // NewDecoder returns a Decoder of every message to which the schema gives an id.
@@ -53,6 +56,9 @@ func (d *Decoder) Assign(id uint16, t *schema.Message) {
 // Decode returns the message that a frame holds, which does not refer to the payload.
 // A failed call is no message: give the payload of a frame with [link.FailureID] to [link.ParseFailure].
 func (d *Decoder) Decode(frame link.Frame) (*Message, error) {
+	if d.readings != nil && len(d.byID[frame.MsgID]) > 0 {
+		return d.decodeChecked(frame)
+	}
 	t, err := d.pick(frame)
 	if err != nil {
 		return nil, err

@@ -2,14 +2,12 @@
 //
 // A [Message] is a type from package schema with a value. It reads and writes the
 // wire and JSON exactly as generated code does. A [Decoder] picks the message
-// that a frame holds, and [Call] and [Handle] carry rpcs over a link.
+// that a frame holds. [Call] and [Handle] carry rpcs over a link, and [Publish] and
+// [Stream] events. On a channel they compare layouts, and [Describe] gets the node's own schema.
 package dynamic
 
 import (
 	"errors"
-	"runtime"
-	"sync"
-	"weak"
 
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
@@ -99,18 +97,10 @@ func (m *Message) UnmarshalJSON(text []byte) error {
 // errNoType is for a Message that a package such as encoding/json has allocated.
 var errNoType = errors.New("the message has no type; make it with dynamic.New")
 
-// mappings is keyed weakly, so that a program which loads one schema after another does not keep them all.
-var mappings sync.Map
+var mappings cache[schema.Message, wirejson.Mapping]
 
 func mappingOf(t *schema.Message) wirejson.Mapping {
-	key := weak.Make(t)
-	mapping, known := mappings.Load(key)
-	if !known {
-		if mapping, known = mappings.LoadOrStore(key, wirejson.For(t)); !known {
-			runtime.AddCleanup(t, mappings.Delete, any(key))
-		}
-	}
-	return mapping.(wirejson.Mapping)
+	return mappings.get(t, func(t *schema.Message) wirejson.Mapping { return wirejson.For(t) })
 }
 
 func decode(t *schema.Message, data []byte) (*Message, error) {

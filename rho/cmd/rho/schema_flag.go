@@ -17,14 +17,28 @@ type schemaFlag struct {
 }
 
 func newSchemaFlag(command *cobra.Command) *schemaFlag {
+	f := optionalSchemaFlag(command)
+	cobra.CheckErr(command.MarkFlagRequired("schema"))
+	return f
+}
+
+// optionalSchemaFlag is for a command that can ask a node for its schema.
+func optionalSchemaFlag(command *cobra.Command) *schemaFlag {
 	f := &schemaFlag{folders: searchPathFlag(command)}
 	command.Flags().StringArrayVarP(&f.wanted, "schema", "s", nil, "the schema `S`: a .rho file, a folder, or the name of a namespace or module; may repeat")
-	cobra.CheckErr(command.MarkFlagRequired("schema"))
 	cobra.CheckErr(command.MarkFlagFilename("schema", "rho"))
 	return f
 }
 
 func (f *schemaFlag) open() (*schema.Schema, error) { return f.folders.loader().Open(f.wanted...) }
+
+// givenSchema returns nil if there is no --schema.
+func (a *app) givenSchema(f *schemaFlag) (*schema.Schema, error) {
+	if len(f.wanted) == 0 {
+		return nil, nil
+	}
+	return a.warn(f.open())
+}
 
 // messageFlag adds --message, which completes from the schema.
 func (f *schemaFlag) messageFlag(command *cobra.Command) *string {
@@ -37,7 +51,7 @@ func (f *schemaFlag) messageFlag(command *cobra.Command) *string {
 
 func (f *schemaFlag) complete(names func(*schema.Schema) []string) ([]string, cobra.ShellCompDirective) {
 	s, err := f.open()
-	if err != nil {
+	if err != nil || len(f.wanted) == 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return names(s), cobra.ShellCompDirectiveNoFileComp

@@ -22,7 +22,7 @@ func Call(ctx context.Context, out io.Writer, peer Peer, rpc *schema.RPC, reques
 	}
 	ctx, cancel := context.WithDeadline(ctx, time.Now().Add(peer.Dialer.Settle).Add(timeout))
 	defer cancel()
-	conn, err := peer.dial(ctx, link.Options{})
+	conn, err := peer.Dial(ctx, link.Options{})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("%s: no connection within the timeout of %v", peer.Address, timeout)
 	} else if err != nil {

@@ -17,6 +17,9 @@ import (
 type Peer struct {
 	Address string
 	Dialer  serial.Dialer
+	// FrameFormat and Adapt are those of the link's options.
+	FrameFormat int
+	Adapt       bool
 }
 
 // Lines has the states of DTR and RTS by their names on the command line.
@@ -38,8 +41,9 @@ func (p Peer) silenceHint() string {
 
 var hostAndPort = regexp.MustCompile(`^[^/\\]*:[0-9]+$`)
 
-// dial first refuses what is plainly no serial device, which redialling would wait for without end.
-func (p Peer) dial(ctx context.Context, options link.Options) (*link.Conn, error) {
+// Dial first refuses what is plainly no serial device, which redialling would wait for without end.
+func (p Peer) Dial(ctx context.Context, options link.Options) (*link.Conn, error) {
+	options.FrameFormat, options.Adapt = p.FrameFormat, p.Adapt
 	address := p.Address
 	switch info, err := os.Stat(address); {
 	case errors.Is(err, fs.ErrNotExist) && hostAndPort.MatchString(address):

@@ -58,7 +58,7 @@ func (m Monitor) Run(parent context.Context, out io.Writer) (err error) {
 			}
 		}
 	}
-	conn, err := m.Peer.dial(ctx, options)
+	conn, err := m.Peer.Dial(ctx, options)
 	if err != nil {
 		return err
 	}
