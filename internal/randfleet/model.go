@@ -353,3 +353,25 @@ func (v *Versions) calm(t *rs.Type, value rs.Value, tenths int) rs.Value {
 	}
 	return value
 }
+
+// AllNamed reports whether a value has no enum number, flag or arm that its own type lacks.
+func AllNamed(t *rs.Type, v rs.Value) bool {
+	unnamed := v.Bits
+	switch {
+	case t.Flags:
+		for _, flag := range t.Members {
+			unnamed &^= uint64(flag.Number)
+		}
+		return unnamed == 0
+	case t.Kind == rs.Enum:
+		return slices.ContainsFunc(t.Members, func(m rs.Member) bool { return uint64(m.Number) == v.Bits })
+	case t.Kind == rs.Union && v.Bits != 0 && t.Arm(v.Bits) == nil:
+		return false
+	}
+	for i, item := range v.Items {
+		if !AllNamed(t.ItemType(v, i), item) {
+			return false
+		}
+	}
+	return true
+}

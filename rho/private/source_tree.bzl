@@ -35,7 +35,7 @@ def source_tree_args(ctx):
     if repository and ctx.label.name != ctx.attr.test_name:
         fail("{} writes to the source tree, so run it in its own repository.".format(ctx.label))
     args = generator_args(ctx, ctx.attr.command, ctx.label.same_package_label(ctx.attr.test_name))
-    return args.add("--path", paths.join(repository, ctx.label.package, ctx.attr.path))
+    return args.add("--path", paths.join(repository, ctx.label.package, ctx.attr.path)) if ctx.attr.path else args
 
 def generator_script(ctx, args, files):
     """Returns the providers of an executable that runs the generator in its runfiles.
@@ -63,6 +63,15 @@ def generator_script(ctx, args, files):
         UpdateInfo(files = files, params = params),
     ]
 
+def _own_path(name, subject, path):
+    if type(path) != "string":
+        fail("{}: the path of the {} must be a plain string, as the source tree is the same in every configuration.".format(name, subject))
+    path = paths.normalize(path)
+    others = [] if path == "." else native.subpackages(include = ["**"], allow_empty = True)
+    if path.startswith(("/", "@", "../")) or path == ".." or any([paths.starts_with(path, package) for package in others]):
+        fail("{}: {} is outside this package. Declare the rule in the package that holds it.".format(name, path))
+    return path
+
 def test_and_update(name, test_rule, update_rule, subject, path, files, attrs, common):
     """Declares both targets.
 
@@ -72,7 +81,7 @@ def test_and_update(name, test_rule, update_rule, subject, path, files, attrs, c
       update_rule: the same as an executable rule.
       subject: what the generator's two commands are named after.
       path: a file or folder of this package, which need not exist.
-      files: names within `path`, or "." for itself, that the test reads if they exist.
+      files: names within `path`, or "." for itself, that the test reads if they exist. With none, there is no `path`.
       attrs: the other attributes of both rules.
       common: the user's common attributes, for the test.
     """
@@ -80,12 +89,8 @@ def test_and_update(name, test_rule, update_rule, subject, path, files, attrs, c
     for key in SOURCE_TREE_ATTRS:
         if key in common:
             fail("{}: the macro sets `{}` itself, so leave it out.".format(name, key))
-    if type(path) != "string":
-        fail("{}: the path of the {} must be a plain string, as the source tree is the same in every configuration.".format(name, subject))
-    path = paths.normalize(path)
-    others = [] if path == "." else native.subpackages(include = ["**"], allow_empty = True)
-    if path.startswith(("/", "@", "../")) or path == ".." or any([paths.starts_with(path, package) for package in others]):
-        fail("{}: {} is outside this package. Declare the rule in the package that holds it.".format(name, path))
+    if files:
+        path = _own_path(name, subject, path)
     update_rule(
         name = name + ".update",
         test_name = name,

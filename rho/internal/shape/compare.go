@@ -52,6 +52,8 @@ func Compare(program, node *Schema, adapt bool) (verdicts []Verdict) {
 			p.pair(verdict.Name, use)
 		}
 		switch verdict.Differences = distinct(p.risks); {
+		case p.besideNodesVersion(ours):
+			verdict.Status = OnlyInProgram
 		case len(p.refusals) > 0:
 			verdict.Status, verdict.Differences = Refused, distinct(p.refusals)
 		case p.absent:
@@ -67,6 +69,12 @@ func Compare(program, node *Schema, adapt bool) (verdicts []Verdict) {
 		}
 	}
 	return verdicts
+}
+
+// besideNodesVersion reports whether the node lacks a message's version, and the program also has one of the node's.
+// The program then speaks that one to this node.
+func (p *pairer) besideNodesVersion(ours *Type) bool {
+	return len(p.node.at(ours)) == 0 && slices.ContainsFunc(p.node.byID[ours.ID], func(theirs *Type) bool { return len(p.program.at(theirs)) > 0 })
 }
 
 // subjects returns each rpc's request and each other message with an id, once and in order.

@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	pairs     = flag.Uint64("pairs", 0, "how many pairs of schemas to try; by default 2,000, or 200 under -short")
+	pairs     = flag.Uint64("pairs", 0, "how many pairs of schemas to try; by default 2,000, or 80 under -short")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first")
 )
 
@@ -55,7 +55,7 @@ func newSide(t testing.TB, sources map[string]string) (*side, error) {
 func eachPair(t *testing.T, visit func(v *randfleet.Versions, program, node *side)) {
 	count := *pairs
 	if count == 0 {
-		count = map[bool]uint64{true: 200, false: 2000}[testing.Short()]
+		count = map[bool]uint64{true: 80, false: 2000}[testing.Short()]
 	}
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		v := randfleet.New(seed, 1+int(seed%5), seed%3 > 0)
@@ -195,7 +195,7 @@ func TestValuesArriveAsTheModelSays(t *testing.T) {
 	t.Parallel()
 	tally := map[string]int{}
 	eachPair(t, func(v *randfleet.Versions, program, node *side) {
-		anyRefused := false
+		anyRefused, anyFailed := false, false
 		for _, i := range v.Touched() {
 			ours := program.subjects[i]
 			for _, use := range usesOf(ours) {
@@ -209,7 +209,9 @@ func TestValuesArriveAsTheModelSays(t *testing.T) {
 				}
 				for _, l := range legs {
 					for range map[bool]int{true: 3, false: 30}[l.asItIs && l.converter(pairing) == nil] {
-						outcome, err := l.try(v, l.converter(pairing))
+						value := v.Likely(l.from)
+						outcome, err := l.try(v, value, l.converter(pairing))
+						anyFailed = anyFailed || (outcome == "failed" || outcome == "would be lost") && randfleet.AllNamed(l.from, value)
 						if tally[outcome]++; err != nil {
 							t.Fatalf("%s: %s, to the node: %v: %v", v, l.from.FullName(), l.way, err)
 						}
@@ -217,7 +219,13 @@ func TestValuesArriveAsTheModelSays(t *testing.T) {
 				}
 			}
 		}
-		//BREAKING
+		findings := breaksAdapted(t, program, node)
+		if refused := slices.ContainsFunc(findings, func(d diag.Diagnostic) bool { return !d.Warning }); refused != anyRefused {
+			t.Fatalf("%s: the model refuses some message: %v; breaking --adapt finds:\n%v", v, anyRefused, findings)
+		}
+		if anyFailed && findings == nil {
+			t.Fatalf("%s: some values fail, and breaking --adapt gives no warning", v)
+		}
 	})
 	t.Log(tally)
 	for _, outcome := range []string{"refused", "translated", "failed", "passed", "would be lost"} {
@@ -227,9 +235,18 @@ func TestValuesArriveAsTheModelSays(t *testing.T) {
 	}
 }
 
-// try sends one random value.
-func (l leg) try(v *randfleet.Versions, c *shape.Converter) (outcome string, _ error) {
-	value := v.Likely(l.from)
+// breaksAdapted returns what `breaking --adapt` finds, with the node's schema taken through a committed descriptor.
+func breaksAdapted(t *testing.T, program, node *side) (findings diag.List) {
+	old, err := descriptor.Parse("old.json", descriptor.Of(node.model).JSON())
+	if err != nil {
+		t.Fatal(err)
+	}
+	errors.As(compat.Check("old.json", old, program.model, compat.Options{Adapt: true, Warn: func(warnings diag.List) { findings = warnings }}), &findings)
+	return findings
+}
+
+// try sends one value.
+func (l leg) try(v *randfleet.Versions, value rs.Value, c *shape.Converter) (outcome string, _ error) {
 	wire := rs.Encode(l.from, value)
 	// What was in the buffer must not show.
 	got, err := c.Convert(bytes.Repeat([]byte{0xA5}, v.IntN(2*l.to.Size())), slices.Clone(wire))

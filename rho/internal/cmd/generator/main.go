@@ -31,8 +31,10 @@ type request struct {
 	outputs []string
 
 	// path is a baseline in the source tree, or the folder there for copies of generated.
-	path        string
-	generated   []string
+	path      string
+	generated []string
+	// against holds further baselines, which are never written.
+	against     []string
 	compat      compat.Options
 	acceptBreak bool
 }
@@ -116,6 +118,8 @@ func parseRequest(args []string) (*request, error) {
 	flags.StringVar(&r.path, "path", "", "a baseline, or a folder for copies")
 	flags.Func("generated", "a file to copy", appendText(&r.generated))
 	flags.BoolVar(&r.compat.WireOnly, "wire-only", false, "pass a change that keeps the bytes")
+	flags.BoolVar(&r.compat.Adapt, "adapt", false, "pass a change that a host can translate")
+	flags.Func("against", "a baseline that is only read", appendText(&r.against))
 	flags.BoolVar(&r.acceptBreak, "accept-break", false, "write a baseline that breaks the last")
 	if err := flags.Parse(args); err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
+	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/internal/gen"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
@@ -102,13 +103,30 @@ func testBaseline(r *request, _ io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(r.path); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s is missing\nTo write it: bazel run %s.update", r.path, r.label)
+	var baselines []compat.Old
+	for _, path := range r.against {
+		d, err := descriptor.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		baselines = append(baselines, compat.Old{Path: path, Descriptor: d})
 	}
-	return r.explainBreak(compat.CheckFile(r.path, s.Schema, r.compat))
+	if err = compat.CheckAll(baselines, s.Schema, r.compat); err != nil {
+		err = fmt.Errorf("%w\nIf no board in the field has that firmware, take its file out of the baselines of %s", err, r.label)
+	}
+	if r.path == "" {
+		return err
+	}
+	if _, missing := os.Stat(r.path); errors.Is(missing, fs.ErrNotExist) {
+		return errors.Join(err, fmt.Errorf("%s is missing\nTo write it: bazel run %s.update", r.path, r.label))
+	}
+	return errors.Join(err, r.explainBreak(compat.CheckFile(r.path, s.Schema, r.compat)))
 }
 
 func updateBaseline(r *request, log io.Writer) error {
+	if r.path == "" {
+		return fmt.Errorf("%s has no baseline to write, as those in `baselines` are only read; give it a `baseline` too", r.label)
+	}
 	path, err := inWorkspace(r.path)
 	if err != nil {
 		return err

@@ -66,6 +66,9 @@ func readUpdates(all *request) (copies []*request, baselines []*baseline, err er
 		case "update-copy":
 			copies = append(copies, r)
 		case "update-baseline":
+			if r.path == "" {
+				continue
+			}
 			b, err := loadBaseline(r)
 			if err != nil {
 				return nil, nil, err

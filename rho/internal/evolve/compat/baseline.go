@@ -15,22 +15,38 @@ import (
 
 // Old is an earlier schema.
 type Old struct {
+	// Path is where it came from.
+	Path string
 	*descriptor.Descriptor
 	// files is empty if it was read from a descriptor.
 	files []*schema.File
 }
 
-// ReadOld reads one descriptor, or else .rho files and folders of them.
-func ReadOld(loader schema.Loader, paths []string) (Old, error) {
-	if len(paths) == 1 && isDescriptor(paths[0]) {
-		d, err := descriptor.ReadFile(paths[0])
-		return Old{Descriptor: d}, err
+// ReadOld reads baselines. Each descriptor is one. The .rho files and folders are together one more, or with apart one each.
+func ReadOld(loader schema.Loader, paths []string, apart bool) (baselines []Old, err error) {
+	var sources [][]string
+	for _, path := range paths {
+		switch {
+		case isDescriptor(path):
+			d, err := descriptor.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			baselines = append(baselines, Old{Path: path, Descriptor: d})
+		case apart || sources == nil:
+			sources = append(sources, []string{path})
+		default:
+			sources[0] = append(sources[0], path)
+		}
 	}
-	s, err := loader.Load(paths...)
-	if err != nil {
-		return Old{}, err
+	for _, paths := range sources {
+		s, err := loader.Load(paths...)
+		if err != nil {
+			return nil, err
+		}
+		baselines = append(baselines, Old{paths[0], descriptor.Of(s), s.Files})
 	}
-	return Old{descriptor.Of(s), s.Files}, nil
+	return baselines, nil
 }
 
 // Unseen warns of each file that the old schema includes and the current one

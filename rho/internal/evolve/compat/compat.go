@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// WireOnly lets a change that keeps the bytes and their meaning pass, such as a rename.
 	WireOnly bool
+	// Adapt passes all that a channel's host can translate for a node of the old schema, and looks at the wire alone.
+	Adapt bool
 	// Warn, if set, is given the warnings of a check that passes. Those of one that fails are in its error.
 	Warn func(diag.List)
 }
@@ -24,8 +26,41 @@ type Options struct {
 // Check compares a schema with its earlier self, which came from the path baseline.
 // The error is a diag.List of the breaks.
 func Check(baseline string, old *descriptor.Descriptor, current *schema.Schema, options Options) error {
+	return CheckAll([]Old{{Path: baseline, Descriptor: old}}, current, options)
+}
+
+// CheckAll is Check against each of several baselines.
+func CheckAll(baselines []Old, current *schema.Schema, options Options) error {
+	var report diag.Reporter
+	seen := map[[2]any]bool{}
+	for _, old := range baselines {
+		var own diag.Reporter
+		if options.Adapt {
+			checkAdapted(&own, old.Path, old.Descriptor, current)
+		} else {
+			checkAsItIs(&own, old.Path, old.Descriptor, current, options)
+		}
+		if len(baselines) == 1 {
+			report = own
+			break
+		}
+		// Several baselines often break in the same way.
+		for _, finding := range own.List() {
+			if key := [2]any{finding.Span, finding.Message}; !seen[key] {
+				seen[key] = true
+				report.Report(finding)
+			}
+		}
+	}
+	if !report.Failed() && options.Warn != nil {
+		options.Warn(report.List())
+	}
+	return report.Err()
+}
+
+func checkAsItIs(report *diag.Reporter, baseline string, old *descriptor.Descriptor, current *schema.Schema, options Options) {
 	c := checker{
-		Options: options, baseline: diag.WholeFile(baseline),
+		Options: options, baseline: diag.WholeFile(baseline), report: report,
 		old: newIndex(old), current: newIndex(descriptor.Of(current)),
 		copies: map[[2]*declaration]bool{}, fallbacks: map[[2]*declaration]bool{}, inherited: map[diag.Span]bool{}, written: writtenFields{},
 	}
@@ -38,17 +73,13 @@ func Check(baseline string, old *descriptor.Descriptor, current *schema.Schema, 
 		}
 	}
 	c.checkNewIDs()
-	if !c.report.Failed() && c.Warn != nil {
-		c.Warn(c.report.List())
-	}
-	return c.report.Err()
 }
 
 type checker struct {
 	Options
 	baseline     diag.Span
 	old, current *index
-	report       diag.Reporter
+	report       *diag.Reporter
 	// remedy says how to make a change to the namespace being compared.
 	remedy string
 	// copies holds the answers of isCopy, as a pair of types may be reached along very many paths.

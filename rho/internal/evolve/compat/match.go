@@ -93,7 +93,7 @@ func (m matcher) followMembers(old *declaration) {
 
 // pairByShape goes from the largest to the smallest, so that a type is first sought through what holds it.
 func (m matcher) pairByShape() {
-	keys := []func(*declaration) string{shape(true, true), shape(false, true), shape(true, false), shape(false, false)}
+	keys := []func(*declaration) string{shapeKey(true, true), shapeKey(false, true), shapeKey(true, false), shapeKey(false, false)}
 	var candidates []map[candidateKey][]*declaration
 	for _, key := range keys {
 		candidates = append(candidates, m.candidates(key))
@@ -149,8 +149,8 @@ func id(d *declaration) string {
 	return fmt.Sprint(d.id, " ", d.minSize)
 }
 
-// shape describes a type one level deep, without its extensions. What travels under an id is known by that, and has no shape.
-func shape(memberNames, typeNames bool) func(*declaration) string {
+// shapeKey describes a type one level deep, without its extensions. What travels under an id is known by that, and has no shape.
+func shapeKey(memberNames, typeNames bool) func(*declaration) string {
 	return func(d *declaration) string {
 		if d.id != 0 || d.owner != nil || d.kind == constantKind || d.kind == serviceKind {
 			return ""

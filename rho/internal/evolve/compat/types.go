@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 )
 
@@ -41,7 +42,7 @@ func (c *checker) isCopy(old, current *declaration) bool {
 	pair := [2]*declaration{old, current}
 	same, known := c.copies[pair]
 	if !known {
-		trial := checker{Options: Options{WireOnly: true}, old: c.old, current: c.current, copies: c.copies}
+		trial := checker{Options: Options{WireOnly: true}, report: &diag.Reporter{}, old: c.old, current: c.current, copies: c.copies}
 		trial.compareContents(old, current)
 		// Other names in a type that was there before are another meaning, and no rename.
 		same = !trial.report.Failed() && (current.partner == nil || !trial.renamedMember)
