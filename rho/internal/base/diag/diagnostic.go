@@ -97,6 +97,11 @@ func (r *Reporter) Conflictf(at Span, other Note, format string, args ...any) {
 	r.Report(Diagnostic{Span: at, Message: fmt.Sprintf(format, args...), Notes: []Note{other}})
 }
 
+// Settlef is Conflictf with the ways to mend it.
+func (r *Reporter) Settlef(at Span, other Note, fixes []Fix, format string, args ...any) {
+	r.Add(Finding{Diagnostic{Span: at, Message: fmt.Sprintf(format, args...), Notes: []Note{other}}, fixes})
+}
+
 // Errors counts the errors so far.
 func (r *Reporter) Errors() int { return r.errors }
 
@@ -117,9 +122,10 @@ func (r *Reporter) Findings() []Finding {
 	return r.findings
 }
 
-// List is Findings without their fixes.
+// List is Findings as the public type. The function Findings gives the fixes back.
 func (r *Reporter) List() (list List) {
 	for _, f := range r.Findings() {
+		f.leaveFixes()
 		list = append(list, f.Diagnostic)
 	}
 	return list

@@ -1,8 +1,6 @@
 package diag
 
 import (
-	"encoding/json"
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -100,37 +98,4 @@ func Printable(text string) string {
 		}
 		return utf8.RuneError
 	}, text)
-}
-
-type jsonEntry struct {
-	Position
-	EndLine   int         `json:"end_line,omitempty"`
-	EndColumn int         `json:"end_column,omitempty"`
-	Severity  string      `json:"severity"`
-	Message   string      `json:"message"`
-	Notes     []jsonEntry `json:"notes,omitempty"`
-}
-
-func newJSONEntry(at Span, severity, message string) jsonEntry {
-	end := Span{Source: at.Source, Start: at.End, End: at.End}.Position()
-	return jsonEntry{Position: at.Position(), EndLine: end.Line, EndColumn: end.Column, Severity: severity, Message: message}
-}
-
-// WriteJSON writes one JSON object a line, for editors.
-func WriteJSON(w io.Writer, list List) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	for _, d := range list {
-		entry := newJSONEntry(d.Span, "error", d.Message)
-		if d.Warning {
-			entry.Severity = "warning"
-		}
-		for _, note := range d.Notes {
-			entry.Notes = append(entry.Notes, newJSONEntry(note.Span, "note", note.Message))
-		}
-		if err := encoder.Encode(entry); err != nil {
-			return err
-		}
-	}
-	return nil
 }

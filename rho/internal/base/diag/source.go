@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
 	"sort"
 	"strings"
@@ -22,6 +23,9 @@ type Source struct {
 
 	indexOnce  sync.Once
 	lineStarts []int
+
+	// fixes maps a fixKey to the []Fix of a diagnostic in this file, for which a List has no room.
+	fixes sync.Map
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -52,8 +56,13 @@ func FileRange(s Span) (start, end int) {
 	return offset(s.Start), offset(s.End)
 }
 
-// line returns the number of the line that holds offset, and the offset at which it starts.
-func (s *Source) line(offset int) (number, start int) {
+// AsSaved gives text the line ends that a file has.
+func AsSaved(s *Source, text string) string {
+	return strings.ReplaceAll(text, "\n", cmp.Or(s.lineEnd, "\n"))
+}
+
+// LineStarts returns the offset at which each line starts. The result is shared.
+func LineStarts(s *Source) []int {
 	s.indexOnce.Do(func() {
 		s.lineStarts = []int{0}
 		for i := range len(s.Text) {
@@ -62,7 +71,12 @@ func (s *Source) line(offset int) (number, start int) {
 			}
 		}
 	})
-	number = sort.SearchInts(s.lineStarts, offset+1)
+	return s.lineStarts
+}
+
+// line returns the number of the line that holds offset, and the offset at which it starts.
+func (s *Source) line(offset int) (number, start int) {
+	number = sort.SearchInts(LineStarts(s), offset+1)
 	return number, s.lineStarts[number-1]
 }
 

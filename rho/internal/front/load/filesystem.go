@@ -142,8 +142,8 @@ func read(files fileSystem, name string) ([]byte, error) {
 	return data, errors.Join(err, file.Close())
 }
 
-// isSchemaName leaves out the lock files of Emacs and the resource forks of macOS.
-func isSchemaName(name string) bool {
+// IsSchemaName leaves out the lock files of Emacs and the resource forks of macOS.
+func IsSchemaName(name string) bool {
 	return strings.HasSuffix(name, ".rho") && !strings.HasPrefix(name, ".#") && !strings.HasPrefix(name, "._")
 }
 

@@ -53,12 +53,7 @@ func (s *Set) include(from *File, header *syntax.Header) *File {
 	if header.Name.Text == "" {
 		return nil
 	}
-	folders := slices.Concat(s.files.folders(from.Source.Path), s.searchPath(from.Source.Path))
-	for _, folder := range folders {
-		target := s.findIn(folder, header.Name)
-		if target == nil {
-			continue
-		}
+	if target := s.Find(from.Source.Path, header.Name); target != nil {
 		if target.state == visiting {
 			s.reportCycle(header, target)
 			return nil
@@ -71,6 +66,16 @@ func (s *Set) include(from *File, header *syntax.Header) *File {
 	}
 	advice, fixes := s.suggestFile(from, header.Name)
 	s.report.Suggestf(header.Name.Span, fixes, "cannot find %q beside this file or on the search path%s", header.Name.Text, advice)
+	return nil
+}
+
+// Find returns the file that an include in the file at a path names, or nil.
+func (s *Set) Find(from string, name syntax.Name) *File {
+	for _, folder := range slices.Concat(s.files.folders(from), s.searchPath(from)) {
+		if target := s.findIn(folder, name); target != nil {
+			return target
+		}
+	}
 	return nil
 }
 

@@ -41,6 +41,9 @@ type Include struct {
 
 // Set reads the files of one run, each once.
 type Set struct {
+	// Parse makes a file's tree, which the set never changes. Replace it before anything is read.
+	Parse func(path string, data []byte) *syntax.File
+
 	files      fileSystem
 	searchPath func(file string) []string
 	report     *diag.Reporter
@@ -55,6 +58,10 @@ type Set struct {
 // searchPath gives the folders to try for a file's includes, after its own.
 func NewSet(fsys fs.FS, searchPath func(file string) []string, report *diag.Reporter) *Set {
 	s := &Set{searchPath: searchPath, report: report, parsed: map[string]*File{}, neighbours: map[string][]*File{}}
+	s.Parse = func(path string, data []byte) *syntax.File {
+		tree, _ := syntax.Parse(path, data)
+		return tree
+	}
 	if fsys == nil {
 		s.files = hostFiles{seen: map[[2]int64][]hostFile{}}
 	} else {
@@ -108,7 +115,7 @@ func (s *Set) Walk(folder string, visit func(*File)) {
 		switch {
 		case entry.IsDir() && !strings.HasPrefix(entry.Name(), "."):
 			s.Walk(path, visit)
-		case isSchemaName(entry.Name()):
+		case IsSchemaName(entry.Name()):
 			if info, err := s.files.Stat(path); err != nil {
 				s.report.Errorf(diag.WholeFile(path), "%v", cause(err))
 			} else if info.Mode().IsRegular() {
@@ -129,11 +136,11 @@ func (s *Set) parse(path string, info fs.FileInfo) *File {
 		return file
 	}
 	data, err := read(s.files, path)
-	tree, mistakes := syntax.Parse(path, data)
+	tree := s.Parse(path, data)
 	if err != nil {
-		tree = unreadable(tree, cause(err).Error())
-	} else if len(mistakes) > 0 && isProtobuf(path) {
-		tree = unreadable(&syntax.File{Source: tree.Source}, protobufAdvice)
+		tree = unreadable(*tree, cause(err).Error())
+	} else if len(tree.Mistakes) > 0 && isProtobuf(path) {
+		tree = unreadable(syntax.File{Source: tree.Source}, protobufAdvice)
 	}
 	file := &File{File: tree}
 	s.parsed[key] = file
@@ -141,11 +148,14 @@ func (s *Set) parse(path string, info fs.FileInfo) *File {
 }
 
 // unreadable puts one mistake of the whole file in place of any others.
-func unreadable(tree *syntax.File, why string) *syntax.File {
+func unreadable(tree syntax.File, why string) *syntax.File {
 	tree.Damaged = true
 	tree.Mistakes = []diag.Finding{{Diagnostic: diag.Diagnostic{Span: diag.WholeFile(tree.Source.Path), Message: why}}}
-	return tree
+	return &tree
 }
+
+// Read returns the file at a path, or nil if there is none. It follows no include.
+func (s *Set) Read(path string) *File { return s.parseRegular(path) }
 
 // Neighbours returns the schemas in a file's folder, used or not, for suggesting an include.
 func (s *Set) Neighbours(file *File) []*File {
@@ -160,7 +170,7 @@ func (s *Set) Within(folder string) []*File {
 	}
 	entries, _ := s.files.ReadDir(folder)
 	for _, entry := range entries {
-		if !isSchemaName(entry.Name()) {
+		if !IsSchemaName(entry.Name()) {
 			continue
 		}
 		if neighbour := s.parseRegular(s.files.join(folder, entry.Name())); neighbour != nil && !neighbour.IsProgram() {

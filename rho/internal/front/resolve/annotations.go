@@ -3,6 +3,7 @@ package resolve
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -12,28 +13,29 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
-// site is the kinds of thing that an annotation may stand on.
-type site uint16
+// Site is the kinds of thing that an annotation may stand on.
+type Site uint16
 
+// The kinds of Site. OnField is also an arm's, and OnOtherType an enum's, flags' or a union's.
 const (
-	onField site = 1 << iota
-	onValue
-	onConstant
-	onAlias
-	onAttribute
-	onMessage
-	onOtherType
-	onRPC
-	onService
-	// onBlock is a request, response, error or extensions block, a transfer or reserved bytes, which take none.
-	onBlock
+	OnField Site = 1 << iota
+	OnValue
+	OnConstant
+	OnAlias
+	OnAttribute
+	OnMessage
+	OnOtherType
+	OnRPC
+	OnService
+	// OnBlock is a request, response, error or extensions block, a transfer or reserved bytes, which take none.
+	OnBlock
 
-	onAnythingNamed = onBlock - 1
+	onAnythingNamed = OnBlock - 1
 )
 
 // annotationRule says where an annotation may stand, and with what.
 type annotationRule struct {
-	sites site
+	sites Site
 	// where and example are for messages.
 	where, example string
 	arguments      int
@@ -57,16 +59,32 @@ var annotationRules map[string]annotationRule
 // A range may name a constant, which may have annotations, so the table cannot be a variable's first value.
 func init() {
 	annotationRules = map[string]annotationRule{
-		"unit":       {onField | onConstant | onAlias | onAttribute, "a field, attribute, alias or constant", `@unit("m/s")`, 1, (*resolver).applyUnit},
-		"range":      {onField | onAlias | onAttribute, "a field, attribute or alias", "@range(0, 100)", 2, (*resolver).applyRange},
+		"unit":       {OnField | OnConstant | OnAlias | OnAttribute, "a field, attribute, alias or constant", `@unit("m/s")`, 1, (*resolver).applyUnit},
+		"range":      {OnField | OnAlias | OnAttribute, "a field, attribute or alias", "@range(0, 100)", 2, (*resolver).applyRange},
 		"deprecated": {onAnythingNamed, "something with a name", `@deprecated("use speed")`, 1, (*resolver).applyDeprecated},
-		"c_name": {onField | onValue | onConstant | onMessage | onOtherType, "a field, constant, value, enum, message or union",
+		"c_name": {OnField | OnValue | OnConstant | OnMessage | OnOtherType, "a field, constant, value, enum, message or union",
 			`@c_name("crc_value")`, 1, (*resolver).applyCName},
-		"was":  {onField | onValue, "a field, arm, enum value or flag", `@was("old_name")`, oneOrMore, (*resolver).applyWas},
-		"edge": {onService, "a service", "service Clock @edge", 0, (*resolver).applyEdge},
+		"was":  {OnField | OnValue, "a field, arm, enum value or flag", `@was("old_name")`, oneOrMore, (*resolver).applyWas},
+		"edge": {OnService, "a service", "service Clock @edge", 0, (*resolver).applyEdge},
 		// assignIDs applies this one.
-		"id": {onMessage | onRPC, "a message, an event or an rpc", "@id(0x0210)", 1, func(*resolver, syntax.Annotation, target) {}},
+		"id": {OnMessage | OnRPC, "a message, an event or an rpc", "@id(0x0210)", 1, func(*resolver, syntax.Annotation, target) {}},
 	}
+}
+
+// Annotation describes one that a schema may use.
+type Annotation struct {
+	Name, Where, Example string
+	TakesArguments       bool
+}
+
+// Annotations returns, by name, those that may stand on a Site.
+func Annotations(at Site) (allowed []Annotation) {
+	for _, name := range slices.Sorted(maps.Keys(annotationRules)) {
+		if rule := annotationRules[name]; rule.sites&at != 0 {
+			allowed = append(allowed, Annotation{name, rule.where, rule.example, rule.arguments != 0})
+		}
+	}
+	return allowed
 }
 
 // otherAnnotations maps what other languages call an annotation to what to write instead.
@@ -79,18 +97,18 @@ var otherAnnotations = map[string]string{
 }
 
 // annotate checks and applies what stands on something, which need not be in the model.
-func (r *resolver) annotate(file *fileScope, written []syntax.Annotation, at site, typ model.Type, added func() *model.Annotations) {
+func (r *resolver) annotate(file *fileScope, written []syntax.Annotation, at Site, typ model.Type, added func() *model.Annotations) {
 	for i, a := range written {
 		name := a.Name.Text
 		rule, known := annotationRules[name]
 		first := slices.IndexFunc(written[:min(i, len(annotationRules))], func(other syntax.Annotation) bool { return other.Name.Text == name })
 		switch {
 		case !known:
-			r.reportUnknownAnnotation(a)
+			r.reportUnknownAnnotation(a, nil)
 		case rule.sites&at == 0:
 			r.report.Suggestf(a.Span, diag.Replace(a.Span, ""), "@%s cannot stand here; put it on %s, or remove it", name, rule.where)
 		case first >= 0:
-			r.report.Conflictf(a.Span, diag.Note{Span: written[first].Span, Message: "the first is here"}, "@%s is given twice; remove one", name)
+			r.report.Settlef(a.Span, diag.Note{Span: written[first].Span, Message: "the first is here"}, diag.Remove(a.Span), "@%s is given twice; remove one", name)
 		case len(a.Arguments) != rule.arguments && (rule.arguments != oneOrMore || len(a.Arguments) == 0):
 			r.report.Errorf(a.Span, "@%s takes %s, as in %s", name, argumentCounts[rule.arguments], rule.example)
 		default:
@@ -103,14 +121,33 @@ func annotationsOf(of model.Annotated) func() *model.Annotations {
 	return func() *model.Annotations { return model.Annotate(of) }
 }
 
-func (r *resolver) reportUnknownAnnotation(a syntax.Annotation) {
+// reportUnknownAnnotation takes the field that it stands on, if that is known. Only the first report of one is kept.
+func (r *resolver) reportUnknownAnnotation(a syntax.Annotation, field *syntax.Member) {
 	if advice := otherAnnotations[a.Name.Text]; advice != "" {
-		r.report.Errorf(a.Span, "unknown annotation @%s; %s", a.Name.Text, advice)
+		r.report.Suggestf(a.Span, otherAnnotationFixes(a, field), "unknown annotation @%s; %s", a.Name.Text, advice)
 	} else if closest := diag.Closest(a.Name.Text, maps.Keys(annotationRules)); closest != "" {
 		r.report.Suggestf(a.Span, diag.Replace(a.Name.Span, closest), "unknown annotation @%s; did you mean @%s?", a.Name.Text, closest)
 	} else {
 		r.report.Errorf(a.Span, "unknown annotation @%s; write one of @%s", a.Name.Text, strings.Join(slices.Sorted(maps.Keys(annotationRules)), ", @"))
 	}
+}
+
+func otherAnnotationFixes(a syntax.Annotation, field *syntax.Member) []diag.Fix {
+	instead := func(text string) []diag.Fix {
+		return []diag.Fix{{Title: "Write " + strconv.Quote(strings.TrimSpace(text)) + " after the type", Edits: []diag.Edit{{Span: field.Type.End(), Text: text}, diag.Removal(a.Span)}}}
+	}
+	isPlain := field != nil && field.Type != nil && field.Type.Optional == nil && field.Default == nil
+	switch name := a.Name.Text; {
+	case name == "renamed" || name == "alias":
+		return diag.Replace(a.Name.Span, "was")
+	case name == "node":
+		return diag.Remove(a.Span)
+	case name == "optional" && isPlain:
+		return instead("?")
+	case name == "default" && isPlain && len(a.Arguments) == 1:
+		return instead(" = " + a.Arguments[0].Text)
+	}
+	return nil
 }
 
 // text returns an annotation's one argument, or "" after reporting why it is not one line of text.

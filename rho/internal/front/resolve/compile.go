@@ -10,6 +10,7 @@ import (
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/front/load"
+	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
@@ -23,6 +24,8 @@ type Input struct {
 	Unsaved map[string][]byte
 	// SearchPath, if set, gives the folders to try for a file's includes, after its own.
 	SearchPath func(file string) []string
+	// Parse, if set, stands in for syntax.Parse, so that a caller can keep the trees of files that have not changed.
+	Parse func(path string, data []byte) *syntax.File
 }
 
 // Result is what could be made out of an Input, mistakes or not.
@@ -33,13 +36,30 @@ type Result struct {
 	// References is ordered by file and place.
 	References []Reference
 	Findings   []diag.Finding
+	// Trees holds the text of each of the schema's files.
+	Trees map[*model.File]*syntax.File
+	// Aliases holds what the model leaves out.
+	Aliases []*Alias
 }
 
-// Reference is a use of a name: a type, a constant, a service, an event's message, an included file, or the value of MessageId that names a message.
+// Alias is another name for a Type, which is nil after a mistake.
+type Alias struct {
+	model.Declaration
+	Type model.Type
+	// Marks holds its unit, its range and why it is deprecated.
+	Marks model.Annotations
+}
+
+// Failed reports whether there is an error, so that the model is partial.
+func (r Result) Failed() bool {
+	return slices.ContainsFunc(r.Findings, func(f diag.Finding) bool { return !f.Warning })
+}
+
+// Reference is a use of a name: a type, a constant, an enum's value, a service, an event's message, an included file, or the value of MessageId that names a message.
 type Reference struct {
 	// Span covers the use, and Target the name where it is declared, or the start of an included file.
 	Span, Target diag.Span
-	// Declaration is nil for an alias or a file.
+	// Declaration is nil for an alias, an enum's value or a file.
 	Declaration model.Named
 }
 
@@ -51,7 +71,20 @@ func Compile(in Input) Result {
 	references := slices.SortedFunc(maps.Values(r.references), func(a, b Reference) int {
 		return cmp.Or(cmp.Compare(a.Span.Source.Path, b.Span.Source.Path), a.Span.Start-b.Span.Start)
 	})
-	return Result{Schema: r.schema, References: references, Findings: r.report.Findings()}
+	result := Result{Schema: r.schema, References: references, Findings: r.report.Findings(), Trees: map[*model.File]*syntax.File{}}
+	for _, file := range r.files {
+		result.Trees[file.File] = file.loaded.File
+	}
+	for _, s := range r.symbols {
+		if s.site == OnAlias && !s.ordinary {
+			alias := &Alias{Declaration: model.Declaration{Name: s.name.Text, Doc: s.syntax.Base().Doc, Span: s.name.Span, File: s.file.File}, Type: s.aliased}
+			if s.aliasAnnotations != nil {
+				alias.Marks = *s.aliasAnnotations
+			}
+			result.Aliases = append(result.Aliases, alias)
+		}
+	}
+	return result
 }
 
 // Load is Compile for tools that need a whole model. Its error is a diag.List.
@@ -72,6 +105,9 @@ func start(in Input) (*resolver, []*load.File) {
 	report := &diag.Reporter{}
 	set := load.NewSet(in.FS, in.SearchPath, report)
 	set.Overlay(in.Unsaved)
+	if in.Parse != nil {
+		set.Parse = in.Parse
+	}
 	return newResolver(set, report), set.Load(in.Paths)
 }
 

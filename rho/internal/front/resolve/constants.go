@@ -32,7 +32,7 @@ func (r *resolver) defineOnDemand(s *symbol, use diag.Span) bool {
 		} else {
 			r.defineConstant(s, decl)
 			constant := s.model.(*model.Constant)
-			r.annotate(s.file, decl.Annotations, onConstant, constant.Type, annotationsOf(constant))
+			r.annotate(s.file, decl.Annotations, OnConstant, constant.Type, annotationsOf(constant))
 		}
 	case *syntax.Alias:
 		if s.ordinary = r.isOrdinaryType(s.file, decl.Type); !s.ordinary {
@@ -83,7 +83,7 @@ func (r *resolver) defineAlias(s *symbol, decl *syntax.Alias) {
 		return s.aliasAnnotations
 	}
 	r.inherit(s.file, decl.Type, added)
-	r.annotate(s.file, decl.Annotations, onAlias, s.aliased, added)
+	r.annotate(s.file, decl.Annotations, OnAlias, s.aliased, added)
 }
 
 func (r *resolver) defineConstant(s *symbol, decl *syntax.Const) {
@@ -95,7 +95,7 @@ func (r *resolver) defineConstant(s *symbol, decl *syntax.Const) {
 		constant.Type = t
 		constant.Value, err = scalarValue(t, decl.Value)
 		if number, ok := constant.Value.(float64); ok && err == nil && number == 0 && math.Signbit(number) {
-			r.report.Warnf(decl.Value.Span, "%s is negative zero, which a Go constant cannot be, so C and Go would send different bytes; "+
+			r.report.Advisef(decl.Value.Span, diag.Replace(decl.Value.Span, "0.0"), "%s is negative zero, which a Go constant cannot be, so C and Go would send different bytes; "+
 				"write 0.0, or choose another marker such as -1.0", decl.Value.Text)
 		}
 	case model.Text:

@@ -36,7 +36,7 @@ type symbol struct {
 	aliasHeight      int
 	aliasAnnotations *model.Annotations
 	// site is what its annotations stand on.
-	site site
+	site Site
 	// ordinary is set for a const or alias that turns out to be ordinary code.
 	ordinary bool
 }
@@ -59,26 +59,26 @@ func (r *resolver) declareOne(file *fileScope, decl syntax.Decl, within *model.S
 		return
 	}
 	base := model.Declaration{Name: node.Name.Text, Doc: node.Doc, Span: node.Name.Span, File: file.File}
-	enter := func(what string, at site, declared model.Named) bool {
+	enter := func(what string, at Site, declared model.Named) bool {
 		return r.enter(&symbol{name: node.Name, file: file, what: what, site: at, syntax: decl, model: declared})
 	}
 	switch decl := decl.(type) {
 	case *syntax.Ordinary:
 		r.scopes[file.Namespace].ordinary[node.Name.Text] = decl
 	case *syntax.Const:
-		enter("a constant", onConstant, &model.Constant{Declaration: base})
+		enter("a constant", OnConstant, &model.Constant{Declaration: base})
 	case *syntax.Alias:
-		enter("an alias", onAlias, nil)
+		enter("an alias", OnAlias, nil)
 	case *syntax.Enum:
 		what := "an enum"
 		if decl.Flags {
 			what = "a set of flags"
 		}
-		enter(what, onOtherType, &model.Enum{Declaration: base, Flags: decl.Flags})
+		enter(what, OnOtherType, &model.Enum{Declaration: base, Flags: decl.Flags})
 	case *syntax.Message:
-		enter("a message", onMessage, &model.Message{Declaration: base})
+		enter("a message", OnMessage, &model.Message{Declaration: base})
 	case *syntax.Union:
-		enter("a union", onOtherType, &model.Union{Declaration: base})
+		enter("a union", OnOtherType, &model.Union{Declaration: base})
 	case *syntax.RPC:
 		r.declareRPC(file, decl, within, "an rpc")
 	case *syntax.Attribute:
@@ -89,7 +89,7 @@ func (r *resolver) declareOne(file *fileScope, decl syntax.Decl, within *model.S
 		}
 	case *syntax.Service:
 		service := &model.Service{Declaration: base}
-		enter("a service", onService, service)
+		enter("a service", OnService, service)
 		for _, member := range decl.Members {
 			r.declareOne(file, member, service)
 		}
@@ -129,7 +129,7 @@ func (r *resolver) checkIdentifier(name syntax.Name) {
 // declareRPC enters an rpc and the messages that it implies. It returns false if a name is taken.
 func (r *resolver) declareRPC(file *fileScope, decl *syntax.RPC, within *model.Service, what string) bool {
 	rpc := &model.RPC{Declaration: model.Declaration{Name: decl.Name.Text, Doc: decl.Doc, Span: decl.Name.Span, File: file.File}, Service: within}
-	if !r.enter(&symbol{name: decl.Name, file: file, what: what, site: onRPC, syntax: decl, model: rpc}) {
+	if !r.enter(&symbol{name: decl.Name, file: file, what: what, site: OnRPC, syntax: decl, model: rpc}) {
 		return false
 	}
 	if within != nil {
@@ -152,7 +152,7 @@ func (r *resolver) declareRPC(file *fileScope, decl *syntax.RPC, within *model.S
 		}
 		name := syntax.Name{Text: rpc.Name + naming.Pascal(keyword), Span: rpc.Span}
 		message := &model.Message{Declaration: model.Declaration{Name: name.Text, Doc: block.Doc, Span: name.Span, File: file.File}, RPC: rpc}
-		r.enter(&symbol{name: name, file: file, what: fmt.Sprintf("the %s of rpc %q", keyword, rpc.Name), site: onBlock, syntax: block, model: message})
+		r.enter(&symbol{name: name, file: file, what: fmt.Sprintf("the %s of rpc %q", keyword, rpc.Name), site: OnBlock, syntax: block, model: message})
 		return message
 	}
 	rpc.Request, rpc.Response = implied("request"), implied("response")
@@ -171,8 +171,8 @@ func (r *resolver) declareAttribute(file *fileScope, decl *syntax.Attribute, wit
 	for _, a := range decl.Annotations {
 		if rule, known := annotationRules[a.Name.Text]; a.Name.Text == "deprecated" {
 			own.Annotations = append(own.Annotations, a)
-		} else if known && rule.sites&onAttribute == 0 {
-			r.annotate(file, []syntax.Annotation{a}, onAttribute, nil, nil)
+		} else if known && rule.sites&OnAttribute == 0 {
+			r.annotate(file, []syntax.Annotation{a}, OnAttribute, nil, nil)
 		} else {
 			value[0].Annotations = append(value[0].Annotations, a)
 		}

@@ -16,6 +16,7 @@ import (
 type writtenDefault struct {
 	file  *fileScope
 	field *model.Field
+	typ   *syntax.Type
 	*syntax.Default
 }
 
@@ -48,7 +49,7 @@ func (r *resolver) defaultValue(d writtenDefault) any {
 	case *model.Enum:
 		return r.enumValue(d.file, t, d.Terms)
 	case model.Text:
-		return r.textValue(d.file, t, d.Terms[0])
+		return r.textValue(d, t)
 	case model.Optional:
 		r.report.Suggestf(d.Span, diag.Replace(d.Clause, ""), `an optional field has no default, as it is then absent; drop the default or the "?"`)
 	case model.Array, model.List, model.Composite:
@@ -116,19 +117,22 @@ func valuesOf(t model.Scalar) string {
 	return fmt.Sprintf("an integer from 0 to %d", uint64(math.MaxUint64)>>(64-bits))
 }
 
-func (r *resolver) textValue(file *fileScope, t model.Text, written syntax.Literal) any {
-	literal, ok := r.literalOf(file, written)
+func (r *resolver) textValue(d writtenDefault, t model.Text) any {
+	written := d.Terms[0]
+	literal, ok := r.literalOf(d.file, written)
 	if !ok {
 		return nil
 	}
 	text, err := literal.Unquote()
 	switch {
 	case literal.Kind != syntax.StringLiteral:
-		r.report.Errorf(written.Span, "%v; write text in double quotes", err)
+		r.report.Suggestf(written.Span, diag.Replace(written.Span, `"`+literal.Text+`"`), "%v; write text in double quotes", err)
 	case err != nil:
 		r.report.Errorf(written.Span, "%v", err)
 	case len(text) > t.Length:
-		r.report.Errorf(written.Span, "this text has %d bytes, and does not fit in %s; shorten it, or write string[%[1]d]", len(text), t)
+		at := d.typ.Name.Span
+		at.End = d.typ.End().End
+		r.report.Suggestf(written.Span, diag.Replace(at, fmt.Sprintf("string[%d]", len(text))), "this text has %d bytes, and does not fit in %s; shorten it, or write string[%[1]d]", len(text), t)
 	default:
 		return text
 	}
@@ -143,7 +147,7 @@ func (r *resolver) enumValue(file *fileScope, enum *model.Enum, terms []syntax.L
 		switch {
 		case term.Kind == syntax.NameLiteral && i >= 0 && (qualifier == "" || qualifier == enum.Name || qualifier == enum.FullName()):
 			joined |= enum.Values[i].Number
-			r.refer(term.Span, enum.Values[i].Span, nil)
+			r.referToValue(file, term.Span, enum, enum.Values[i])
 		case term.Kind == syntax.NameLiteral && len(r.candidates(file, term.Text)) == 0:
 			r.reportUnknownValue(enum, term)
 			return nil
@@ -156,6 +160,23 @@ func (r *resolver) enumValue(file *fileScope, enum *model.Enum, terms []syntax.L
 		}
 	}
 	return joined
+}
+
+// referToValue notes a use such as Mode.RUN as two, of the enum and of its value.
+func (r *resolver) referToValue(file *fileScope, use diag.Span, enum *model.Enum, value *model.EnumValue) {
+	var tokens []diag.Span
+	for token, isComment := range file.loaded.Tokens(use.Start) {
+		if token.Start >= use.End {
+			break
+		} else if !isComment {
+			tokens = append(tokens, token)
+		}
+	}
+	r.refer(tokens[len(tokens)-1], value.Span, nil)
+	if len(tokens) > 2 {
+		use.End = tokens[len(tokens)-3].End
+		r.refer(use, enum.Span, enum)
+	}
 }
 
 // bitsOf returns an integer as an EnumValue holds it.
@@ -198,9 +219,9 @@ func (r *resolver) checkFallbacks() {
 			switch outside := r.zeroOutsideRange(field, known); outside {
 			case nil:
 			case field:
-				r.report.Errorf(field.Span, `an older writer leaves %q at 0, outside its range; give it a default, or make it optional with "?"`, field.Name)
+				r.report.Suggestf(field.Span, r.extensions[field].OptionalFix(), `an older writer leaves %q at 0, outside its range; give it a default, or make it optional with "?"`, field.Name)
 			default:
-				r.report.Conflictf(field.Span, diag.Note{Span: outside.Span, Message: "that field is here"},
+				r.report.Settlef(field.Span, diag.Note{Span: outside.Span, Message: "that field is here"}, r.extensions[field].OptionalFix(),
 					`an older writer leaves the field %q of %q at 0, outside its range; give that a default, or make %[2]q optional with "?"`, outside.Name, field.Name)
 			}
 		}

@@ -25,7 +25,7 @@ func (r *resolver) defineAll() {
 			r.defineEvents(s, decl)
 		}
 		// A constant or an alias has had its own, with its type.
-		if written := s.syntax.Base().Annotations; len(written) > 0 && s.site&(onConstant|onAlias) == 0 {
+		if written := s.syntax.Base().Annotations; len(written) > 0 && s.site&(OnConstant|OnAlias) == 0 {
 			r.annotate(s.file, written, s.site, nil, annotationsOf(s.model.Declared()))
 		}
 		// An implied message is named after its rpc, whose name is checked.

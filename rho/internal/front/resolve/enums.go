@@ -25,7 +25,7 @@ func (r *resolver) defineEnum(s *symbol, decl *syntax.Enum) {
 		if !number.IsInt64() {
 			value.Number = int64(number.Uint64())
 		}
-		r.annotate(s.file, member.Annotations, onValue, nil, annotationsOf(value))
+		r.annotate(s.file, member.Annotations, OnValue, nil, annotationsOf(value))
 		enum.Values = append(enum.Values, value)
 	}
 	if !enum.HasWrittenType() {
@@ -57,7 +57,11 @@ func (r *resolver) defineEnumType(s *symbol, decl *syntax.Enum) bool {
 func (r *resolver) fitsEnum(enum *model.Enum, literal syntax.Literal, number *big.Int) bool {
 	if !enum.HasWrittenType() {
 		if !within(number, math.MinInt32, math.MaxUint32) {
-			r.report.Errorf(literal.Span, "%s does not fit in an enum's 32 bits; give the enum a wider type, as in \"enum %s: i64\"", literal.Text, enum.Name)
+			var fixes []diag.Fix
+			if number.IsInt64() {
+				fixes = diag.Replace(enum.Span, enum.Name+": i64")
+			}
+			r.report.Suggestf(literal.Span, fixes, "%s does not fit in an enum's 32 bits; give the enum a wider type, as in \"enum %s: i64\"", literal.Text, enum.Name)
 			return false
 		}
 		return true

@@ -11,13 +11,13 @@ import (
 
 // declareEvent enters the message of an event with braces.
 func (r *resolver) declareEvent(file *fileScope, decl *syntax.Event, base model.Declaration, within *model.Service) {
-	if first := r.scopes[file.Namespace].symbols[base.Name]; first != nil && first.site == onMessage {
-		r.report.Conflictf(base.Span, diag.Note{Span: first.name.Span, Message: "the first is here"},
+	if first := r.scopes[file.Namespace].symbols[base.Name]; first != nil && first.site == OnMessage {
+		r.report.Settlef(base.Span, diag.Note{Span: first.name.Span, Message: "the first is here"}, diag.Replace(decl.Span, "event "+base.Name),
 			`%q is declared twice; to publish the one that exists, write "event %[1]s" with no braces`, base.Name)
 		return
 	}
 	message := &model.Message{Declaration: base}
-	if r.enter(&symbol{name: decl.Name, file: file, what: "an event", site: onMessage, syntax: &decl.Message, model: message}) {
+	if r.enter(&symbol{name: decl.Name, file: file, what: "an event", site: OnMessage, syntax: &decl.Message, model: message}) {
 		event := &model.Event{Name: base.Name, Doc: base.Doc, Span: base.Span, Message: message, Service: within}
 		model.Annotate(message).Event, r.declaredEvents[decl] = event, event
 	}
@@ -39,7 +39,11 @@ func (r *resolver) defineEvents(s *symbol, decl *syntax.Service) {
 			continue
 		}
 		if first := listed[event.Message]; first != nil {
-			r.report.Conflictf(event.Span, diag.Note{Span: first.Span, Message: "the first is here"},
+			var fixes []diag.Fix
+			if !written.Declares {
+				fixes = diag.Remove(written.Span)
+			}
+			r.report.Settlef(event.Span, diag.Note{Span: first.Span, Message: "the first is here"}, fixes,
 				"service %q has the event %q twice; remove one", service.Name, event.Name)
 			continue
 		}

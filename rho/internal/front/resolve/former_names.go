@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
@@ -76,15 +77,30 @@ func (r *resolver) reportTakenName(kind, name string, own, other nameHolder) {
 	member, note := own.member.Name.Text, diag.Note{Span: other.span, Message: "the other is here"}
 	switch {
 	case other.member == own.member && other.former:
-		r.report.Conflictf(own.span, note, "@was has the name %q twice; remove one", name)
+		r.report.Settlef(own.span, note, removeFormerName(own), "@was has the name %q twice; remove one", name)
 	case other.member == own.member:
-		r.report.Errorf(own.span, "%s %q pairs with %q as it is; remove that from @was", kind, member, name)
+		r.report.Suggestf(own.span, removeFormerName(own), "%s %q pairs with %q as it is; remove that from @was", kind, member, name)
 	case other.former:
-		r.report.Conflictf(own.span, note, "%ss %q and %q both have the former name %q; keep it on one", kind, other.member.Name.Text, member, name)
+		r.report.Settlef(own.span, note, removeFormerName(own), "%ss %q and %q both have the former name %q; keep it on one", kind, other.member.Name.Text, member, name)
 	default:
 		r.report.Conflictf(own.span, note, "%s %q was %q, which now names %[1]s %[4]q, so an older peer's would pair with both; give %[4]q another name",
 			kind, member, name, other.member.Name.Text)
 	}
+}
+
+// removeFormerName takes a name out of a @was, or all of that if it has no other.
+func removeFormerName(own nameHolder) []diag.Fix {
+	was := own.member.Annotations[slices.IndexFunc(own.member.Annotations, func(a syntax.Annotation) bool { return a.Name.Text == "was" })]
+	var kept []string
+	for _, argument := range was.Arguments {
+		if argument.Span != own.span {
+			kept = append(kept, argument.Text)
+		}
+	}
+	if len(kept) == 0 {
+		return diag.Remove(was.Span)
+	}
+	return diag.Replace(was.Span, "@was("+strings.Join(kept, ", ")+")")
 }
 
 // formerNames returns the texts in a member's @was.

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
@@ -17,7 +18,7 @@ func (r *resolver) defineMessage(s *symbol, decl *syntax.Message) {
 	message, members := s.model.(*model.Message), decl.Fields
 	if message.Extensible = decl.Extensions != nil; message.Extensible {
 		members = slices.Concat(members, decl.Extensions.Fields)
-		r.annotate(s.file, decl.Extensions.Annotations, onBlock, nil, nil)
+		r.annotate(s.file, decl.Extensions.Annotations, OnBlock, nil, nil)
 	}
 	keys := r.clash.Scope("JSON", "")
 	message.Fields = make([]*model.Field, 0, len(members))
@@ -26,20 +27,25 @@ func (r *resolver) defineMessage(s *symbol, decl *syntax.Message) {
 			r.gaps[message] = append(r.gaps[message], gap{after: len(message.Fields), size: r.reserved(s.file, member)})
 			continue
 		}
+		for _, a := range member.Annotations {
+			if otherAnnotations[a.Name.Text] != "" {
+				r.reportUnknownAnnotation(a, member)
+			}
+		}
 		field := r.defineMember(s.file, "field", member, keys)
 		message.Fields = append(message.Fields, field)
 		if member.Default != nil {
-			r.defaults = append(r.defaults, writtenDefault{s.file, field, member.Default})
+			r.defaults = append(r.defaults, writtenDefault{s.file, field, member.Type, member.Default})
 		}
 		// A field after the block has been reported, and is taken for one before it.
 		if message.Extensible && member.Span.Start > decl.Extensions.Span.Start && member.Span.End < decl.Extensions.Span.End {
-			model.Annotate(field).Extension = true
+			model.Annotate(field).Extension, r.extensions[field] = true, member
 		}
 	}
 }
 
 func (r *resolver) reserved(file *fileScope, member *syntax.Member) int {
-	r.annotate(file, member.Annotations, onBlock, nil, nil)
+	r.annotate(file, member.Annotations, OnBlock, nil, nil)
 	return r.length(file, *member.Reserved)
 }
 
@@ -48,7 +54,7 @@ func (r *resolver) defineMember(file *fileScope, kind string, member *syntax.Mem
 	keys.Declare(naming.Origin{Kind: kind, Name: field.Name, Span: field.Span}, field.JSONName)
 	field.Type = r.resolveType(file, member.Type)
 	r.inherit(file, member.Type, annotationsOf(field))
-	r.annotate(file, member.Annotations, onField, field.Type, annotationsOf(field))
+	r.annotate(file, member.Annotations, OnField, field.Type, annotationsOf(field))
 	return field
 }
 
@@ -58,7 +64,11 @@ func (r *resolver) defineUnion(s *symbol, decl *syntax.Union) {
 	var reserved *syntax.Member
 	for _, member := range r.distinctMembers("arm", decl.Arms) {
 		if member.Reserved != nil && reserved != nil {
-			r.report.Conflictf(member.Span, diag.Note{Span: reserved.Span, Message: "the first is here"}, "a union reserves its room once; keep the larger")
+			smaller := member
+			if size, err := member.Reserved.Integer(); err == nil && size.Cmp(big.NewInt(int64(union.Reserved))) > 0 {
+				smaller = reserved
+			}
+			r.report.Settlef(member.Span, diag.Note{Span: reserved.Span, Message: "the first is here"}, diag.Remove(smaller.Span), "a union reserves its room once; keep the larger")
 			continue
 		} else if member.Reserved != nil {
 			reserved, union.Reserved = member, r.reserved(s.file, member)
@@ -67,7 +77,11 @@ func (r *resolver) defineUnion(s *symbol, decl *syntax.Union) {
 		arm := r.defineMember(s.file, "arm", member, keys)
 		if _, isOptional := arm.Type.(model.Optional); isOptional {
 			arm.Type = nil
-			r.report.Errorf(member.Type.Name.Span, "an arm is not optional, as a union can hold none; drop the \"?\"")
+			var fixes []diag.Fix
+			if member.Type.Optional != nil {
+				fixes = diag.Replace(*member.Type.Optional, "")
+			}
+			r.report.Suggestf(member.Type.Name.Span, fixes, "an arm is not optional, as a union can hold none; drop the \"?\"")
 		}
 		if member.Number != nil {
 			r.defineTag(arm, *member.Number, tags)

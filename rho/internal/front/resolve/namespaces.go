@@ -16,6 +16,7 @@ import (
 
 var (
 	versionSuffix = regexp.MustCompile(`(?:^|\.)v([0-9]+)$`)
+	digits        = regexp.MustCompile(`[0-9]+`)
 	nearVersion   = regexp.MustCompile(`(?:^|\.)([vV]_?[0-9]\w*)$`)
 )
 
@@ -65,7 +66,7 @@ func (r *resolver) checkSingle(file *fileScope, keyword string) *syntax.Header {
 		return nil
 	}
 	for _, extra := range headers[1:] {
-		r.report.Conflictf(extra.Span, diag.Note{Span: headers[0].Span, Message: "the first is here"},
+		r.report.Settlef(extra.Span, diag.Note{Span: headers[0].Span, Message: "the first is here"}, diag.Remove(extra.Span),
 			"a file has at most one %s line", keyword)
 	}
 	return headers[0]
@@ -100,7 +101,9 @@ func (r *resolver) version(namespace syntax.Name) uint8 {
 		return uint8(version)
 	}
 	if match := nearVersion.FindStringSubmatch(namespace.Text); match != nil {
-		r.report.Warnf(namespace.Span, "%q is not a version, so the version byte is 1; a version is \"v\" and digits, as in v2", match[1])
+		version := "v" + digits.FindString(match[1])
+		fixes := diag.Replace(namespace.Span, strings.TrimSuffix(namespace.Text, match[1])+version)
+		r.report.Advisef(namespace.Span, fixes, "%q is not a version, so the version byte is 1; a version is \"v\" and digits, as in v2", match[1])
 	}
 	return 1
 }

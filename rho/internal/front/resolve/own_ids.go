@@ -15,7 +15,7 @@ func (r *resolver) applyOwnIDs(namespace *model.Namespace, written map[*model.Me
 		s := r.scopes[namespace].symbols[declaration.Declared().Name]
 		annotations := s.syntax.Base().Annotations
 		i := slices.IndexFunc(annotations, func(a syntax.Annotation) bool { return a.Name.Text == "id" && len(a.Arguments) == 1 })
-		if i < 0 || s.site == onBlock {
+		if i < 0 || s.site == OnBlock {
 			return
 		}
 		first := r.ownID(s.file, annotations[i].Arguments[0], len(messages))
@@ -24,7 +24,7 @@ func (r *resolver) applyOwnIDs(namespace *model.Namespace, written map[*model.Me
 				message.ID = first + uint16(offset)
 			}
 			if value := written[message]; value != nil {
-				r.report.Conflictf(annotations[i].Span, diag.Note{Span: value.Span, Message: "the other is here"},
+				r.report.Settlef(annotations[i].Span, diag.Note{Span: value.Span, Message: "the other is here"}, diag.Remove(annotations[i].Span),
 					"%q has an id here and in %s; remove one", message.Name, idEnumName)
 			}
 		}

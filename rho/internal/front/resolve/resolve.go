@@ -30,9 +30,10 @@ type resolver struct {
 	// depth is how far the pass under way has descended, and tooDeep what has been reported for it.
 	depth   int
 	tooDeep map[string]bool
-	// defaults and gaps wait for later passes.
-	defaults []writtenDefault
-	gaps     map[*model.Message][]gap
+	// defaults, extensions and gaps wait for later passes.
+	extensions map[*model.Field]*syntax.Member
+	defaults   []writtenDefault
+	gaps       map[*model.Message][]gap
 	// events holds each as it is written, and numbered the messages that a MessageId names.
 	events         []*model.Event
 	declaredEvents map[*syntax.Event]*model.Event
@@ -73,6 +74,7 @@ func newResolver(set *load.Set, report *diag.Reporter) *resolver {
 		includers:   map[*fileScope]map[*fileScope]bool{},
 		tooDeep:     map[string]bool{},
 		gaps:        map[*model.Message][]gap{},
+		extensions:  map[*model.Field]*syntax.Member{},
 		badDefaults: map[*model.Field]bool{},
 		brokenEnums: map[*model.Enum]bool{},
 

@@ -81,7 +81,7 @@ func (r *resolver) distinctRPCs(service *model.Service, all []*model.RPC) []*mod
 
 func (r *resolver) defineTransfer(file *fileScope, decl *syntax.RPC, rpc *model.RPC) {
 	for i, transfer := range decl.Transfers {
-		r.annotate(file, transfer.Annotations, onBlock, nil, nil)
+		r.annotate(file, transfer.Annotations, OnBlock, nil, nil)
 		word, remove := transfer.Name.Text, diag.Replace(transfer.Span, "")
 		switch {
 		case i == 0 && word == model.Upload.String():

@@ -44,7 +44,7 @@ func (r *resolver) suggest(file *fileScope, name syntax.Name, kind string) (advi
 		closest = syntax.NearlyOurSpelling(bare)
 	}
 	if closest == "" && kind == "message" && namespace == "" {
-		return fmt.Sprintf(`; to declare it, write "event %s { … }"`, bare), nil
+		return fmt.Sprintf(`; to declare it, write "event %s { … }"`, bare), diag.Replace(name.Span, bare+" {}")
 	}
 	return diag.DidYouMean(closest), syntax.Rewrite(name.Span, closest)
 }

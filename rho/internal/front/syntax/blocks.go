@@ -85,7 +85,7 @@ func (p *parser) parseExtensions() *Message {
 		if p.atExtensions() {
 			p.skipExtensions("extensions do not nest; add the fields to the end of this block")
 		} else if field := p.parseField(); field.Reserved != nil && field.Name.Text != "" {
-			p.report.Errorf(field.Span, "extensions grow at their end, and need no reserved bytes; remove this, or move it before the block")
+			p.report.Suggestf(field.Span, diag.Remove(field.Span), "extensions grow at their end, and need no reserved bytes; remove this, or move it before the block")
 		} else {
 			block.Fields = appendMember(block.Fields, field)
 		}
@@ -218,8 +218,11 @@ func (p *parser) parseAttribute() *Attribute {
 	}
 	attribute.Name, attribute.Type = p.parseNameAndType("attribute")
 	if p.at("=") {
-		p.report.Errorf(p.here(), "an attribute has no default, as both of its rpcs carry the value; remove it")
-		p.parseDefault()
+		equals, fixes := p.here(), []diag.Fix(nil)
+		if value := p.parseDefault(); value != nil {
+			fixes = diag.Replace(value.Clause, "")
+		}
+		p.report.Suggestf(equals, fixes, "an attribute has no default, as both of its rpcs carry the value; remove it")
 	}
 	p.parseAnnotations(&attribute.Node)
 	return attribute

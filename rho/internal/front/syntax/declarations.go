@@ -25,6 +25,15 @@ var keywords = map[string]keywordKind{
 	"route": ordinaryKeyword, "let": ordinaryKeyword, "var": ordinaryKeyword,
 }
 
+// IsKeyword reports whether a word has a meaning of its own somewhere. None is reserved.
+func IsKeyword(word string) bool {
+	switch word {
+	case "flags", "event", "request", "response", "error", "upload", "download", "extensions", "reserved", "true", "false":
+		return true
+	}
+	return keywords[word] != 0
+}
+
 // foreignKeywords maps the habits of C and protobuf to what to write instead.
 var foreignKeywords = map[string]string{
 	"package": `write "namespace"`,
@@ -87,11 +96,11 @@ func (p *parser) parseDeclaration() {
 }
 
 func (p *parser) reportUnknownDeclaration() {
-	hint, meant := foreignKeywords[p.tok.text], ""
-	if p.at("package") {
-		meant = "namespace"
-	} else if closest := diag.Closest(p.tok.text, maps.Keys(keywords)); hint == "" && closest != "" {
-		hint, meant = "did you mean "+strconv.Quote(closest)+"?", closest
+	hint, fixes := foreignKeywords[p.tok.text], []diag.Fix(nil)
+	if hint != "" && !p.report.Full() {
+		fixes = p.declarationFixes()
+	} else if closest := diag.Closest(p.tok.text, maps.Keys(keywords)); closest != "" {
+		hint, fixes = "did you mean "+strconv.Quote(closest)+"?", diag.Replace(p.here(), closest)
 	}
 	next := p.after(p.tok)
 	p.file.Lost = append(p.file.Lost, next.text)
@@ -100,7 +109,7 @@ func (p *parser) reportUnknownDeclaration() {
 		p.expected("a declaration")
 		return
 	}
-	p.report.Suggestf(p.here(), Rewrite(p.here(), meant), "expected a declaration, found %q; %s", p.tok.text, hint)
+	p.report.Suggestf(p.here(), fixes, "expected a declaration, found %q; %s", p.tok.text, hint)
 }
 
 // atDeclaration reports whether a keyword is being used as one here, and not as a name.

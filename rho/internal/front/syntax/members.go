@@ -2,6 +2,8 @@ package syntax
 
 import (
 	"strconv"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
 
 func (p *parser) parseField() *Member {
@@ -12,10 +14,14 @@ func (p *parser) parseField() *Member {
 	field.Name, field.Type = p.parseNameAndType("field")
 	p.parseAnnotations(&field.Node)
 	if p.at("=") {
-		if len(field.Annotations) > 0 {
-			p.report.Errorf(p.here(), `a default comes before the annotations; write "name: type = value %s"`, field.Annotations[0].Span.Text())
+		equals := p.here()
+		if field.Default = p.parseDefault(); len(field.Annotations) > 0 {
+			var fixes []diag.Fix
+			if marks := p.span(field.Annotations[0].Span.Start, field.Annotations[len(field.Annotations)-1].Span.End); field.Default != nil {
+				fixes = diag.Replace(p.since(marks.Start), "= "+field.Default.Span.Text()+" "+marks.Text())
+			}
+			p.report.Suggestf(equals, fixes, `a default comes before the annotations; write "name: type = value %s"`, field.Annotations[0].Span.Text())
 		}
-		field.Default = p.parseDefault()
 		p.parseAnnotations(&field.Node)
 	}
 	p.finish(&field.Node)
@@ -112,16 +118,17 @@ func (p *parser) parseNameAndType(what string) (Name, *Type) {
 		return Name{}, nil
 	}
 	name := p.takeWord()
-	if p.at("?") && p.after(p.tok).text == ":" {
-		p.report.Errorf(p.here(), `the "?" follows the type; write "%s: type?"`, name.Text)
+	var fieldType *Type
+	if mark := p.here(); p.at("?") && p.after(p.tok).text == ":" {
 		p.advance()
+		defer func() { p.reportEarlyMark(mark, name, fieldType) }()
 	}
 	if !p.accept(":") {
 		p.reportMissingColon(name)
 		p.skipMember()
 		return Name{}, nil
 	}
-	fieldType := p.parseType(name)
+	fieldType = p.parseType(name)
 	if fieldType == nil {
 		p.skipMember()
 	} else if fieldType.Optional != nil {
@@ -130,15 +137,23 @@ func (p *parser) parseNameAndType(what string) (Name, *Type) {
 	return name, fieldType
 }
 
+func (p *parser) reportEarlyMark(mark diag.Span, name Name, t *Type) {
+	var fixes []diag.Fix
+	if t != nil && t.Optional == nil {
+		fixes = []diag.Fix{{Title: `Move the "?" after the type`, Edits: []diag.Edit{{Span: mark}, {Span: t.End(), Text: "?"}}}}
+	}
+	p.report.Suggestf(mark, fixes, `the "?" follows the type; write "%s: type?"`, name.Text)
+}
+
 // reportMissingColon recognises "u8 x" and "x u8", as C and Go have it.
 func (p *parser) reportMissingColon(first Name) {
 	switch first.Text {
 	case "optional":
-		p.report.Errorf(first.Span, `a "?" makes a field optional; write "name: type?"`)
+		p.report.Suggestf(first.Span, p.labelFixes(first, "?"), `a "?" makes a field optional; write "name: type?"`)
 		p.takeWord()
 		return
 	case "required":
-		p.report.Errorf(first.Span, `a field is required unless its type ends in "?"; write "name: type"`)
+		p.report.Suggestf(first.Span, p.labelFixes(first, ""), `a field is required unless its type ends in "?"; write "name: type"`)
 		p.takeWord()
 		return
 	case "repeated":

@@ -17,14 +17,19 @@ const MaxFileSize = 16 << 20
 func Parse(path string, data []byte) (*File, diag.List) {
 	var report diag.Reporter
 	source, ok := decode(path, data, &report)
-	file := &File{Source: source, Damaged: !ok}
+	file := &File{Source: source, Damaged: true}
 	if ok {
-		p := parser{file: file, text: source.Text, report: &report}
-		p.advance()
-		p.parseFile()
+		file = parse(source, &report)
 	}
 	file.Mistakes = report.Findings()
 	return file, report.List()
+}
+
+func parse(source *diag.Source, report *diag.Reporter) *File {
+	p := parser{file: &File{Source: source}, text: source.Text, report: report}
+	p.advance()
+	p.parseFile()
+	return p.file
 }
 
 // cursor is the parser's place, which it may save and go back to.

@@ -107,7 +107,8 @@ func (p *parser) parseType(member Name) *Type {
 	}
 	if p.takeOptional(result); result.Optional != nil && p.at("[") {
 		bound := p.takeBracketText()
-		p.report.Errorf(p.since(result.Optional.Start), `only a whole field is optional, and not an item; write %s%s?, or put the optional field in a message`, name.Text, bound)
+		at := p.since(result.Optional.Start)
+		p.report.Suggestf(at, Rewrite(at, bound+"?"), `only a whole field is optional, and not an item; write %s%s?, or put the optional field in a message`, name.Text, bound)
 		return nil
 	}
 	return result
