@@ -12,7 +12,8 @@ import (
 )
 
 // adviseField says how to add a refused field safely. It returns the reserved bytes that its advice leaves free.
-func (m *members) adviseField(f descriptor.Field, free []descriptor.Reserved) (string, []descriptor.Reserved) {
+func (m *members) adviseField(f descriptor.Field, free []descriptor.Reserved) (string, []diag.Fix, []descriptor.Reserved) {
+	var fixes []diag.Fix
 	plain, optional := m.written.lines(f)
 	inReserved := func(line string, size int) (string, bool) {
 		i := slices.IndexFunc(free, func(r descriptor.Reserved) bool { return r.Size >= size })
@@ -20,6 +21,7 @@ func (m *members) adviseField(f descriptor.Field, free []descriptor.Reserved) (s
 			return "", false
 		}
 		room := free[i]
+		fixes = m.mover.ToReserved(f.Span, size > f.Size, size, room.Size)
 		if free = without(free, descriptor.Field{Offset: room.Offset, Size: size}); room.Size > size {
 			line += fmt.Sprint("  reserved ", room.Size-size)
 		}
@@ -28,7 +30,7 @@ func (m *members) adviseField(f descriptor.Field, free []descriptor.Reserved) (s
 	zerosDo := m.current.zeroFault(f) == ""
 	if zerosDo {
 		if advice, fits := inReserved(plain, f.Size); fits {
-			return advice, free
+			return advice, fixes, free
 		}
 	}
 	if m.current.fallbackFault(f) != "" {
@@ -36,20 +38,21 @@ func (m *members) adviseField(f descriptor.Field, free []descriptor.Reserved) (s
 	}
 	obstacle := m.obstacleToExtensions()
 	if obstacle == "" {
+		fixes = m.mover.ToExtensions(f.Span, plain == optional)
 		if m.was.extensible || m.now.extensible {
-			return fmt.Sprintf("to add it safely, write `%s` at the end of the extensions block; or else %s", plain, m.remedy), free
+			return fmt.Sprintf("to add it safely, write `%s` at the end of the extensions block; or else %s", plain, m.remedy), fixes, free
 		}
-		return fmt.Sprintf("to add it safely, end the message with `extensions { %s }`; or else %s", plain, m.remedy), free
+		return fmt.Sprintf("to add it safely, end the message with `extensions { %s }`; or else %s", plain, m.remedy), fixes, free
 	}
 	if !zerosDo {
 		if advice, fits := inReserved(optional, schema.PresenceSize+f.Size); fits {
-			return advice, free
+			return advice, fixes, free
 		}
 	}
 	if outer := m.was.outermost(); outer != m.was && m.mayBeExtended(outer) {
 		obstacle += fmt.Sprintf(", but %s can end with `extensions { %s }`", outer.fullName, plain)
 	}
-	return fmt.Sprintf("it fits in no reserved bytes, and %s; or else %s, with a line such as `reserved 8` for the next field", obstacle, m.remedy), free
+	return fmt.Sprintf("it fits in no reserved bytes, and %s; or else %s, with a line such as `reserved 8` for the next field", obstacle, m.remedy), nil, free
 }
 
 // adviseReserved says what to reserve so that an offset is again what it was.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
+	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
@@ -88,6 +89,7 @@ type checker struct {
 	fallbacks map[[2]*declaration]bool
 	inherited map[diag.Span]bool
 	written   writtenFields
+	mover     syntax.Mover
 	// renamedMember is set once a field, an arm or a value has been found under another name.
 	renamedMember bool
 }

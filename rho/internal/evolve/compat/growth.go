@@ -58,9 +58,9 @@ func (m *members) reportRefusals(refused []refusal, free []descriptor.Reserved) 
 		if m.disturbed = true; m.report.Full() {
 			return
 		}
-		var advice string
-		advice, free = m.adviseField(r.field, free)
-		m.report.Errorf(r.field.Span, "%s %s; %s", m.subject(r.field), r.why, advice)
+		advice, fixes, left := m.adviseField(r.field, free)
+		free = left
+		m.report.Suggestf(r.field.Span, fixes, "%s %s; %s", m.subject(r.field), r.why, advice)
 	}
 }
 
