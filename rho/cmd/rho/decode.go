@@ -22,15 +22,16 @@ type decodeFlags struct {
 
 func (a *app) decodeCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "decode --schema S [FILE]",
+		Use:   "decode [--schema S] [FILE]",
 		Short: "Turn bytes, or a capture of frames, into text or JSON lines",
 		Long: "Decode reads FILE, or standard input. With --frame it shows each frame, or the reason that it cannot, and goes on.\n" +
-			"With --message alone it reads such messages end to end. With neither it shows the input as each message that fits.",
+			"With --message alone it reads such messages end to end. With neither it shows the input as each message that fits.\n" +
+			"Frames need no --schema if a channel's node describes itself among them.",
 		Example: "  rho protocol decode --schema telemetry.v1 --frame --id 513=MotorTelemetry capture.bin\n" +
 			"  echo 01 01 b0 04 | rho protocol decode --schema telemetry.v1 --message SetMotorSpeedResponse --hex",
 		Args: takes(0, 1, "name one FILE at most; hexadecimal itself goes on standard input"),
 	}
-	source, flags := newSchemaFlag(command), command.Flags()
+	source, flags := optionalSchemaFlag(command), command.Flags()
 	f := &decodeFlags{message: source.messageFlag(command), ids: idFlag(command)}
 	flags.BoolVar(&f.hex, "hex", false, "read hexadecimal text")
 	flags.BoolVar(&f.framed, "frame", false, "read frames")
@@ -39,11 +40,14 @@ func (a *app) decodeCommand() *cobra.Command {
 		if len(*f.ids) > 0 && !f.framed {
 			return usagef("--id goes with --frame")
 		}
-		s, err := a.warn(source.open())
+		if len(source.wanted) == 0 && (!f.framed || len(*f.ids) > 0 || *f.message != "") {
+			return usagef(`required flag(s) "schema" not set`)
+		}
+		s, err := a.givenSchema(source)
 		if err != nil {
 			return err
 		}
-		decode, err := f.decoder(s)
+		decode, err := f.decoder(s, func(news string) { command.PrintErrln(diag.Printable(news)) })
 		if err != nil {
 			return err
 		}
@@ -59,7 +63,7 @@ func (a *app) decodeCommand() *cobra.Command {
 	return command
 }
 
-func (f *decodeFlags) decoder(s *schema.Schema) (_ converter, err error) {
+func (f *decodeFlags) decoder(s *schema.Schema, tell func(news string)) (_ converter, err error) {
 	var message *schema.Message
 	if *f.message != "" {
 		if message, err = findMessage(s, *f.message); err != nil {
@@ -69,6 +73,9 @@ func (f *decodeFlags) decoder(s *schema.Schema) (_ converter, err error) {
 	switch {
 	case f.framed:
 		frames, err := f.ids.frames(s, message, f.json)
+		if s == nil {
+			frames.Follower = &traffic.Follower{Tell: tell, Refuse: func(err error) { tell(err.Error()) }}
+		}
 		return frames.Decode, err
 	case message != nil:
 		return func(out io.Writer, in io.Reader) error { return traffic.DecodeMessages(out, in, message, f.json) }, nil

@@ -22,11 +22,17 @@ func (a *app) encodeCommand() *cobra.Command {
 	flags.BoolVar(&encoding.Hex, "hex", false, "write a line of hexadecimal for each")
 	zeroMissingFlag(command, &encoding.ZeroMissing)
 	framed := flags.Bool("frame", false, "put each in a frame")
+	var format string
+	choiceFlag(command, flags, &format, "frame-format", "the format of the frames: a plain link's (1) or a channel's (2)", "1", "2")
 	cobra.CheckErr(command.MarkFlagRequired("message"))
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
 		if len(*ids) > 0 && !*framed {
 			return usagef("--id goes with --frame")
 		}
+		if flags.Changed("frame-format") && !*framed {
+			return usagef("--frame-format goes with --frame")
+		}
+		encoding.FrameFormat = frameFormats[format]
 		if !encoding.Hex && writesToTerminal() {
 			return usagef("raw bytes would garble the terminal; give --hex, or redirect the output")
 		}

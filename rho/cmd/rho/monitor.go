@@ -13,25 +13,28 @@ const addressHelp = "ADDRESS is a serial device with an optional baud rate (/dev
 
 func (a *app) monitorCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "monitor --schema S ADDRESS",
+		Use:   "monitor [--schema S] ADDRESS",
 		Short: "Watch a live link, decoded",
-		Long: "Monitor shows each frame as it arrives, and sends nothing. It ends at Ctrl-C, or when the peer hangs up,\n" +
-			"and then counts what was decoded and dropped.\n" + addressHelp,
+		Long: "Monitor shows each frame as it arrives, and calls nothing. It ends at Ctrl-C, or when the peer hangs up,\n" +
+			"and then counts what was decoded and dropped.\n" + nodeSchemaHelp + addressHelp,
 		Example: "  rho protocol monitor --schema telemetry.v1 --id 513=MotorTelemetry --record capture.bin /dev/ttyUSB0@115200",
 		Args:    takes(1, 1, "give one ADDRESS, such as /dev/ttyUSB0@115200 or tcp://host:port"),
 	}
-	source, ids, flags := newSchemaFlag(command), idFlag(command), command.Flags()
+	source, ids, flags := optionalSchemaFlag(command), idFlag(command), command.Flags()
 	var monitor traffic.Monitor
-	port := newPortFlags(command)
+	links := newLinkFlags(command)
 	asJSON := flags.Bool("json", false, "write JSON lines")
 	flags.StringVar(&monitor.Record, "record", "", "keep the raw bytes in a new `FILE`, for \"decode --frame\"")
 	flags.BoolVar(&monitor.Redial, "redial", false, "wait for a peer that is away, such as a board being replugged")
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
-		peer, err := port.peer(args[0])
+		if len(*ids) > 0 && len(source.wanted) == 0 {
+			return usagef("--id goes with --schema")
+		}
+		peer, err := links.peer(args[0], source)
 		if err != nil {
 			return err
 		}
-		s, err := a.warn(source.open())
+		s, err := a.givenSchema(source)
 		if err != nil {
 			return err
 		}

@@ -49,6 +49,16 @@ func (f *schemaFlag) messageFlag(command *cobra.Command) *string {
 	return name
 }
 
+// completeSecond completes the argument after the address from the schema.
+func (f *schemaFlag) completeSecond(command *cobra.Command, names func(*schema.Schema) []string) {
+	command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) == 1 {
+			return f.complete(names)
+		}
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+}
+
 func (f *schemaFlag) complete(names func(*schema.Schema) []string) ([]string, cobra.ShellCompDirective) {
 	s, err := f.open()
 	if err != nil || len(f.wanted) == 0 {
@@ -74,7 +84,7 @@ func messageNames(s *schema.Schema) (names []string) {
 func rpcNames(s *schema.Schema) (names []string) {
 	for _, message := range messageNames(s) {
 		if name, isRequest := strings.CutSuffix(message, "Request"); isRequest {
-			if _, err := dynamic.FindRPC(s, name); err == nil {
+			if rpc, err := dynamic.FindRPC(s, name); err == nil && !rpc.IsEdge() {
 				names = append(names, name)
 			}
 		}

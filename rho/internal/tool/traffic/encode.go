@@ -18,6 +18,8 @@ import (
 type Encoding struct {
 	// FrameID, unless it is 0, puts each message in a frame with that id.
 	FrameID uint16
+	// FrameFormat is 2 for a channel's frames, whose seq counts from 0.
+	FrameFormat int
 	// Hex gives each a line of hexadecimal.
 	Hex bool
 	// ZeroMissing gives a key that is left out its default, or else zero.
@@ -27,7 +29,7 @@ type Encoding struct {
 // Encode writes the bytes of each JSON value, and stops at the first that does not fit.
 func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) error {
 	values, read := newJSONValues(in, t), messageReader(t, encoding.ZeroMissing)
-	for {
+	for seq := uint8(0); ; seq++ {
 		text, err := values.next()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -38,7 +40,7 @@ func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) e
 		if err != nil {
 			return fmt.Errorf("line %d: %w", values.line()-bytes.Count(text, []byte("\n")), err)
 		}
-		data, err := encoding.encode(message)
+		data, err := encoding.encode(message, seq)
 		if err != nil {
 			return err
 		}
@@ -46,6 +48,15 @@ func Encode(out io.Writer, in io.Reader, t *schema.Message, encoding Encoding) e
 			return err
 		}
 	}
+}
+
+// ReadMessage reads the JSON of one message that is fit to send.
+func ReadMessage(in io.Reader, t *schema.Message, zeroMissing bool) (*dynamic.Message, error) {
+	text, err := ReadJSON(in, t)
+	if err != nil {
+		return nil, err
+	}
+	return messageReader(t, zeroMissing)(text)
 }
 
 // messageReader returns what turns JSON into a message that is fit to send.
@@ -67,10 +78,14 @@ func messageReader(t *schema.Message, zeroMissing bool) func(text []byte) (*dyna
 	}
 }
 
-func (e Encoding) encode(message *dynamic.Message) ([]byte, error) {
+func (e Encoding) encode(message *dynamic.Message, seq uint8) ([]byte, error) {
 	data, err := message.MarshalBinary()
-	if err == nil && e.FrameID != 0 {
-		data, err = link.AppendFrame(nil, link.Frame{MsgID: e.FrameID, Payload: data})
+	switch frame := (link.Frame{MsgID: e.FrameID, Payload: data}); {
+	case err != nil || e.FrameID == 0:
+	case e.FrameFormat == 2:
+		data, err = link.AppendFrame2(nil, frame, seq)
+	default:
+		data, err = link.AppendFrame(nil, frame)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", message.Type(), err)

@@ -1,8 +1,9 @@
 // Package traffic does the work of the commands that speak a schema: encode,
-// decode, monitor and call. All of it streams, in constant memory.
+// decode, monitor, call, send and probe. All of it streams, in constant memory.
 package traffic
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,11 +24,20 @@ type Counts struct {
 	Misfits int64
 	// Dropped counts damaged frames and runs of noise.
 	Dropped, DroppedBytes int64
+	// Own counts the channel's own messages, and Lost the frames that a live channel has missed.
+	Own, Lost int64
 }
 
 func (c Counts) String() string {
-	return fmt.Sprintf("%d decoded, %d unknown or sealed, %d not decodable, %d dropped (%d bytes)",
+	text := fmt.Sprintf("%d decoded, %d unknown or sealed, %d not decodable, %d dropped (%d bytes)",
 		c.Decoded, c.Unnamed, c.Misfits, c.Dropped, c.DroppedBytes)
+	if c.Own > 0 {
+		text += fmt.Sprintf(", %d of the channel's own", c.Own)
+	}
+	if c.Lost > 0 {
+		text += fmt.Sprintf(", %d lost", c.Lost)
+	}
+	return text
 }
 
 // Frames shows frames, one a line.
@@ -35,17 +45,35 @@ type Frames struct {
 	Decoder *dynamic.Decoder
 	// Fallback, if set, is the message of a frame whose id is unknown.
 	Fallback *schema.Message
+	// Follower, if set, brings the node's own layouts to bear on a channel's frames.
+	Follower *Follower
 	JSON     bool
 	Counts   Counts
 
+	// schema is nil if the node is to give one.
+	schema *schema.Schema
 	// rpcErrors holds the messages that a failed call may carry.
 	rpcErrors []*schema.Message
 	line      []byte
 }
 
-// NewFrames returns Frames that knows the ids of a schema.
+// A vocabulary names frames, unless it has a refusal for them all.
+type vocabulary struct {
+	decoder   *dynamic.Decoder
+	rpcErrors []*schema.Message
+	refusal   error
+	// translates is set if the decoder may.
+	translates bool
+}
+
+func (f *Frames) given() *vocabulary { return &vocabulary{decoder: f.Decoder, rpcErrors: f.rpcErrors} }
+
+// NewFrames returns Frames that knows the ids of a schema, which may be nil.
 func NewFrames(s *schema.Schema) *Frames {
-	f := &Frames{Decoder: dynamic.NewDecoder(s)}
+	if s == nil {
+		return &Frames{Decoder: dynamic.NewDecoder(&schema.Schema{})}
+	}
+	f := &Frames{Decoder: dynamic.NewDecoder(s), schema: s}
 	for _, namespace := range s.Namespaces {
 		for _, rpc := range namespace.RPCs {
 			if rpc.Error != nil {
@@ -56,10 +84,48 @@ func NewFrames(s *schema.Schema) *Frames {
 	return f
 }
 
+// An Arrival is a frame or a drop, as it came off a line.
+type Arrival struct {
+	// At is zero in a capture that has no times.
+	At    time.Time
+	Frame link.Frame
+	// Format and Seq are the frame's. FromHost is set for one that is known not to be the node's.
+	Format   int
+	Seq      uint8
+	FromHost bool
+	Drop     *link.DropError
+}
+
+// Take shows an arrival, now or once it is known how to read it. It does not keep the arrival's bytes.
+func (f *Frames) Take(out io.Writer, a Arrival) error {
+	if f.Follower != nil {
+		return f.Follower.take(f, out, a)
+	}
+	return f.show(out, a, f.given())
+}
+
+// EndStream shows what still waits. Any later arrival may be another node's.
+func (f *Frames) EndStream(out io.Writer) error {
+	if f.Follower == nil {
+		return nil
+	}
+	f.Follower.interrupt()
+	return f.Follower.release(f, out, true)
+}
+
 // Decode shows each frame of a capture, and what lies between them. It fails
 // at the end if anything was damaged, or at odds with the schema.
 func (f *Frames) Decode(out io.Writer, capture io.Reader) error {
-	frames := link.NewReader(capture)
+	if err := cmp.Or(f.takeAll(out, link.NewReader(capture)), f.EndStream(out)); err != nil {
+		return err
+	}
+	if f.Counts.Misfits+f.Counts.Dropped > 0 {
+		return fmt.Errorf("the capture has faults: %v", f.Counts)
+	}
+	return nil
+}
+
+func (f *Frames) takeAll(out io.Writer, frames *link.Reader) error {
 	var drop *link.DropError
 	for {
 		frame, err := frames.Next()
@@ -71,11 +137,9 @@ func (f *Frames) Decode(out io.Writer, capture io.Reader) error {
 		}
 		switch {
 		case err == nil:
-			err = f.show(out, f.read(frame))
+			err = f.Take(out, Arrival{Frame: frame, Format: frames.Format(), Seq: frames.Seq()})
 		case errors.As(err, &drop):
-			err = f.show(out, f.dropped(drop))
-		case errors.Is(err, io.EOF) && f.Counts.Misfits+f.Counts.Dropped > 0:
-			return fmt.Errorf("the capture has faults: %v", f.Counts)
+			err = f.Take(out, Arrival{Drop: drop})
 		case errors.Is(err, io.EOF):
 			return nil
 		}
@@ -85,13 +149,11 @@ func (f *Frames) Decode(out io.Writer, capture io.Reader) error {
 	}
 }
 
-// event is a frame or a drop, with all that is known of it.
+// event is an arrival, with all that is known of it.
 type event struct {
-	// at is zero in a capture, which has no times.
-	at    time.Time
-	frame link.Frame
-	drop  *link.DropError
+	Arrival
 
+	own     *ownMessage
 	failure *link.CallError
 	// message is the frame's, or the detail of its failure. Without one, undecoded holds those bytes.
 	message   *dynamic.Message
@@ -101,28 +163,47 @@ type event struct {
 	reason error
 }
 
-var errBadFailure = errors.New("a failed call that is not a version byte of 1 and a code")
+var (
+	errBadFailure     = errors.New("a failed call that is not a version byte of 1 and a code")
+	errChannelMessage = errors.New("a channel's own message")
+)
 
-func (f *Frames) read(frame link.Frame) event {
-	e := event{frame: frame, undecoded: frame.Payload}
-	if frame.MsgID != link.FailureID {
-		e.message, e.reason = f.decode(frame)
-	} else if failure, ok := link.ParseFailure(frame.Payload); !ok {
+func (f *Frames) read(a Arrival, v *vocabulary) event {
+	if a.Drop != nil {
+		f.Counts.Dropped++
+		f.Counts.DroppedBytes += a.Drop.Size
+		return event{Arrival: a}
+	}
+	frame := a.Frame
+	e := event{Arrival: a, undecoded: frame.Payload}
+	switch failure, isFailure := link.ParseFailure(frame.Payload); {
+	case frame.MsgID == 0:
+		if e.own, e.reason = parseOwn(frame.Payload); e.own != nil {
+			e.undecoded, e.extra = nil, e.own.extra
+		}
+	case frame.MsgID != link.FailureID:
+		e.message, e.reason = f.decode(frame, v)
+	case !isFailure:
 		e.reason = errBadFailure
-	} else {
+	default:
 		// The frame does not say which rpc failed, so its detail is named only if one error message fits.
 		e.failure, e.undecoded = failure, failure.Detail
-		if fits := exactFits(f.rpcErrors, failure.Detail); len(fits) == 1 {
+		if fits := exactFits(v.rpcErrors, failure.Detail); len(fits) == 1 {
 			e.message = fits[0]
 		}
 	}
 	if e.message != nil {
-		e.undecoded, e.extra = nil, e.undecoded[min(len(e.undecoded), e.message.Type().WireSize()):]
+		// The length of a payload that may have been translated says nothing.
+		if e.undecoded, e.extra = nil, e.undecoded[min(len(e.undecoded), e.message.Type().WireSize()):]; v.translates {
+			e.extra = nil
+		}
 	}
 	switch {
+	case frame.MsgID == 0:
+		f.Counts.Own++
 	case e.reason == nil:
 		f.Counts.Decoded++
-	case errors.Is(e.reason, dynamic.ErrUnknownID) || errors.Is(e.reason, dynamic.ErrSealed):
+	case errors.Is(e.reason, dynamic.ErrUnknownID) || errors.Is(e.reason, dynamic.ErrSealed) || errors.Is(e.reason, errUnknownSender):
 		f.Counts.Unnamed++
 	default:
 		f.Counts.Misfits++
@@ -130,8 +211,11 @@ func (f *Frames) read(frame link.Frame) event {
 	return e
 }
 
-func (f *Frames) decode(frame link.Frame) (*dynamic.Message, error) {
-	message, err := f.Decoder.Decode(frame)
+func (f *Frames) decode(frame link.Frame, v *vocabulary) (*dynamic.Message, error) {
+	if v.refusal != nil {
+		return nil, v.refusal
+	}
+	message, err := v.decoder.Decode(frame)
 	if f.Fallback != nil && errors.Is(err, dynamic.ErrUnknownID) {
 		if fits := exactFits([]*schema.Message{f.Fallback}, frame.Payload); len(fits) == 1 {
 			return fits[0], nil
@@ -140,14 +224,8 @@ func (f *Frames) decode(frame link.Frame) (*dynamic.Message, error) {
 	return message, err
 }
 
-func (f *Frames) dropped(drop *link.DropError) event {
-	f.Counts.Dropped++
-	f.Counts.DroppedBytes += drop.Size
-	return event{drop: drop}
-}
-
-func (f *Frames) show(out io.Writer, e event) error {
-	if f.JSON {
+func (f *Frames) show(out io.Writer, a Arrival, v *vocabulary) error {
+	if e := f.read(a, v); f.JSON {
 		f.line = e.appendJSON(f.line[:0])
 	} else {
 		f.line = e.appendText(f.line[:0])

@@ -5,27 +5,30 @@ import (
 	"fmt"
 
 	"github.com/rules-rho/rules_rho/rho/dynamic"
+	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
 
 // shownOfDrop is how many bytes of a drop a line of text shows.
 const shownOfDrop = 256
 
 func (e event) appendText(out []byte) []byte {
-	if !e.at.IsZero() {
-		out = e.at.AppendFormat(out, "15:04:05.000 ")
+	if !e.At.IsZero() {
+		out = e.At.AppendFormat(out, "15:04:05.000 ")
 	}
-	if e.drop != nil {
-		return appendNoise(append(out, e.drop.Error()...), e.drop.Data)
+	if e.Drop != nil {
+		return appendNoise(append(out, e.Drop.Error()...), e.Drop.Data)
 	}
-	out = fmt.Appendf(out, "id=%d (0x%04[1]X) tx=%d", e.frame.MsgID, e.frame.TxID)
+	out = fmt.Appendf(out, "id=%d (0x%04[1]X) tx=%d", e.Frame.MsgID, e.Frame.TxID)
 	if e.failure != nil {
 		out = fmt.Appendf(out, " call failed with %s", e.failure.Code)
 	}
 	switch {
+	case e.own != nil:
+		out = e.own.appendText(append(out, ' '))
 	case e.message != nil:
 		out = appendMessage(append(out, ' '), e.message, false)
 	case e.reason != nil:
-		out = fmt.Appendf(out, " %v; payload=%x", e.reason, e.undecoded)
+		out = fmt.Appendf(out, " %s; payload=%x", diag.Printable(e.reason.Error()), e.undecoded)
 	case len(e.undecoded) > 0:
 		out = fmt.Appendf(out, " detail=%x", e.undecoded)
 	}
@@ -58,21 +61,23 @@ func appendNoise(out, data []byte) []byte {
 
 func (e event) appendJSON(out []byte) []byte {
 	out = append(out, '{')
-	if !e.at.IsZero() {
-		out = e.at.AppendFormat(out, `"time":"2006-01-02T15:04:05.000000Z07:00",`)
+	if !e.At.IsZero() {
+		out = e.At.AppendFormat(out, `"time":"2006-01-02T15:04:05.000000Z07:00",`)
 	}
-	if e.drop != nil {
-		return fmt.Appendf(out, `"dropped":%d,"offset":%d,"error":%s,"data":"%x"}`, e.drop.Size, e.drop.Offset, quote(e.drop.Reason), e.drop.Data)
+	if e.Drop != nil {
+		return fmt.Appendf(out, `"dropped":%d,"offset":%d,"error":%s,"data":"%x"}`, e.Drop.Size, e.Drop.Offset, quote(e.Drop.Reason.Error()), e.Drop.Data)
 	}
-	out = fmt.Appendf(out, `"id":%d,"tx_id":%d`, e.frame.MsgID, e.frame.TxID)
+	out = fmt.Appendf(out, `"id":%d,"tx_id":%d`, e.Frame.MsgID, e.Frame.TxID)
 	if e.failure != nil {
 		out = fmt.Appendf(out, `,"code":%d`, e.failure.Code)
 	}
 	switch {
+	case e.own != nil:
+		out = e.own.appendJSON(append(out, ','))
 	case e.message != nil:
 		out = appendNamedJSON(append(out, ','), e.message)
 	case e.reason != nil:
-		out = fmt.Appendf(out, `,"error":%s,"payload":"%x"`, quote(e.reason), e.undecoded)
+		out = fmt.Appendf(out, `,"error":%s,"payload":"%x"`, quote(e.reason.Error()), e.undecoded)
 	case len(e.undecoded) > 0:
 		out = fmt.Appendf(out, `,"detail":"%x"`, e.undecoded)
 	}
@@ -82,10 +87,11 @@ func (e event) appendJSON(out []byte) []byte {
 	return append(out, '}')
 }
 
-func quote(reason error) []byte {
+// quote gives text as JSON that cannot act on a terminal.
+func quote(text string) []byte {
 	// A string always has a JSON form.
-	text, _ := json.Marshal(reason.Error())
-	return text
+	quoted, _ := json.Marshal(diag.Printable(text))
+	return quoted
 }
 
 func appendNamedJSON(out []byte, message *dynamic.Message) []byte {

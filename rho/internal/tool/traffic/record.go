@@ -39,17 +39,18 @@ func (r *recording) beginStream() { r.streamStart = r.size }
 // place returns what a drop of the present stream is in the capture. If the
 // stream ended within it and another may follow, a zero parts the two. The
 // bytes are then read with that zero, which may be all that a frame lacked.
-func (r *recording) place(drop link.DropError, moreStreams bool) (link.Frame, *link.DropError) {
+func (r *recording) place(drop link.DropError, moreStreams bool) Arrival {
 	drop.Offset += r.streamStart
 	if !moreStreams || drop.Offset+drop.Size < r.size {
-		return link.Frame{}, &drop
+		return Arrival{Drop: &drop}
 	}
 	r.add([]byte{0})
-	frame, err := link.NewReader(bytes.NewReader(append(bytes.Clone(drop.Data), 0))).Next()
+	frames := link.NewReader(bytes.NewReader(append(bytes.Clone(drop.Data), 0)))
+	frame, err := frames.Next()
 	if again := (*link.DropError)(nil); errors.As(err, &again) {
 		drop.Reason = again.Reason
 	} else if err == nil {
-		return frame, nil
+		return Arrival{Frame: frame, Format: frames.Format(), Seq: frames.Seq()}
 	}
-	return link.Frame{}, &drop
+	return Arrival{Drop: &drop}
 }
