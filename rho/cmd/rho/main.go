@@ -65,6 +65,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.decodeCommand(),
 		a.monitorCommand(),
 		a.callCommand(),
+		a.sendCommand(),
+		a.probeCommand(),
 	)
 	root := group("rho", "One schema for what crosses the link between a microcontroller and a Go service", "  rho protocol check schemas")
 	root.SilenceErrors, root.SilenceUsage = true, true
