@@ -3,6 +3,8 @@ package channel
 import (
 	"container/list"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 const (
@@ -142,8 +144,9 @@ func (c *caller) slotOf(call *Call) *callSlot {
 // endSent ends each call that the peer may have run, and starts the counts over.
 func (c *caller) endSent(err error) {
 	for _, calls := range []map[uint16]*Call{c.byTxID, c.byTicket} {
-		for _, call := range calls {
-			c.finish(call, Frame{}, err)
+		// In order, so that a simulation can be run again.
+		for _, key := range slices.Sorted(maps.Keys(calls)) {
+			c.finish(calls[key], Frame{}, err)
 		}
 	}
 	c.slots = [maxSlots]callSlot{}
