@@ -26,9 +26,11 @@ var (
 	// runtimeHeaders gives the targets of rules_rho that provide each header. The first is the one to add.
 	runtimeHeaders = map[string][]label.Label{
 		"rho/bus.h":            {runtimeLibrary("event_bus")},
+		"rho/channel.h":        {runtimeLibrary("channel")},
 		"rho/frame.h":          {runtimeLibrary("frame")},
+		"rho/frame2.h":         {runtimeLibrary("frame2"), runtimeLibrary("channel")},
 		"rho/link.h":           {runtimeLibrary("link")},
-		"rho/lock.h":           {runtimeLibrary("link"), runtimeLibrary("event_bus")},
+		"rho/lock.h":           {runtimeLibrary("link"), runtimeLibrary("channel"), runtimeLibrary("event_bus")},
 		"robohub/core/error.h": busProviders,
 		busInterface:           busProviders,
 	}

@@ -42,6 +42,7 @@ rho_c_library(name = "c", schemas = [":motor"])`))
 		"motor/c/protocol.h":     "//motor:c",
 		"motor/c/protocol_bus.h": "//motor:c",
 		"fix/c/protocol.h":       "@gnss//fix:c",
+		"rho/channel.h":          "@rho//rho/runtime:channel",
 		"rho/link.h":             "@rho//rho/runtime:link",
 		"robohub/core/event.h":   "@rho//rho:event_bus",
 		"app/motor/c/protocol.h": "",
