@@ -39,7 +39,7 @@ func main() {
 		io.WriteCloser
 	}{must(node.StdoutPipe()), must(node.StdinPipe())}
 	want("<nil>", node.Start())
-	conn := link.NewConn(stream, link.Options{false, nil, nil, func(data []byte) { must(os.Stdout.Write(data)) }, nil, nil})
+	conn := link.NewConn(stream, link.Options{OnBytes: func(data []byte) { must(os.Stdout.Write(data)) }})
 
 	checkCodec()
 	checkFrames()
