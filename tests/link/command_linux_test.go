@@ -1,6 +1,9 @@
 package link_test
 
 import (
+	"fmt"
+	"hash/crc32"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -68,5 +71,22 @@ func TestCallAndMonitorOnASerialPort(t *testing.T) {
 	monitor.expect(`^rho: .*the device went away`)
 	if monitor.wait() == nil {
 		t.Error("an unplugging is no fault")
+	}
+}
+
+func TestTheCommandUpdatesTheBoardAndReadsItsLog(t *testing.T) {
+	t.Parallel()
+	rho, board, dir := testenv.Program(t, "rho/cmd/rho"), m0.boot(t), t.TempDir()
+	testenv.WriteFiles(t, dir, map[string]string{"image.bin": image})
+	if got := testenv.Run(t, dir, rho, "protocol", "probe", "--timeout=1m", board); !strings.Contains(got, "motor example") {
+		t.Errorf("probe printed:\n%s", got)
+	}
+	got := testenv.Run(t, dir, rho, "protocol", "call", "--timeout=1m", board, "Update", "--upload", "image.bin")
+	if want := fmt.Sprintf("{\"size\":6000,\"crc\":%d}\n", crc32.ChecksumIEEE([]byte(image))); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	testenv.Run(t, dir, rho, "protocol", "call", "--timeout=1m", board, "ReadLog", "--download", "log.txt")
+	if log, err := os.ReadFile(filepath.Join(dir, "log.txt")); !strings.HasSuffix(string(log), " new image, bytes: 6000\n") {
+		t.Errorf("the log is %q, %v", log, err)
 	}
 }

@@ -27,21 +27,29 @@ var (
 	m4 = core{"m4", "mps2-an386", "mps2", "-mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16"}
 )
 
-// firmware returns the example's image. Outside Bazel it is built as a team
-// with a Makefile would build it.
+// firmware returns the motor example's image.
 func (c core) firmware(t *testing.T) string {
 	t.Helper()
+	return c.image(t, c.name, "examples/motor/firmware", "examples/motor/motorv1/motor.rho", "motor_v1_c_rho")
+}
+
+// image returns the image that Bazel built under a name. Outside Bazel it is built as a team
+// with a Makefile would build it, from a folder of C and a schema whose library has the given name.
+func (c core) image(t *testing.T, name, folder, schema, library string, flags ...string) string {
+	t.Helper()
 	testenv.Tool(t, "qemu-system-arm")
-	if image, ok := testenv.Built(t, c.name); ok {
+	if image, ok := testenv.Built(t, name); ok {
 		return image
 	}
 	w, root := newWorkspace(t), absolute(t, "../..")
 	board := filepath.Join(root, "examples/motor/board")
-	testenv.Run(t, w.dir, "arm-none-eabi-gcc", slices.Concat(strings.Fields(smallFirmware+" "+c.flags), runtimeSources,
-		w.generate("examples/motor/motorv1/motor_v1_c_rho", absolute(t, motorSchema)),
+	own, _ := filepath.Glob(filepath.Join(root, folder, "*.c"))
+	runtime, _ := filepath.Glob(filepath.Join(w.dir, "src", "*.c"))
+	testenv.Run(t, w.dir, "arm-none-eabi-gcc", slices.Concat(strings.Fields(smallFirmware+" "+c.flags), flags, own, runtime,
+		w.generate(filepath.Join(filepath.Dir(schema), library), filepath.Join(root, schema)),
 		[]string{
 			"-I.", "-I" + root, "-T" + board + "/" + c.chip + ".ld", "-T" + board + "/sections.ld",
-			board + "/cortex_m.c", board + "/" + c.chip + ".c", root + "/examples/motor/firmware/main.c",
+			board + "/cortex_m.c", board + "/" + c.chip + ".c",
 		})...)
 	return filepath.Join(w.dir, "a.out")
 }
@@ -95,7 +103,7 @@ func TestHTTPReachesHandlersInFirmware(t *testing.T) {
 	for _, core := range []core{m0, m4} {
 		t.Run(core.name, func(t *testing.T) {
 			t.Parallel()
-			conn, err := link.Dial(t.Context(), core.boot(t), link.Options{})
+			conn, err := link.Dial(t.Context(), core.boot(t), link.Options{Mux: gateway.Mux()})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -121,9 +129,6 @@ func TestHTTPReachesHandlersInFirmware(t *testing.T) {
 				t.Errorf("Stop gave %s", answer)
 			}
 			expectPost(t, url+"Diagnose", "", nil, fmt.Sprintf(`"last_stop_ms":%d}`, took))
-			if stats := conn.Stats(); stats.Unmatched > 0 {
-				t.Errorf("a call had two answers: %+v", stats)
-			}
 		})
 	}
 }

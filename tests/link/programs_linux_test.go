@@ -2,10 +2,13 @@ package link_test
 
 import (
 	"bufio"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -78,7 +81,12 @@ func TestDemo(t *testing.T) {
 	t.Run("tour", func(t *testing.T) {
 		t.Parallel()
 		demo := start(t, program, firmware)
-		for _, line := range []string{`0 of +0 rpm  STOPPED`, `^422 .*6000`, `^200 OK`, `3000 of +3000 rpm  STEADY`} {
+		for _, line := range []string{
+			`0 of +0 rpm  STOPPED`, `^Uploaded an image of 8000 bytes`, `^422 .*6000`,
+			`^200 OK \{"previous_rpm":0\}`, `^Frames lost: 1\. Calls repeated: [1-9]`, `3000 of +3000 rpm  STEADY`,
+			// Ten digits are the edge's time, which the board has asked for.
+			`^\d{10} new image, bytes: 8000`, `^\d{10} target rpm: 3000`,
+		} {
 			demo.expect(line)
 		}
 		if err := demo.wait(); err != nil {
@@ -109,3 +117,52 @@ func TestEdgeProgram(t *testing.T) {
 	edge.expect(`100 of +100 rpm  STEADY`)
 	edge.interrupt()
 }
+
+func TestOneGatewayServesTwoReleases(t *testing.T) {
+	t.Parallel()
+	const firmware = "examples/fleet/firmware"
+	demo := start(t, testenv.Program(t, "examples/fleet"),
+		m0.image(t, "image_1", firmware, firmware+"/release_1/pump.rho", "pump_v1_c_rho", "-DRELEASE=1"),
+		m0.image(t, "image_2", firmware, "examples/fleet/pump/pump.rho", "pump_v1_c_rho", "-DRELEASE=2"))
+	for _, line := range []string{
+		`pump1: 200 \{"left":4750\}`, `pump2: 200 \{"left":4750\}`,
+		`pump1: 502 .*dose\.nozzle`, `pump2: 200 \{"left":4500\}`,
+		`pump1: 200 data: \{"temperature":null,"left":4750\}`, `pump2: 200 data: \{"temperature":21,"left":4500\}`,
+	} {
+		demo.expect(line)
+	}
+	if err := demo.wait(); err != nil {
+		t.Error(err)
+	}
+}
+
+// The commands are those of the example's README, and real curl runs them.
+func TestCurlFollowsTelemetryUploadsAndDownloads(t *testing.T) {
+	t.Parallel()
+	edge := start(t, testenv.Program(t, "examples/motor/edge"), "--node", m0.boot(t), "--listen", "127.0.0.1:0")
+	url, curl := edge.expect(`Serving (\S+)`)[1], testenv.Tool(t, "curl")
+	telemetry := start(t, curl, "--noproxy", "*", "-sN", url+"/Telemetry")
+	telemetry.expect(`^data: \{"uptime_ms":\d+,"target_rpm":0,"rpm":0,"phase":0\}`)
+
+	dir := t.TempDir()
+	testenv.WriteFiles(t, dir, map[string]string{"image.bin": image, "large.bin": image + image})
+	for _, c := range []struct {
+		want string
+		args []string
+	}{
+		{fmt.Sprintf(`\{"size":%d,"crc":%d\}`, len(image), crc32.ChecksumIEEE([]byte(image))), []string{"-X", "POST", "-T", "image.bin", url + "/Update"}},
+		{`"detail":\{"max_size":8192\}`, []string{"-X", "POST", "-T", "large.bin", url + "/Update"}},
+		{`^\d+ new image, bytes: 6000\n\d+ update failed, code: -4\n$`, []string{url + "/ReadLog"}},
+	} {
+		if got := testenv.Run(t, dir, curl, append([]string{"--noproxy", "*", "-s"}, c.args...)...); !regexp.MustCompile(c.want).MatchString(got) {
+			t.Errorf("curl %v gave %q, want %s", c.args, got, c.want)
+		}
+	}
+	expectPost(t, url+"/SetSpeed", `{"rpm": 100}`, nil, "200 ")
+	telemetry.expect(`"rpm":100,"phase":2`)
+	// An open stream does not keep the gateway from stopping.
+	edge.interrupt()
+	_ = telemetry.wait()
+}
+
+var image = strings.Repeat("\x00\xffimg\n", 1000)

@@ -3,19 +3,15 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/rules-rho/rules_rho/examples/motor/emulator"
 	"github.com/rules-rho/rules_rho/examples/motor/gateway"
@@ -46,10 +42,12 @@ func run(ctx context.Context, firmware string, serve bool) error {
 		return err
 	}
 	defer board.PowerOff()
-	conn, err := link.Dial(ctx, board.Address, link.Options{})
+	socket, err := new(net.Dialer).DialContext(ctx, "tcp", strings.TrimPrefix(board.Address, "tcp://"))
 	if err != nil {
 		return err
 	}
+	line := &faultyLine{ReadWriteCloser: socket}
+	conn := link.NewConn(line, link.Options{Mux: gateway.Mux()})
 	defer conn.Close()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -61,40 +59,13 @@ func run(ctx context.Context, firmware string, serve bool) error {
 	ctx, stop := context.WithCancel(ctx)
 	served := make(chan error)
 	go func() { served <- gateway.Serve(ctx, listener, conn) }()
-	err = tour(ctx, conn, url)
+	err = tour(ctx, conn, line, url)
 	if err == nil && serve {
-		fmt.Printf("\nTry this, and press Ctrl-C when you are done:\n\n  curl -d '{\"rpm\": -500}' %s/SetSpeed\n\n", url)
+		fmt.Printf("\nTry these, and press Ctrl-C when you are done:\n\n  curl -d '{\"rpm\": -500}' %[1]s/SetSpeed\n  curl -N %[1]s/Telemetry\n\n", url)
 		err = printChanges(ctx, conn)
 	}
 	stop()
 	return errors.Join(err, <-served)
-}
-
-func tour(ctx context.Context, conn *link.Conn, url string) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-
-	samples := 0
-	if err := printUntil(ctx, conn, func(motorv1.Telemetry) bool { samples++; return samples == 3 }); err != nil {
-		return err
-	}
-	if err := post(ctx, url+"/SetSpeed", `{"rpm": 9000}`, http.StatusUnprocessableEntity); err != nil {
-		return err
-	}
-	if err := post(ctx, url+"/SetSpeed", `{"rpm": 3000}`, http.StatusOK); err != nil {
-		return err
-	}
-	return printUntil(ctx, conn, func(sample motorv1.Telemetry) bool { return sample.Rpm == 3000 })
-}
-
-func printUntil(ctx context.Context, conn *link.Conn, done func(motorv1.Telemetry) bool) error {
-	for sample := range gateway.Telemetry(ctx, conn) {
-		fmt.Println(gateway.Describe(sample))
-		if done(sample) {
-			return nil
-		}
-	}
-	return fmt.Errorf("telemetry stopped: %w", errors.Join(conn.Err(), ctx.Err()))
 }
 
 // printChanges stays quiet while the speed holds, so that the curl line stays in view.
@@ -107,22 +78,4 @@ func printChanges(ctx context.Context, conn *link.Conn) error {
 		last = sample
 	}
 	return conn.Err()
-}
-
-func post(ctx context.Context, url, body string, wantStatus int) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	answer, err := io.ReadAll(response.Body)
-	fmt.Printf("\nPOST %s %s\n%s %s\n\n", request.URL.Path, body, response.Status, bytes.TrimSpace(answer))
-	if err == nil && response.StatusCode != wantStatus {
-		return fmt.Errorf("expected the status %d", wantStatus)
-	}
-	return err
 }

@@ -29,7 +29,7 @@ func run(node, listen string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	conn, err := serial.Dial(ctx, node, link.Options{Redial: true, OnState: logState})
+	conn, err := serial.Dial(ctx, node, link.Options{Redial: true, OnState: logState, Mux: gateway.Mux()})
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,9 @@
-/* A motor controller: its handlers, a control loop and telemetry. */
+/* A motor controller: its handlers, a control loop and telemetry, on a channel. */
 #include "examples/motor/board/board.h"
+#include "examples/motor/firmware/log.h"
+#include "examples/motor/firmware/update.h"
 #include "examples/motor/motorv1/motor_v1_c_rho/protocol_bus.h"
-#include "rho/link.h"
+#include "rho/channel.h"
 
 enum { CONTROL_PERIOD_MS = 10, TELEMETRY_PERIOD_MS = 100 };
 
@@ -29,6 +31,7 @@ static int set_speed(const SetSpeedRequest *request, SetSpeedResponse *response,
     }
     response->previous_rpm = motor.target_rpm;
     motor.target_rpm = request->rpm;
+    log_write("target rpm", request->rpm);
     return ROBOHUB_OK;
 }
 
@@ -73,6 +76,7 @@ static void control(void) {
         stopping.waiting = false;
         history.last_stop_ms.present = true;
         history.last_stop_ms.value = response.took_ms;
+        log_write("stopped, ms", (int32_t)response.took_ms);
         Stop_respond(stopping.tx_id, &response);
     }
 }
@@ -91,37 +95,41 @@ static bool write_uart(const uint8_t *bytes, size_t size, void *user) {
     return true;
 }
 
-static uint8_t queue[255];
-static uint8_t rx[RHO_LINK_RX_SIZE(MOTOR_V1_MAX_LINK_SIZE)];
-static uint8_t tx[RHO_LINK_TX_SIZE(MOTOR_V1_MAX_LINK_SIZE)];
-static const rho_link_config config = {
-    .ids = RHO_LINK_IDS,
-    .write = write_uart,
-    .queue = queue,
-    .queue_size = sizeof queue,
-    .rx = rx,
-    .rx_size = sizeof rx,
-    .tx = tx,
-    .tx_size = sizeof tx,
-};
-static rho_link uart_link;
+RHO_CHANNEL_DEFINE_WITH(uart, MOTOR_V1_MAX_LINK_SIZE, 0, .write = write_uart, .build = "motor example");
 
 /* Runs in the UART's interrupt. */
 static void receive(uint8_t byte) {
-    rho_link_feed(&uart_link, &byte, 1);
+    rho_channel_feed(&uart, &byte, 1);
+}
+
+static void on_time(int code, const GetTimeResponse *response, void *user) {
+    (void)user;
+    if (code == ROBOHUB_OK) {
+        log_set_time(response->unix_s);
+    }
+}
+
+static void ask_each_new_host_for_the_time(void) {
+    static uint32_t greetings;
+    const GetTimeRequest request = {0};
+    if (greetings != rho_channel_counters(&uart)->greetings && GetTime_call(&uart, &request, on_time, NULL, 10000) == ROBOHUB_OK) {
+        greetings = rho_channel_counters(&uart)->greetings;
+    }
 }
 
 int main(void) {
     SetRampRequest_init(&ramp);
-    if (rho_link_init(&uart_link, &config) != ROBOHUB_OK || SetSpeed_subscribe(set_speed, NULL) != ROBOHUB_OK ||
+    if (rho_channel_init(&uart) != ROBOHUB_OK || SetSpeed_subscribe(set_speed, NULL) != ROBOHUB_OK ||
         Stop_subscribe(stop, NULL) != ROBOHUB_OK || SetRamp_subscribe(set_ramp, NULL) != ROBOHUB_OK ||
-        Diagnose_subscribe(diagnose, NULL) != ROBOHUB_OK) {
+        Diagnose_subscribe(diagnose, NULL) != ROBOHUB_OK || log_start() != ROBOHUB_OK || update_start(&motor) != ROBOHUB_OK) {
         return 1;
     }
     board_uart_on_receive(receive);
 
     for (uint32_t controlled_ms = 0, reported_ms = 0;; board_sleep()) {
-        rho_link_poll(&uart_link);
+        rho_channel_poll(&uart, board_millis());
+        ask_each_new_host_for_the_time();
+        update_poll();
         if (is_due(&controlled_ms, CONTROL_PERIOD_MS)) {
             control();
         }

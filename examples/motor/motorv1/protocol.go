@@ -3,7 +3,9 @@
 package motorv1
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding"
 	"encoding/base64"
@@ -12,12 +14,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
+	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -28,6 +35,9 @@ const SchemaVersion = 1
 
 // The fastest that the motor turns, in either direction.
 const MaxRpm int16 = 6000
+
+// The room for a new image.
+const MaxImageSize uint32 = 8192
 
 // ErrRange is the cause of an error for a number outside its range, for errors.Is.
 const ErrRange rhoError = "the value is out of range"
@@ -712,6 +722,349 @@ func (m *DiagnoseResponse) UnmarshalJSON(text []byte) error {
 	return rhoFromJSON(&rhoShapeDiagnoseResponse, text, m.UnmarshalBinary)
 }
 
+// UpdateRequest is the message motor.v1.UpdateRequest.
+type UpdateRequest struct{}
+
+// UpdateRequestWireSize is the size of every UpdateRequest on the wire.
+const UpdateRequestWireSize = 1
+
+// UpdateRequestEventID is the id of UpdateRequest in a frame.
+const UpdateRequestEventID = 0x13AA
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *UpdateRequest) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, UpdateRequestWireSize)
+	wire[0] = SchemaVersion
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *UpdateRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *UpdateRequest) UnmarshalBinary(wire []byte) error {
+	if len(wire) < UpdateRequestWireSize {
+		return "UpdateRequest (wire size 1): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "UpdateRequest (expected 1): " + ErrVersion
+	}
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m UpdateRequest) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeUpdateRequest, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *UpdateRequest) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeUpdateRequest, text, m.UnmarshalBinary)
+}
+
+// UpdateResponse is the message motor.v1.UpdateResponse.
+type UpdateResponse struct {
+	// Unit: B.
+	Size uint32 `json:"size"`
+	// The CRC-32 of what the slot now holds.
+	Crc uint32 `json:"crc"`
+}
+
+// UpdateResponseWireSize is the size of every UpdateResponse on the wire.
+const UpdateResponseWireSize = 9
+
+// UpdateResponseEventID is the id of UpdateResponse in a frame.
+const UpdateResponseEventID = 0x13AB
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *UpdateResponse) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, UpdateResponseWireSize)
+	wire[0] = SchemaVersion
+	binary.LittleEndian.PutUint32(wire[1:5], m.Size)
+	binary.LittleEndian.PutUint32(wire[5:9], m.Crc)
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *UpdateResponse) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *UpdateResponse) UnmarshalBinary(wire []byte) error {
+	if len(wire) < UpdateResponseWireSize {
+		if len(wire) > 0 && wire[0] != 1 {
+			return "UpdateResponse (wire size 9, version 1): " + rhoShortAndWrongVersion
+		}
+		return "UpdateResponse (wire size 9): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "UpdateResponse (expected 1): " + ErrVersion
+	}
+	m.Size = binary.LittleEndian.Uint32(wire[1:5])
+	m.Crc = binary.LittleEndian.Uint32(wire[5:9])
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m UpdateResponse) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeUpdateResponse, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *UpdateResponse) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeUpdateResponse, text, m.UnmarshalBinary)
+}
+
+// UpdateError is the message motor.v1.UpdateError.
+type UpdateError struct {
+	// Unit: B.
+	MaxSize uint32 `json:"max_size"`
+}
+
+// UpdateErrorWireSize is the size of every UpdateError on the wire.
+const UpdateErrorWireSize = 5
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *UpdateError) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, UpdateErrorWireSize)
+	wire[0] = SchemaVersion
+	binary.LittleEndian.PutUint32(wire[1:5], m.MaxSize)
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *UpdateError) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *UpdateError) UnmarshalBinary(wire []byte) error {
+	if len(wire) < UpdateErrorWireSize {
+		if len(wire) > 0 && wire[0] != 1 {
+			return "UpdateError (wire size 5, version 1): " + rhoShortAndWrongVersion
+		}
+		return "UpdateError (wire size 5): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "UpdateError (expected 1): " + ErrVersion
+	}
+	m.MaxSize = binary.LittleEndian.Uint32(wire[1:5])
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m UpdateError) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeUpdateError, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *UpdateError) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeUpdateError, text, m.UnmarshalBinary)
+}
+
+// Error returns the message's name and fields.
+func (m UpdateError) Error() string {
+	fields, err := m.MarshalJSON()
+	if err != nil {
+		return err.Error()
+	}
+	return "UpdateError " + string(fields)
+}
+
+// As lets errors.As fill a UpdateError or a *UpdateError, whichever of the two was returned.
+func (m UpdateError) As(target any) bool {
+	switch target := target.(type) {
+	case *UpdateError:
+		*target = m
+	case **UpdateError:
+		*target = &m
+	default:
+		return false
+	}
+	return true
+}
+
+// ReadLogRequest is the message motor.v1.ReadLogRequest.
+type ReadLogRequest struct {
+	// How much to skip, so that a read can be resumed.
+	//
+	// Unit: B.
+	From uint32 `json:"from"`
+}
+
+// ReadLogRequestWireSize is the size of every ReadLogRequest on the wire.
+const ReadLogRequestWireSize = 5
+
+// ReadLogRequestEventID is the id of ReadLogRequest in a frame.
+const ReadLogRequestEventID = 0x7A34
+
+// DefaultReadLogRequest returns a ReadLogRequest whose fields have their defaults, at any depth.
+func DefaultReadLogRequest() (m ReadLogRequest) {
+	m.From = 0
+	return m
+}
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *ReadLogRequest) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, ReadLogRequestWireSize)
+	wire[0] = SchemaVersion
+	binary.LittleEndian.PutUint32(wire[1:5], m.From)
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *ReadLogRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *ReadLogRequest) UnmarshalBinary(wire []byte) error {
+	if len(wire) < ReadLogRequestWireSize {
+		if len(wire) > 0 && wire[0] != 1 {
+			return "ReadLogRequest (wire size 5, version 1): " + rhoShortAndWrongVersion
+		}
+		return "ReadLogRequest (wire size 5): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "ReadLogRequest (expected 1): " + ErrVersion
+	}
+	m.From = binary.LittleEndian.Uint32(wire[1:5])
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m ReadLogRequest) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeReadLogRequest, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *ReadLogRequest) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeReadLogRequest, text, m.UnmarshalBinary)
+}
+
+// ReadLogResponse is the message motor.v1.ReadLogResponse.
+type ReadLogResponse struct{}
+
+// ReadLogResponseWireSize is the size of every ReadLogResponse on the wire.
+const ReadLogResponseWireSize = 1
+
+// ReadLogResponseEventID is the id of ReadLogResponse in a frame.
+const ReadLogResponseEventID = 0x7A35
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *ReadLogResponse) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, ReadLogResponseWireSize)
+	wire[0] = SchemaVersion
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *ReadLogResponse) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *ReadLogResponse) UnmarshalBinary(wire []byte) error {
+	if len(wire) < ReadLogResponseWireSize {
+		return "ReadLogResponse (wire size 1): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "ReadLogResponse (expected 1): " + ErrVersion
+	}
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m ReadLogResponse) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeReadLogResponse, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *ReadLogResponse) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeReadLogResponse, text, m.UnmarshalBinary)
+}
+
+// GetTimeRequest is the message motor.v1.GetTimeRequest.
+type GetTimeRequest struct{}
+
+// GetTimeRequestWireSize is the size of every GetTimeRequest on the wire.
+const GetTimeRequestWireSize = 1
+
+// GetTimeRequestEventID is the id of GetTimeRequest in a frame.
+const GetTimeRequestEventID = 0x2852
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *GetTimeRequest) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, GetTimeRequestWireSize)
+	wire[0] = SchemaVersion
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *GetTimeRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *GetTimeRequest) UnmarshalBinary(wire []byte) error {
+	if len(wire) < GetTimeRequestWireSize {
+		return "GetTimeRequest (wire size 1): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "GetTimeRequest (expected 1): " + ErrVersion
+	}
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m GetTimeRequest) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeGetTimeRequest, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *GetTimeRequest) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeGetTimeRequest, text, m.UnmarshalBinary)
+}
+
+// GetTimeResponse is the message motor.v1.GetTimeResponse.
+type GetTimeResponse struct {
+	// Unit: s.
+	UnixS uint32 `json:"unix_s"`
+}
+
+// GetTimeResponseWireSize is the size of every GetTimeResponse on the wire.
+const GetTimeResponseWireSize = 5
+
+// GetTimeResponseEventID is the id of GetTimeResponse in a frame.
+const GetTimeResponseEventID = 0x2853
+
+// AppendBinary appends the wire bytes. It allocates nothing if b has room.
+func (m *GetTimeResponse) AppendBinary(b []byte) ([]byte, error) {
+	out, wire := rhoExtend(b, GetTimeResponseWireSize)
+	wire[0] = SchemaVersion
+	binary.LittleEndian.PutUint32(wire[1:5], m.UnixS)
+	return out, nil
+}
+
+// MarshalBinary returns the wire bytes.
+func (m *GetTimeResponse) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
+
+// UnmarshalBinary reads from the start of wire. After an error m is as it was.
+func (m *GetTimeResponse) UnmarshalBinary(wire []byte) error {
+	if len(wire) < GetTimeResponseWireSize {
+		if len(wire) > 0 && wire[0] != 1 {
+			return "GetTimeResponse (wire size 5, version 1): " + rhoShortAndWrongVersion
+		}
+		return "GetTimeResponse (wire size 5): " + ErrShortInput
+	}
+	if wire[0] != 1 {
+		return "GetTimeResponse (expected 1): " + ErrVersion
+	}
+	m.UnixS = binary.LittleEndian.Uint32(wire[1:5])
+	return nil
+}
+
+// MarshalJSON implements json.Marshaler.
+func (m GetTimeResponse) MarshalJSON() ([]byte, error) {
+	return rhoToJSON(&rhoShapeGetTimeResponse, m.AppendBinary)
+}
+
+// UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
+func (m *GetTimeResponse) UnmarshalJSON(text []byte) error {
+	return rhoFromJSON(&rhoShapeGetTimeResponse, text, m.UnmarshalBinary)
+}
+
 // Starts a ramp to a new speed. A negative one turns backwards.
 type SetSpeedFunc func(request SetSpeedRequest) (SetSpeedResponse, error)
 
@@ -787,7 +1140,57 @@ func RegisterDiagnose(mux *http.ServeMux, path string, handler DiagnoseFunc) {
 	}))
 }
 
-// MotorService has a method for each rpc of the service.
+// Writes a new image to the spare slot. The motor must stand still.
+type UpdateFunc func(request UpdateRequest, data io.Reader) (UpdateResponse, error)
+
+// UpdateHandler serves the rpc Update over HTTP. The body is the data, and the request is in the query.
+func UpdateHandler(handle func(ctx context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error)) http.Handler {
+	return rhoUploadHandler(rhoRPCUpdate, handle)
+}
+
+// RegisterUpdate serves the rpc Update at path. It takes POST, unless path is a pattern that names a method.
+func RegisterUpdate(mux *http.ServeMux, path string, handler UpdateFunc) {
+	mux.Handle(path, UpdateHandler(func(_ context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error) {
+		return handler(request, data)
+	}))
+}
+
+// Gives the log, which is lines of text.
+type ReadLogFunc func(request ReadLogRequest, data io.Writer) (ReadLogResponse, error)
+
+// ReadLogHandler serves the rpc ReadLog over HTTP. The answer is the data.
+func ReadLogHandler(handle func(ctx context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error)) http.Handler {
+	return rhoDownloadHandler(rhoRPCReadLog, handle)
+}
+
+// RegisterReadLog serves the rpc ReadLog at path. It takes GET and POST, unless path is a pattern that names a method.
+func RegisterReadLog(mux *http.ServeMux, path string, handler ReadLogFunc) {
+	mux.Handle(path, ReadLogHandler(func(_ context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error) {
+		return handler(request, data)
+	}))
+}
+
+// GetTimeFunc answers the rpc motor.v1.GetTime.
+type GetTimeFunc func(request GetTimeRequest) (GetTimeResponse, error)
+
+// GetTimeHandler serves the rpc GetTime over HTTP, as JSON or as wire bytes.
+func GetTimeHandler(handle func(ctx context.Context, request GetTimeRequest) (GetTimeResponse, error)) http.Handler {
+	return rhoHandler(rhoRPCGetTime, handle)
+}
+
+// RegisterGetTime serves the rpc GetTime at path. It takes POST, unless path is a pattern that names a method.
+func RegisterGetTime(mux *http.ServeMux, path string, handler GetTimeFunc) {
+	mux.Handle(path, GetTimeHandler(func(_ context.Context, request GetTimeRequest) (GetTimeResponse, error) {
+		return handler(request)
+	}))
+}
+
+// TelemetryHandler streams the event Telemetry over HTTP. It ranges over source once for each subscriber.
+func TelemetryHandler(source func(ctx context.Context) iter.Seq2[Telemetry, error]) http.Handler {
+	return rhoEventHandler(rhoTopicTelemetry, source)
+}
+
+// MotorService has a method for each rpc and event of the service.
 type MotorService interface {
 	// Starts a ramp to a new speed. A negative one turns backwards.
 	SetSpeed(ctx context.Context, request SetSpeedRequest) (SetSpeedResponse, error)
@@ -795,36 +1198,42 @@ type MotorService interface {
 	Stop(ctx context.Context, request StopRequest) (StopResponse, error)
 	// Only boards with an encoder serve this, and the example's has none.
 	Calibrate(ctx context.Context, request CalibrateRequest) (CalibrateResponse, error)
+	Telemetry(ctx context.Context) iter.Seq2[Telemetry, error]
 }
 
-// RegisterMotorService serves each rpc at the prefix, a slash and its name.
+// RegisterMotorService serves each rpc and event at the prefix, a slash and its name.
 // With a link client as the service, that is a gateway to a node.
 func RegisterMotorService(mux *http.ServeMux, prefix string, service MotorService) {
 	mux.Handle(rhoRoute(prefix, "SetSpeed"), SetSpeedHandler(service.SetSpeed))
 	mux.Handle(rhoRoute(prefix, "Stop"), StopHandler(service.Stop))
 	mux.Handle(rhoRoute(prefix, "Calibrate"), CalibrateHandler(service.Calibrate))
+	mux.Handle(rhoRoute(prefix, "Telemetry"), rhoEventHandler(rhoTopicTelemetry, service.Telemetry))
 }
 
-// ServeMotor serves each rpc on every link that has the mux.
+// ServeMotor serves each rpc and event on every link that has the mux.
 func ServeMotor(mux LinkMux, service MotorService) {
 	rhoServeCall(mux.HandleCall, rhoRPCSetSpeed, service.SetSpeed)
 	rhoServeCall(mux.HandleCall, rhoRPCStop, service.Stop)
 	rhoServeCall(mux.HandleCall, rhoRPCCalibrate, service.Calibrate)
+	rhoServeEvent(mux.HandleEvent, rhoTopicTelemetry, service.Telemetry)
 }
 
 // NewMotorHTTPClient calls the service at baseURL, which ends with its prefix.
 // A nil client is http.DefaultClient.
 func NewMotorHTTPClient(client *http.Client, baseURL string) MotorService {
-	return rhoClientMotor{rhoOverHTTP(client, baseURL)}
+	return rhoClientMotor{rhoOverHTTP(client, baseURL), rhoFeedOverHTTP(client, baseURL)}
 }
 
 // NewMotorLinkClient calls the service on a node.
 // A call whose context has no deadline gets one of five seconds.
 func NewMotorLinkClient(link LinkCaller) MotorService {
-	return rhoClientMotor{rhoOverLink(link)}
+	return rhoClientMotor{rhoOverLink(link), rhoFeedOverLink(link)}
 }
 
-type rhoClientMotor struct{ transport rhoTransport }
+type rhoClientMotor struct {
+	transport rhoTransport
+	feed      rhoFeed
+}
 
 func (c rhoClientMotor) SetSpeed(ctx context.Context, request SetSpeedRequest) (SetSpeedResponse, error) {
 	return rhoCall[SetSpeedResponse](ctx, c.transport, rhoRPCSetSpeed, &request)
@@ -838,12 +1247,20 @@ func (c rhoClientMotor) Calibrate(ctx context.Context, request CalibrateRequest)
 	return rhoCall[CalibrateResponse](ctx, c.transport, rhoRPCCalibrate, &request)
 }
 
+func (c rhoClientMotor) Telemetry(ctx context.Context) iter.Seq2[Telemetry, error] {
+	return rhoSubscribe[Telemetry](ctx, c.feed, rhoTopicTelemetry)
+}
+
 // MaintenanceService has a method for each rpc of the service.
 type MaintenanceService interface {
 	// Sets how fast the speed changes.
 	SetRamp(ctx context.Context, request SetRampRequest) (SetRampResponse, error)
 	// Tells what has happened since the board started.
 	Diagnose(ctx context.Context, request DiagnoseRequest) (DiagnoseResponse, error)
+	// Writes a new image to the spare slot. The motor must stand still.
+	Update(ctx context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error)
+	// Gives the log, which is lines of text.
+	ReadLog(ctx context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error)
 }
 
 // RegisterMaintenanceService serves each rpc at the prefix, a slash and its name.
@@ -851,27 +1268,35 @@ type MaintenanceService interface {
 func RegisterMaintenanceService(mux *http.ServeMux, prefix string, service MaintenanceService) {
 	mux.Handle(rhoRoute(prefix, "SetRamp"), SetRampHandler(service.SetRamp))
 	mux.Handle(rhoRoute(prefix, "Diagnose"), DiagnoseHandler(service.Diagnose))
+	mux.Handle(rhoRoute(prefix, "Update"), UpdateHandler(service.Update))
+	mux.Handle(rhoRoute(prefix, "ReadLog"), ReadLogHandler(service.ReadLog))
 }
 
 // ServeMaintenance serves each rpc on every link that has the mux.
 func ServeMaintenance(mux LinkMux, service MaintenanceService) {
 	rhoServeCall(mux.HandleCall, rhoRPCSetRamp, service.SetRamp)
 	rhoServeCall(mux.HandleCall, rhoRPCDiagnose, service.Diagnose)
+	rhoServeTransfer(mux.HandleUpload, rhoRPCUpdate, service.Update)
+	rhoServeTransfer(mux.HandleDownload, rhoRPCReadLog, service.ReadLog)
 }
 
 // NewMaintenanceHTTPClient calls the service at baseURL, which ends with its prefix.
 // A nil client is http.DefaultClient.
 func NewMaintenanceHTTPClient(client *http.Client, baseURL string) MaintenanceService {
-	return rhoClientMaintenance{rhoOverHTTP(client, baseURL)}
+	return rhoClientMaintenance{rhoOverHTTP(client, baseURL), rhoUploadOverHTTP(client, baseURL), rhoDownloadOverHTTP(client, baseURL)}
 }
 
 // NewMaintenanceLinkClient calls the service on a node.
-// A call whose context has no deadline gets one of five seconds.
+// A call whose context has no deadline gets one of five seconds. A transfer gets none.
 func NewMaintenanceLinkClient(link LinkCaller) MaintenanceService {
-	return rhoClientMaintenance{rhoOverLink(link)}
+	return rhoClientMaintenance{rhoOverLink(link), rhoUploadOverLink(link), rhoDownloadOverLink(link)}
 }
 
-type rhoClientMaintenance struct{ transport rhoTransport }
+type rhoClientMaintenance struct {
+	transport rhoTransport
+	upload    rhoCarrier[io.Reader]
+	download  rhoCarrier[io.Writer]
+}
 
 func (c rhoClientMaintenance) SetRamp(ctx context.Context, request SetRampRequest) (SetRampResponse, error) {
 	return rhoCall[SetRampResponse](ctx, c.transport, rhoRPCSetRamp, &request)
@@ -879,6 +1304,48 @@ func (c rhoClientMaintenance) SetRamp(ctx context.Context, request SetRampReques
 
 func (c rhoClientMaintenance) Diagnose(ctx context.Context, request DiagnoseRequest) (DiagnoseResponse, error) {
 	return rhoCall[DiagnoseResponse](ctx, c.transport, rhoRPCDiagnose, &request)
+}
+
+func (c rhoClientMaintenance) Update(ctx context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error) {
+	return rhoCall[UpdateResponse](ctx, c.upload.with(data), rhoRPCUpdate, &request)
+}
+
+func (c rhoClientMaintenance) ReadLog(ctx context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error) {
+	return rhoCall[ReadLogResponse](ctx, c.download.with(data), rhoRPCReadLog, &request)
+}
+
+// The board has no calendar, so it asks for the time of its log.
+type ClockService interface {
+	GetTime(ctx context.Context, request GetTimeRequest) (GetTimeResponse, error)
+}
+
+// RegisterClockService serves each rpc at the prefix, a slash and its name.
+// With a link client as the service, that is a gateway to a node.
+func RegisterClockService(mux *http.ServeMux, prefix string, service ClockService) {
+	mux.Handle(rhoRoute(prefix, "GetTime"), GetTimeHandler(service.GetTime))
+}
+
+// ServeClock serves each rpc on every link that has the mux.
+func ServeClock(mux LinkMux, service ClockService) {
+	rhoServeCall(mux.HandleCall, rhoRPCGetTime, service.GetTime)
+}
+
+// NewClockHTTPClient calls the service at baseURL, which ends with its prefix.
+// A nil client is http.DefaultClient.
+func NewClockHTTPClient(client *http.Client, baseURL string) ClockService {
+	return rhoClientClock{rhoEdgeOverHTTP(client, baseURL)}
+}
+
+// NewClockLinkClient calls the service on the edge, for a program that plays a channel's node.
+// A call whose context has no deadline gets one of five seconds.
+func NewClockLinkClient(link LinkCaller) ClockService {
+	return rhoClientClock{rhoEdgeOverLink(link)}
+}
+
+type rhoClientClock struct{ transport rhoTransport }
+
+func (c rhoClientClock) GetTime(ctx context.Context, request GetTimeRequest) (GetTimeResponse, error) {
+	return rhoCall[GetTimeResponse](ctx, c.transport, rhoRPCGetTime, &request)
 }
 
 // PublishTelemetry sends the message once, with no answer. It checks any ranges first, and on a channel the layout.
@@ -1006,6 +1473,29 @@ var rhoShapeDiagnoseResponse = rhoShape{kind: rhoMessage, version: 1, name: "Dia
 	{"last_stop_ms", 2, &rhoShape{kind: rhoOption, size: 5, element: &rhoU32}},
 }}
 
+var rhoShapeUpdateRequest = rhoShape{kind: rhoMessage, version: 1, name: "UpdateRequest", size: 1, members: []rhoMember{}}
+
+var rhoShapeUpdateResponse = rhoShape{kind: rhoMessage, version: 1, name: "UpdateResponse", size: 9, members: []rhoMember{
+	{"size", 1, &rhoU32},
+	{"crc", 5, &rhoU32},
+}}
+
+var rhoShapeUpdateError = rhoShape{kind: rhoMessage, version: 1, name: "UpdateError", size: 5, members: []rhoMember{
+	{"max_size", 1, &rhoU32},
+}}
+
+var rhoShapeReadLogRequest = rhoShape{kind: rhoMessage, version: 1, defaults: []string{"\x00"}, name: "ReadLogRequest", size: 5, members: []rhoMember{
+	{"from", 1, &rhoU32},
+}}
+
+var rhoShapeReadLogResponse = rhoShape{kind: rhoMessage, version: 1, name: "ReadLogResponse", size: 1, members: []rhoMember{}}
+
+var rhoShapeGetTimeRequest = rhoShape{kind: rhoMessage, version: 1, name: "GetTimeRequest", size: 1, members: []rhoMember{}}
+
+var rhoShapeGetTimeResponse = rhoShape{kind: rhoMessage, version: 1, name: "GetTimeResponse", size: 5, members: []rhoMember{
+	{"unix_s", 1, &rhoU32},
+}}
+
 var rhoRPCSetSpeed = rhoRPC{
 	name:         "SetSpeed",
 	requestID:    SetSpeedRequestEventID,
@@ -1053,10 +1543,44 @@ var rhoRPCDiagnose = rhoRPC{
 	layout:       rhoLayout{&rhoDescription, "motor.v1.Diagnose", DiagnoseRequestEventID},
 }
 
-// LinkMux serves on a link. A *Mux of the package
-// github.com/rules-rho/rules_rho/rho/link is one.
-type LinkMux interface {
-	HandleCall(layout *string, name string, requestID, responseID uint16, handler func(ctx context.Context, request []byte) ([]byte, error))
+var rhoRPCUpdate = rhoRPC{
+	name:         "Update",
+	requestID:    UpdateRequestEventID,
+	responseID:   UpdateResponseEventID,
+	responseSize: 9,
+	bodyLimit:    16912,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.Update", UpdateRequestEventID},
+	failure:      func() rhoFailure { return new(UpdateError) },
+}
+
+var rhoRPCReadLog = rhoRPC{
+	name:         "ReadLog",
+	requestID:    ReadLogRequestEventID,
+	responseID:   ReadLogResponseEventID,
+	responseSize: 1,
+	bodyLimit:    16644,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.ReadLog", ReadLogRequestEventID},
+}
+
+var rhoRPCGetTime = rhoRPC{
+	name:         "GetTime",
+	requestID:    GetTimeRequestEventID,
+	responseID:   GetTimeResponseEventID,
+	responseSize: 5,
+	bodyLimit:    16646,
+	layout:       rhoLayout{&rhoDescription, "motor.v1.GetTime", GetTimeRequestEventID},
+}
+
+// WithMissed returns a context for a stream of events, of any package. If the consumer falls behind,
+// report is told how many samples it lost, on its own goroutine and before the next sample.
+func WithMissed(ctx context.Context, report func(samples uint64)) context.Context {
+	return rhoWithMissed(ctx, report)
+}
+
+// ReportMissed is for a source of events that has dropped samples. Call it with
+// the source's context, on the goroutine that yields, before the next sample.
+func ReportMissed(ctx context.Context, samples uint64) {
+	rhoReportMissed(ctx, samples)
 }
 
 var rhoTopicTelemetry = rhoRPC{
@@ -1066,8 +1590,17 @@ var rhoTopicTelemetry = rhoRPC{
 	layout:    rhoLayout{&rhoDescription, "motor.v1.Telemetry", TelemetryEventID},
 }
 
+// LinkMux serves on a link. A *Mux of the package
+// github.com/rules-rho/rules_rho/rho/link is one.
+type LinkMux interface {
+	HandleCall(layout *string, name string, requestID, responseID uint16, handler func(ctx context.Context, request []byte) ([]byte, error))
+	HandleUpload(layout *string, name string, requestID, responseID uint16, handler func(ctx context.Context, request []byte, data io.Reader) ([]byte, error))
+	HandleDownload(layout *string, name string, requestID, responseID uint16, handler func(ctx context.Context, request []byte, data io.Writer) ([]byte, error))
+	HandleEvent(layout *string, name string, msgID uint16, source func(ctx context.Context) iter.Seq2[[]byte, error])
+}
+
 // rhoDescription has the layouts that a channel compares with its peer's. The link caches by its address.
-var rhoDescription = "\x01\x9f\x03\x00\bmotor.v1\x01\x01\x05Phase\x06\x03\aSTOPPED\x00\aRAMPING\x02\x06STEADY\x02\x03\tTelemetry\x03\x00\x02\x00\x04\tuptime_ms\v\x02\x02ms\ntarget_rpm\t\x02\x03rpm\x03rpm\t\x02\x03rpm\x05phase\x1e\x04\x06.[\x00\x01\x03rpm\t\x02\x03rpm\x04\x06/[\x00\x01\fprevious_rpm\t\x02\x03rpm\x04\x00\x00\x01\amax_rpm\t\x02\x03rpm\x06\bSetSpeed\x04\x02\x01\x00\x04\x06\xf8c\x00\x00\x04\x06\xf9c\x00\x01\atook_ms\v\x02\x02ms\x06\x04Stop\x00\x01\x00\x04\x06\x02V\x00\x00\x04\x06\x03V\x00\x00\x06\tCalibrate\x00\x01\x00\x04\x06\x18M\x00\x01\x04rate\aG\x02\x88\x13\x05rpm/s\x02\xe8\x03\x02 N\x04\x06\x19M\x00\x00\x06\aSetRamp\x00\x01\x00\x04\x06\xa8\x1c\x00\x00\x02\bRefusals\x11\x02\bTOO_FAST\x02\x0eWHILE_STOPPING\x02\x04\x06\xa9\x1c\x00\x02\brefusals6\flast_stop_ms\x1d\x05\x02\x02ms\x06\bDiagnose\x00\x02\x00\a\x05Motor\x00\x00\x03\x04\x03\x02\x00\a\vMaintenance\x00\x00\x02\x01\x00\x00"
+var rhoDescription = "\x01\xaa\x04\x00\bmotor.v1\x01\x01\x05Phase\x06\x03\aSTOPPED\x00\aRAMPING\x02\x06STEADY\x02\x03\tTelemetry\x03\x00\x02\x00\x04\tuptime_ms\v\x02\x02ms\ntarget_rpm\t\x02\x03rpm\x03rpm\t\x02\x03rpm\x05phase\x1e\x04\x06.[\x00\x01\x03rpm\t\x02\x03rpm\x04\x06/[\x00\x01\fprevious_rpm\t\x02\x03rpm\x04\x00\x00\x01\amax_rpm\t\x02\x03rpm\x06\bSetSpeed\x04\x02\x01\x00\x04\x06\xf8c\x00\x00\x04\x06\xf9c\x00\x01\atook_ms\v\x02\x02ms\x06\x04Stop\x00\x01\x00\x04\x06\x02V\x00\x00\x04\x06\x03V\x00\x00\x06\tCalibrate\x00\x01\x00\x04\x06\x18M\x00\x01\x04rate\aG\x02\x88\x13\x05rpm/s\x02\xe8\x03\x02 N\x04\x06\x19M\x00\x00\x06\aSetRamp\x00\x01\x00\x04\x06\xa8\x1c\x00\x00\x02\bRefusals\x11\x02\bTOO_FAST\x02\x0eWHILE_STOPPING\x02\x04\x06\xa9\x1c\x00\x02\brefusals6\flast_stop_ms\x1d\x05\x02\x02ms\x06\bDiagnose\x00\x02\x00\x04\x06\xaa\x13\x00\x00\x04\x06\xab\x13\x00\x02\x04size\v\x02\x01B\x03crc\n\x04\x00\x00\x01\bmax_size\v\x02\x01B\x06\x06Update\x05\x02\x01\x00\x04\x064z\x00\x01\x04from\v\x03\x00\x01B\x04\x065z\x00\x00\x06\aReadLog\x02\x01\x00\x04\x06R(\x00\x00\x04\x06S(\x00\x01\x06unix_s\v\x02\x01s\x06\aGetTime\x00\x01\x00\a\x05Motor\x00\x00\x03\a\x06\x05\x01\x13\a\vMaintenance\x00\x00\x04\x04\x03\x02\x01\x00\a\x05Clock\x01\x00\x01\x00\x00"
 
 // The causes of failure, for errors.Is. An error's text also names the message and field.
 const (
@@ -2625,6 +3158,20 @@ func (f rhoFault) FailureCode() int32 { return f.code }
 
 func (f rhoFault) FailureDetail() []byte { return f.detail }
 
+// rhoEdgeKey holds the id of a request to the edge, which a plain link refuses. Like rhoLayoutKey, it is the same in every package.
+type rhoEdgeKey = struct{ RhoEdge struct{} }
+
+func rhoEdgeOverLink(link LinkCaller) rhoTransport {
+	call := rhoOverLink(link)
+	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
+		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.requestID), rpc, request)
+	}
+}
+
+func rhoEdgeOverHTTP(client *http.Client, baseURL string) rhoTransport {
+	return rhoOverHTTP(client, baseURL)
+}
+
 func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoValue) error {
 	sender, ok := link.(interface {
 		Send(ctx context.Context, msgID uint16, payload []byte) error
@@ -2642,4 +3189,864 @@ func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoV
 	ctx, cancel := rhoInTime(ctx)
 	defer cancel()
 	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.requestID, wire))
+}
+
+// rhoGrace is how long a read or write may still block once its call has ended.
+const rhoGrace = 500 * time.Millisecond
+
+// rhoDeadline applies a server's timeout to each read or each write of a request, since a stream
+// may last far longer. It also ends one that is blocked when the request's context ends.
+type rhoDeadline struct {
+	ctx     context.Context
+	timeout time.Duration
+	// set fails where middleware hides the connection, and the server's own deadline then stands.
+	set     func(time.Time) error
+	unwatch func() bool
+
+	mu                  sync.Mutex
+	busy, armed, closed bool
+}
+
+// rhoLift takes over from the server's deadline. Close the result before the handler returns.
+func rhoLift(r *http.Request, set func(time.Time) error, timeout func(*http.Server) time.Duration) *rhoDeadline {
+	d := &rhoDeadline{ctx: r.Context(), set: set}
+	if server, ok := d.ctx.Value(http.ServerContextKey).(*http.Server); ok {
+		d.timeout = timeout(server)
+	}
+	_ = set(time.Time{})
+	d.unwatch = context.AfterFunc(d.ctx, func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.update()
+	})
+	return d
+}
+
+func rhoLiftWriting(w http.ResponseWriter, r *http.Request) *rhoDeadline {
+	return rhoLift(r, http.NewResponseController(w).SetWriteDeadline, func(s *http.Server) time.Duration { return s.WriteTimeout })
+}
+
+// setBusy marks the start and the end of a read or write. Between them there
+// is no deadline, as HTTP/2 would end even an idle stream at one.
+func (d *rhoDeadline) setBusy(busy bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.busy = busy
+	d.update()
+}
+
+func (d *rhoDeadline) update() {
+	timeout := d.timeout
+	if d.ctx.Err() != nil {
+		timeout = rhoGrace
+	}
+	switch {
+	case d.closed:
+	case d.busy && timeout > 0:
+		_, d.armed = d.set(time.Now().Add(timeout)), true
+	case d.armed:
+		_, d.armed = d.set(time.Time{}), false
+	}
+}
+
+// close gives what the server has left to do the time given, or no limit if that is 0.
+func (d *rhoDeadline) close(left time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.unwatch()
+	if left > 0 && !d.closed {
+		_ = d.set(time.Now().Add(left))
+	}
+	d.closed = true
+}
+
+func rhoAccepts(r *http.Request, mediaType string) bool {
+	for _, accepted := range strings.Split(strings.Join(r.Header.Values("Accept"), ","), ",") {
+		if rhoIsType(accepted, mediaType) {
+			return true
+		}
+	}
+	return false
+}
+
+// rhoRecordsType is that of a stream of records, each a kind u8, a length u32 and that many bytes.
+const rhoRecordsType = "application/vnd.rho.stream"
+
+const (
+	rhoRecordIdle byte = iota
+	rhoRecordData
+	rhoRecordMissed
+	rhoRecordResponse
+	rhoRecordFailure
+	rhoRecordSkipped
+)
+
+const (
+	rhoRecordHeadSize = 5
+	rhoRecordLimit    = 1 << 20
+)
+
+// rhoLateFailure is a failure that comes after the answer's status has been sent.
+type rhoLateFailure struct {
+	rhoErrorBody
+	Status int `json:"status"`
+}
+
+// rhoRecords reads the records of an answer.
+type rhoRecords struct {
+	rpc    rhoRPC
+	answer *http.Response
+	from   *bufio.Reader
+	head   [rhoRecordHeadSize]byte
+	buffer []byte
+}
+
+// rhoAskForRecords makes a request. Close the body of the result's answer.
+func rhoAskForRecords(client *http.Client, rpc rhoRPC, request *http.Request) (*rhoRecords, error) {
+	request.Header.Set("Accept", rhoRecordsType)
+	answer, err := rhoAsk(client, rpc, request)
+	if err != nil {
+		return nil, err
+	}
+	if err = rhoWhyForeign(answer, rhoRecordsType); err == nil && answer.Header.Get("Content-Type") == "" {
+		err = fmt.Errorf("%s has no content type, where a stream has %s", rhoStatusLine(answer), rhoRecordsType)
+	}
+	if err != nil {
+		_ = answer.Body.Close()
+		return nil, rhoBadAnswer(rpc, err)
+	}
+	return &rhoRecords{rpc: rpc, answer: answer, from: bufio.NewReader(answer.Body)}, nil
+}
+
+// next returns a record, whose bytes last until the next. The failure that ends a stream comes as an error.
+func (r *rhoRecords) next() (kind byte, data []byte, err error) {
+	if _, err := io.ReadFull(r.from, r.head[:]); err != nil {
+		return 0, nil, r.cut(err)
+	}
+	kind, size := r.head[0], binary.LittleEndian.Uint32(r.head[1:])
+	if size > rhoRecordLimit {
+		return 0, nil, rhoBadAnswer(r.rpc, fmt.Errorf("a record has %d bytes, and the limit is %d", size, rhoRecordLimit))
+	}
+	if kind == rhoRecordMissed && size < 8 {
+		return 0, nil, rhoBadAnswer(r.rpc, fmt.Errorf("a count of missed samples has %d bytes, not 8", size))
+	}
+	r.buffer, data = rhoExtend(r.buffer[:0], int(size))
+	if _, err := io.ReadFull(r.from, data); err != nil {
+		return 0, nil, r.cut(err)
+	}
+	if kind == rhoRecordFailure {
+		return 0, nil, r.failure(data)
+	}
+	return kind, data, nil
+}
+
+func (r *rhoRecords) cut(err error) error {
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return rhoBadAnswer(r.rpc, fmt.Errorf("the stream was cut: %w", err))
+}
+
+// failure returns the error that an ordinary answer with the record's status would give.
+func (r *rhoRecords) failure(data []byte) error {
+	var late rhoLateFailure
+	if json.Unmarshal(data, &late) != nil || late.Status < 400 || late.Status > 599 {
+		late.Status = http.StatusBadGateway
+	}
+	return rhoRefusal(r.rpc, &http.Response{StatusCode: late.Status}, data)
+}
+
+const (
+	rhoSSEType = "text/event-stream"
+	// rhoKeepAlive is well within the minute after which proxies drop a silent connection.
+	rhoKeepAlive = 15 * time.Second
+)
+
+// rhoOutlet writes an answer that is a stream: records, server-sent events, or the bytes alone.
+// It sends the status only with the first of them, so an early failure is an ordinary answer.
+type rhoOutlet struct {
+	w           http.ResponseWriter
+	r           *http.Request
+	rpc         rhoRPC
+	contentType string
+	control     *http.ResponseController
+	deadline    *rhoDeadline
+	// ctx is for the handler. It also ends when a write fails.
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	mu      sync.Mutex
+	idle    *time.Timer
+	started bool
+	// err is why nothing more can be written.
+	err    error
+	buffer []byte
+}
+
+// rhoOpenOutlet answers with records if the caller accepts them, and otherwise with the plain type.
+// Unless that is the bytes alone, it starts after firstIdle at the latest. Close it before the handler returns.
+func rhoOpenOutlet(w http.ResponseWriter, r *http.Request, rpc rhoRPC, plainType string, firstIdle time.Duration) *rhoOutlet {
+	o := &rhoOutlet{w: w, r: r, rpc: rpc, contentType: plainType, control: http.NewResponseController(w), deadline: rhoLiftWriting(w, r)}
+	o.ctx, o.cancel = context.WithCancel(r.Context())
+	if rhoAccepts(r, rhoRecordsType) {
+		o.contentType = rhoRecordsType
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.contentType != rhoWireType {
+		o.idle = time.AfterFunc(firstIdle, func() {
+			o.mu.Lock()
+			defer o.mu.Unlock()
+			if o.write(rhoRecordIdle, nil) == nil {
+				o.idle.Reset(rhoKeepAlive)
+			}
+		})
+	}
+	return o
+}
+
+func (o *rhoOutlet) send(kind byte, data []byte) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.write(kind, data)
+}
+
+// write needs the lock.
+func (o *rhoOutlet) write(kind byte, data []byte) error {
+	if o.err != nil {
+		return o.err
+	}
+	if !o.started {
+		o.started = true
+		header := o.w.Header()
+		header.Set("Content-Type", o.contentType)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Cache-Control", "no-store")
+		// nginx would otherwise hold the stream back until its buffer is full.
+		header.Set("X-Accel-Buffering", "no")
+	}
+	o.deadline.setBusy(true)
+	defer o.deadline.setBusy(false)
+	_, err := o.w.Write(o.frame(kind, data))
+	if err == nil {
+		err = o.control.Flush()
+	}
+	// Behind middleware that cannot flush, the bytes leave when its buffer fills.
+	if err != nil && !errors.Is(err, http.ErrNotSupported) {
+		o.err = rhoStatusError{rhoStatusHungUp, err}
+		o.cancel()
+	}
+	return o.err
+}
+
+func (o *rhoOutlet) frame(kind byte, data []byte) []byte {
+	b := o.buffer[:0]
+	switch {
+	case o.contentType == rhoRecordsType:
+		b = append(binary.LittleEndian.AppendUint32(append(b, kind), uint32(len(data))), data...)
+	case o.contentType == rhoWireType:
+		return data
+	case kind == rhoRecordData:
+		b = append(append(append(b, "data: "...), data...), "\n\n"...)
+	case kind == rhoRecordMissed:
+		b = fmt.Appendf(b, "event: missed\ndata: %d\n\n", binary.LittleEndian.Uint64(data))
+	case kind == rhoRecordSkipped:
+		b = fmt.Appendf(b, "event: skipped\ndata: %s\n\n", data)
+	case kind == rhoRecordFailure:
+		b = fmt.Appendf(b, "event: failure\ndata: %s\n\n", data)
+	case kind == rhoRecordIdle:
+		b = append(b, ":\n\n"...)
+	}
+	o.buffer = b
+	return b
+}
+
+func (o *rhoOutlet) explain(err error) []byte {
+	status, body := rhoExplain(o.r, o.rpc, err)
+	// A string, a number and the JSON that was just written cannot fail to encode.
+	text, _ := json.Marshal(rhoLateFailure{body, status})
+	return text
+}
+
+// end writes the response, or else the error. It reports false if the bytes alone were under way, which cannot carry an error.
+func (o *rhoOutlet) end(response []byte, err error) (told bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	defer func() { o.err = io.ErrClosedPipe }()
+	switch {
+	case err != nil && !o.started:
+		o.deadline.setBusy(true)
+		rhoWriteError(o.w, o.r, o.rpc, rhoBlame(o.r, err))
+	case o.contentType == rhoWireType:
+		return err == nil && o.write(rhoRecordData, nil) == nil
+	case err != nil:
+		_ = o.write(rhoRecordFailure, o.explain(err))
+	default:
+		_ = o.write(rhoRecordResponse, response)
+	}
+	return true
+}
+
+func (o *rhoOutlet) close() {
+	o.cancel()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.err = io.ErrClosedPipe
+	if o.idle != nil {
+		o.idle.Stop()
+	}
+	o.deadline.close(o.deadline.timeout)
+}
+
+// rhoMissedKey holds a func(samples uint64). Like rhoLayoutKey, it is the same in every package.
+type rhoMissedKey = struct{ RhoMissed struct{} }
+
+func rhoWithMissed(ctx context.Context, report func(samples uint64)) context.Context {
+	if report == nil {
+		report = func(uint64) {}
+	}
+	return context.WithValue(ctx, rhoMissedKey{}, report)
+}
+
+func rhoReportMissed(ctx context.Context, samples uint64) {
+	if report, ok := ctx.Value(rhoMissedKey{}).(func(uint64)); ok && samples > 0 {
+		report(samples)
+	}
+}
+
+// rhoSkipped is an error about one sample, after which its stream goes on.
+type rhoSkipped struct{ error }
+
+func (rhoSkipped) SampleSkipped() bool { return true }
+
+func (e rhoSkipped) Unwrap() error { return e.error }
+
+func rhoIsSkipped(err error) bool {
+	var skipped interface{ SampleSkipped() bool }
+	return errors.As(err, &skipped) && skipped.SampleSkipped()
+}
+
+// rhoFeed yields the bytes of an event's samples, each valid until the next, and returns what ended them.
+type rhoFeed func(ctx context.Context, topic rhoRPC, yield func([]byte, error) bool) error
+
+// rhoSubscribe returns a stream that subscribes each time that it is ranged over.
+func rhoSubscribe[Sample any, Pointer rhoPointer[Sample]](ctx context.Context, feed rhoFeed, topic rhoRPC) iter.Seq2[Sample, error] {
+	return func(yield func(Sample, error) bool) {
+		var sample, none Sample
+		err := feed(ctx, topic, func(wire []byte, err error) bool {
+			if err == nil {
+				err = Pointer(&sample).UnmarshalBinary(wire)
+			}
+			if err != nil {
+				return yield(none, rhoSkipped{err})
+			}
+			return yield(sample, nil)
+		})
+		if err != nil {
+			yield(none, err)
+		}
+	}
+}
+
+type rhoAppender[T any] interface {
+	rhoPointer[T]
+	AppendBinary([]byte) ([]byte, error)
+}
+
+// rhoEncodeEach yields the bytes of each sample, valid until the next, or why it was skipped. It returns what ended them.
+func rhoEncodeEach[Sample any, Pointer rhoAppender[Sample]](samples iter.Seq2[Sample, error], asJSON bool, yield func([]byte, error) bool) (ended error) {
+	// One copy escapes to the heap, in place of every sample.
+	var held Sample
+	var buffer []byte
+	more := true
+	samples(func(sample Sample, err error) bool {
+		switch held = sample; {
+		case !more:
+			return false
+		case err != nil && !rhoIsSkipped(err):
+			ended, more = err, false
+			return false
+		case err != nil:
+		case asJSON:
+			buffer, err = Pointer(&held).MarshalJSON()
+		default:
+			buffer, err = Pointer(&held).AppendBinary(buffer[:0])
+		}
+		if err != nil {
+			more = yield(nil, rhoSkipped{err})
+		} else {
+			more = yield(buffer, nil)
+		}
+		return more
+	})
+	return ended
+}
+
+func rhoFeedOverLink(link LinkCaller) rhoFeed {
+	return func(ctx context.Context, topic rhoRPC, yield func([]byte, error) bool) (ended error) {
+		streamer, ok := link.(interface {
+			Stream(ctx context.Context, msgID uint16) iter.Seq2[[]byte, error]
+		})
+		if !ok {
+			return rhoLacks(link, topic, "Stream")
+		}
+		streamer.Stream(topic.withLayout(ctx), topic.requestID)(func(wire []byte, err error) bool {
+			if err = rhoLinkError(topic, err); err != nil && !rhoIsSkipped(err) {
+				ended = err
+				return false
+			}
+			return yield(wire, err)
+		})
+		return ended
+	}
+}
+
+// rhoServeEvent gives an event's source to a link's mux.
+func rhoServeEvent[Sample any, Pointer rhoAppender[Sample]](
+	register func(*string, string, uint16, func(context.Context) iter.Seq2[[]byte, error]),
+	topic rhoRPC, source func(context.Context) iter.Seq2[Sample, error],
+) {
+	layout := topic.layout.(rhoLayout)
+	register(layout.Layout, layout.Name, topic.requestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
+		return func(yield func([]byte, error) bool) {
+			if err := rhoEncodeEach[Sample, Pointer](source(ctx), false, yield); err != nil {
+				yield(nil, err)
+			}
+		}
+	})
+}
+
+// rhoFirstSample is how long an answer's status waits for a first sample, or for a failure that it could tell.
+const rhoFirstSample = 250 * time.Millisecond
+
+// rhoEventHandler runs the source once for each subscriber, so one that stalls holds up only its own.
+func rhoEventHandler[Sample any, Pointer rhoAppender[Sample]](topic rhoRPC, source func(context.Context) iter.Seq2[Sample, error]) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		err := rhoAllow(w, r, topic, http.MethodGet)
+		if err == nil && !rhoCanFlush(w) {
+			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.name, w)
+		}
+		if err != nil {
+			rhoWriteError(w, r, topic, err)
+			return
+		}
+		out := rhoOpenOutlet(w, r, topic, rhoSSEType, rhoFirstSample)
+		defer out.close()
+		if r.Method != http.MethodHead {
+			ctx := rhoWithMissed(out.ctx, func(samples uint64) {
+				// A failure ends ctx.
+				_ = out.send(rhoRecordMissed, binary.LittleEndian.AppendUint64(nil, samples))
+			})
+			err = rhoEncodeEach[Sample, Pointer](source(ctx), out.contentType == rhoSSEType, func(sample []byte, err error) bool {
+				if err != nil {
+					err = out.send(rhoRecordSkipped, out.explain(err))
+				} else {
+					err = out.send(rhoRecordData, sample)
+				}
+				return err == nil && ctx.Err() == nil
+			})
+		}
+		out.end(nil, cmp.Or(err, out.ctx.Err()))
+	})
+}
+
+func rhoCanFlush(w http.ResponseWriter) bool {
+	switch w := w.(type) {
+	case http.Flusher, interface{ FlushError() error }:
+		return true
+	case interface{ Unwrap() http.ResponseWriter }:
+		return rhoCanFlush(w.Unwrap())
+	}
+	return false
+}
+
+func rhoFeedOverHTTP(client *http.Client, baseURL string) rhoFeed {
+	return func(ctx context.Context, topic rhoRPC, yield func([]byte, error) bool) error {
+		get, err := rhoNewRequest(ctx, http.MethodGet, baseURL, topic, nil)
+		if err != nil {
+			return err
+		}
+		records, err := rhoAskForRecords(client, topic, get)
+		if err != nil {
+			return err
+		}
+		defer records.answer.Body.Close()
+		for more := true; more; {
+			kind, data, err := records.next()
+			switch {
+			case ctx.Err() != nil:
+				return fmt.Errorf("%s: %w", topic.name, ctx.Err())
+			case err != nil || kind == rhoRecordResponse:
+				return err
+			case kind == rhoRecordData:
+				more = yield(data, nil)
+			case kind == rhoRecordSkipped:
+				more = yield(nil, records.failure(data))
+			case kind == rhoRecordMissed:
+				rhoReportMissed(ctx, binary.LittleEndian.Uint64(data))
+			}
+		}
+		return nil
+	}
+}
+
+// rhoCarrier is the transport of an upload, whose Data is an io.Reader, or of a download, whose Data is an io.Writer.
+type rhoCarrier[Data any] func(ctx context.Context, rpc rhoRPC, request []byte, data Data) ([]byte, error)
+
+func (carry rhoCarrier[Data]) with(data Data) rhoTransport {
+	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
+		return carry(ctx, rpc, request, data)
+	}
+}
+
+// rhoServeTransfer gives an upload or a download to a link's mux.
+func rhoServeTransfer[Request, Response, Data any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
+	register func(*string, string, uint16, uint16, func(context.Context, []byte, Data) ([]byte, error)),
+	rpc rhoRPC, handle func(context.Context, Request, Data) (Response, error),
+) {
+	layout := rpc.layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
+		var request Request
+		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
+			return nil, err
+		}
+		response, err := handle(ctx, request, data)
+		return rhoReply(rpc, ResponsePointer(&response), err)
+	})
+}
+
+// rhoReadQuery returns the request that is in the query, as JSON or as wire bytes, or else nil.
+func rhoReadQuery(r *http.Request, rpc rhoRPC) (text []byte, isWire bool, err error) {
+	// URL.Query would drop a parameter that it cannot read, and the request would then be the default one.
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	switch given := len(query["request"]) + len(query["wire"]); {
+	case err != nil || given == 0:
+	case given > 1:
+		err = fmt.Errorf("it has %d requests; give one, as either request or wire", given)
+	case query.Has("wire"):
+		isWire = true
+		text, err = base64.RawURLEncoding.DecodeString(strings.TrimRight(query.Get("wire"), "="))
+	default:
+		text = []byte(query.Get("request"))
+	}
+	if err != nil {
+		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.name, err)}
+	}
+	return text, isWire, nil
+}
+
+const rhoUploadLimit = 1 << 32
+
+// rhoLoan lends the caller's reader to a transport, which reads on a goroutine that can outlast the call.
+type rhoLoan struct {
+	data io.Reader
+	over atomic.Bool
+	// turn is full during a read, and guards err.
+	turn chan struct{}
+	err  error
+}
+
+func rhoLend(data io.Reader) *rhoLoan { return &rhoLoan{data: data, turn: make(chan struct{}, 1)} }
+
+func (l *rhoLoan) Read(p []byte) (n int, err error) {
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
+	if l.over.Load() {
+		return 0, io.ErrClosedPipe
+	}
+	n, l.err = l.data.Read(p)
+	return n, l.err
+}
+
+// end returns the reader's last error. The caller may go on to seek, so a read that is under way gets time to finish.
+func (l *rhoLoan) end() error {
+	l.over.Store(true)
+	grace := time.NewTimer(rhoGrace)
+	defer grace.Stop()
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+		return l.err
+	case <-grace.C:
+		return nil
+	}
+}
+
+func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
+	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
+		uploader, ok := link.(interface {
+			Upload(ctx context.Context, requestID, responseID uint16, request []byte, data io.Reader) ([]byte, error)
+		})
+		if !ok {
+			return nil, rhoLacks(link, rpc, "Upload")
+		}
+		loan := rhoLend(data)
+		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, loan)
+		_ = loan.end()
+		return response, rhoLinkError(rpc, err)
+	}
+}
+
+// rhoUploadOverHTTP reads through a pipe, as net/http would not give up while a read of its own blocks.
+func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader] {
+	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
+		body, pipe := io.Pipe()
+		post, err := rhoNewRequest(ctx, http.MethodPost, baseURL, rpc, body)
+		if err != nil {
+			return nil, err
+		}
+		post.URL.RawQuery = "wire=" + base64.RawURLEncoding.EncodeToString(request)
+		post.Header.Set("Accept", rhoWireType)
+		// With its length unknown rather than 0, net/http does not wait to see whether there is a body.
+		post.ContentLength = -1
+
+		loan := rhoLend(data)
+		go func() {
+			_, err := io.Copy(pipe, loan)
+			// An error cuts the body short, so the server never takes a part for the whole.
+			pipe.CloseWithError(err)
+		}()
+		defer context.AfterFunc(ctx, func() { pipe.CloseWithError(ctx.Err()) })()
+		response, err := rhoExchange(client, rpc, post)
+		_ = body.Close()
+		if cause := loan.end(); err != nil && cause != nil && !errors.Is(cause, io.EOF) {
+			err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
+		}
+		return response, err
+	}
+}
+
+func rhoUploadHandler[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
+	rpc rhoRPC, handle func(context.Context, Request, io.Reader) (Response, error),
+) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		var response Response
+		writing, body := rhoLiftWriting(w, r), rhoOpenInlet(w, r, rpc)
+		defer writing.close(writing.timeout)
+		defer body.close()
+		err := rhoReadUploadRequest(w, r, rpc, RequestPointer(&request))
+		if err == nil {
+			response, err = handle(r.Context(), request, body)
+		}
+		if err == nil {
+			// As on a link, success means that the whole upload arrived.
+			_, err = io.Copy(io.Discard, body)
+		}
+		if ended := body.close(); !errors.Is(ended, io.EOF) {
+			// Whatever the handler made of it, a body that was cut is a failure.
+			err = cmp.Or(ended, err)
+			if r.ProtoMajor == 1 {
+				// The server would otherwise wait for more of the body before it answers.
+				w.Header().Set("Connection", "close")
+			}
+		}
+		writing.setBusy(true)
+		rhoAnswer(w, r, rpc, rhoAccepts(r, rhoWireType), ResponsePointer(&response), err)
+	})
+}
+
+func rhoReadUploadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
+	if err := rhoAllow(w, r, rpc, http.MethodPost); err != nil {
+		return err
+	}
+	if r.ContentLength > rhoUploadLimit {
+		return rhoBodyError(r, rpc, &http.MaxBytesError{Limit: rhoUploadLimit})
+	}
+	text, isWire, err := rhoReadQuery(r, rpc)
+	if err != nil {
+		return err
+	}
+	return rhoParseRequest(rpc, text, isWire, request)
+}
+
+// rhoInlet is the body of an upload. A goroutine of the handler's may still be reading it when that returns.
+type rhoInlet struct {
+	r        *http.Request
+	rpc      rhoRPC
+	body     io.Reader
+	deadline *rhoDeadline
+
+	mu sync.Mutex
+	// err is what ended the body, which may be io.EOF.
+	err error
+}
+
+func rhoOpenInlet(w http.ResponseWriter, r *http.Request, rpc rhoRPC) *rhoInlet {
+	deadline := rhoLift(r, http.NewResponseController(w).SetReadDeadline, func(s *http.Server) time.Duration { return s.ReadTimeout })
+	in := &rhoInlet{r: r, rpc: rpc, body: http.MaxBytesReader(nil, r.Body, rhoUploadLimit), deadline: deadline}
+	if r.Body == http.NoBody {
+		in.err = io.EOF
+	}
+	return in
+}
+
+func (in *rhoInlet) Read(p []byte) (n int, err error) {
+	if err := in.end(nil); err != nil {
+		return 0, err
+	}
+	if err = in.r.Context().Err(); err == nil {
+		in.deadline.setBusy(true)
+		n, err = in.body.Read(p)
+		in.deadline.setBusy(false)
+	}
+	switch cause := in.r.Context().Err(); {
+	case err == nil || errors.Is(err, io.EOF):
+	case errors.Is(cause, context.DeadlineExceeded):
+		err = cause
+	default:
+		// It does not wrap io.ErrUnexpectedEOF, which io.ReadFull also gives for a body that is whole.
+		err = rhoBodyError(in.r, in.rpc, rhoHidingEOF(err))
+	}
+	return n, in.end(err)
+}
+
+func rhoHidingEOF(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the upload was cut short")
+	}
+	return err
+}
+
+// end records an error unless there is one already, and returns the first.
+func (in *rhoInlet) end(err error) error {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.err == nil {
+		in.err = err
+	}
+	return in.err
+}
+
+// close returns what had ended the body, or nil if there is more of it.
+func (in *rhoInlet) close() error {
+	ended := in.end(nil)
+	_ = in.end(http.ErrBodyReadAfterClose)
+	if errors.Is(ended, io.EOF) {
+		in.deadline.close(0)
+	} else {
+		in.deadline.close(rhoGrace)
+	}
+	return ended
+}
+
+func rhoDownloadOverLink(link LinkCaller) rhoCarrier[io.Writer] {
+	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Writer) ([]byte, error) {
+		downloader, ok := link.(interface {
+			Download(ctx context.Context, requestID, responseID uint16, request []byte, data io.Writer) ([]byte, error)
+		})
+		if !ok {
+			return nil, rhoLacks(link, rpc, "Download")
+		}
+		response, err := downloader.Download(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, data)
+		return response, rhoLinkError(rpc, err)
+	}
+}
+
+func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writer] {
+	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Writer) ([]byte, error) {
+		post, err := rhoNewRequest(ctx, http.MethodPost, baseURL, rpc, bytes.NewReader(request))
+		if err != nil {
+			return nil, err
+		}
+		records, err := rhoAskForRecords(client, rpc, post)
+		if err != nil {
+			return nil, err
+		}
+		defer records.answer.Body.Close()
+		for {
+			switch kind, piece, err := records.next(); {
+			case err != nil && ctx.Err() != nil:
+				return nil, fmt.Errorf("%s: %w", rpc.name, ctx.Err())
+			case err != nil || kind == rhoRecordResponse:
+				return piece, err
+			case kind == rhoRecordData:
+				n, err := data.Write(piece)
+				if err == nil && n < len(piece) {
+					err = io.ErrShortWrite
+				}
+				if err != nil {
+					return nil, fmt.Errorf("%s: writing the download: %w", rpc.name, err)
+				}
+			}
+		}
+	}
+}
+
+func rhoDownloadHandler[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
+	rpc rhoRPC, handle func(context.Context, Request, io.Writer) (Response, error),
+) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		if err := rhoReadDownloadRequest(w, r, rpc, RequestPointer(&request)); err != nil {
+			rhoWriteError(w, r, rpc, err)
+			return
+		}
+		out := rhoOpenOutlet(w, r, rpc, rhoWireType, rhoKeepAlive)
+		defer out.close()
+		response, err := handle(out.ctx, request, rhoPieces{out})
+		var wire []byte
+		if err == nil {
+			wire, err = ResponsePointer(&response).MarshalBinary()
+		}
+		if !out.end(wire, err) {
+			rhoCutOff(out)
+		}
+	})
+}
+
+func rhoReadDownloadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
+	if err := rhoAllow(w, r, rpc, http.MethodGet, http.MethodPost); err != nil {
+		return err
+	}
+	switch text, isWire, err := rhoReadQuery(r, rpc); {
+	case err != nil:
+		return err
+	case text == nil:
+		return rhoReadRequest(w, r, rpc, request)
+	case r.ContentLength > 0:
+		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.name + " takes its request in the query or in the body, not in both")}
+	default:
+		return rhoParseRequest(rpc, text, isWire, request)
+	}
+}
+
+// rhoPieceSize bounds the buffer of a download, however much its handler writes at once.
+const rhoPieceSize = 64 << 10
+
+// rhoPieces is what the handler of a download writes to.
+type rhoPieces struct{ out *rhoOutlet }
+
+func (p rhoPieces) Write(data []byte) (n int, err error) {
+	for n < len(data) {
+		piece := data[n:min(n+rhoPieceSize, len(data))]
+		if err = p.out.ctx.Err(); err == nil {
+			err = p.out.send(rhoRecordData, piece)
+		}
+		if err != nil {
+			return n, err
+		}
+		n += len(piece)
+	}
+	return n, nil
+}
+
+// rhoCutOff ends an answer so that no client takes it for whole.
+func rhoCutOff(out *rhoOutlet) {
+	// This holds even if middleware recovers from the panic.
+	out.deadline.close(0)
+	_ = out.control.SetWriteDeadline(time.Unix(1, 0))
+	if !out.r.ProtoAtLeast(1, 1) {
+		// In HTTP/1.0, which proxies still speak, a body ends by closing. Only a reset differs from that.
+		if conn, _, err := out.control.Hijack(); err == nil {
+			if secure, ok := conn.(interface{ NetConn() net.Conn }); ok {
+				conn = secure.NetConn()
+			}
+			if tcp, ok := conn.(*net.TCPConn); ok {
+				_ = tcp.SetLinger(0)
+			}
+			_ = conn.Close()
+		}
+	}
+	panic(http.ErrAbortHandler)
 }
