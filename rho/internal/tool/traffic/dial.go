@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/rules-rho/rules_rho/rho/internal/tool/capture"
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/link/serial"
 )
@@ -20,6 +21,8 @@ type Peer struct {
 	// FrameFormat and Adapt are those of the link's options.
 	FrameFormat int
 	Adapt       bool
+	// Tap, if set, sees both directions of each stream.
+	Tap *capture.Tap
 }
 
 // Lines has the states of DTR and RTS by their names on the command line.
@@ -54,5 +57,12 @@ func (p Peer) Dial(ctx context.Context, options link.Options) (*link.Conn, error
 	case info.Mode().IsRegular():
 		return nil, fmt.Errorf(`%s is a file, and no serial device; "decode --frame" reads a capture`, address)
 	}
-	return p.Dialer.Dial(ctx, address, options)
+	open, err := p.Dialer.Opener(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	if p.Tap != nil {
+		open = p.Tap.Opener(open)
+	}
+	return link.Open(ctx, open, options)
 }

@@ -93,7 +93,9 @@ type Arrival struct {
 	Format   int
 	Seq      uint8
 	FromHost bool
-	Drop     *link.DropError
+	// Sided is set where both directions are shown, so that a line names its sender.
+	Sided bool
+	Drop  *link.DropError
 }
 
 // Take shows an arrival, now or once it is known how to read it. It does not keep the arrival's bytes.

@@ -15,6 +15,9 @@ func (e event) appendText(out []byte) []byte {
 	if !e.At.IsZero() {
 		out = e.At.AppendFormat(out, "15:04:05.000 ")
 	}
+	if e.Sided {
+		out = append(append(out, e.sender()...), ' ')
+	}
 	if e.Drop != nil {
 		return appendNoise(append(out, e.Drop.Error()...), e.Drop.Data)
 	}
@@ -36,6 +39,13 @@ func (e event) appendText(out []byte) []byte {
 		out = fmt.Appendf(out, " extra=%x", e.extra)
 	}
 	return out
+}
+
+func (e event) sender() string {
+	if e.FromHost {
+		return "host"
+	}
+	return "node"
 }
 
 // appendNoise quotes what looks like a board's log, and gives the rest in hex.
@@ -63,6 +73,9 @@ func (e event) appendJSON(out []byte) []byte {
 	out = append(out, '{')
 	if !e.At.IsZero() {
 		out = e.At.AppendFormat(out, `"time":"2006-01-02T15:04:05.000000Z07:00",`)
+	}
+	if e.Sided {
+		out = fmt.Appendf(out, `"from":"%s",`, e.sender())
 	}
 	if e.Drop != nil {
 		return fmt.Appendf(out, `"dropped":%d,"offset":%d,"error":%s,"data":"%x"}`, e.Drop.Size, e.Drop.Offset, quote(e.Drop.Reason.Error()), e.Drop.Data)
