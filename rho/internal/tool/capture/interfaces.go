@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -101,14 +102,14 @@ func (lib *library) add(text []byte) (*Schema, error) {
 	lib.mu.Lock()
 	defer lib.mu.Unlock()
 	var schema *Schema
-	switch {
-	case !l.isEmpty():
+	if !l.isEmpty() {
 		schema = lib.intern(l.storedSchema)
-		if l.Settles != "" {
-			lib.awaited(l.Settles).outcome.CompareAndSwap(nil, schema)
-		}
-	case l.Awaits != "":
-		schema = lib.awaited(l.Awaits)
+	}
+	if l.Settles != "" {
+		lib.awaited(l.Settles, nil).outcome.CompareAndSwap(nil, cmp.Or(schema, noSchema))
+	}
+	if l.Awaits != "" {
+		schema = lib.awaited(l.Awaits, schema)
 	}
 	if lib.size > maxSchemaBytes {
 		return nil, errors.New("its schemas take more than 256 MiB")
@@ -126,9 +127,9 @@ func (lib *library) intern(stored storedSchema) *Schema {
 	return lib.byContent[key]
 }
 
-func (lib *library) awaited(name string) *Schema {
+func (lib *library) awaited(name string, meanwhile *Schema) *Schema {
 	if lib.byName[name] == nil {
-		lib.byName[name], lib.size = &Schema{awaited: true}, lib.size+len(name)+schemaOverhead
+		lib.byName[name], lib.size = &Schema{awaited: true, meanwhile: meanwhile}, lib.size+len(name)+schemaOverhead
 	}
 	return lib.byName[name]
 }

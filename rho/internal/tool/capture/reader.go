@@ -77,9 +77,7 @@ func (r *Reader) Next() (Record, error) {
 		r.ahead = r.ahead[1:]
 	}
 	r.aheadSize, r.last = r.aheadSize-weight(first.Record), first.mark
-	if first.Schema = first.Schema.settled(); first.Schema != nil && first.Schema.awaited {
-		first.Schema = nil
-	}
+	first.Schema = first.Schema.known()
 	return first.Record, nil
 }
 

@@ -22,11 +22,11 @@ type Tap struct {
 	// OnRecord is given the records one at a time, with times that never go back, and each before the link acts on it.
 	// A slow one delays the link. The last of each stream is Down, which comes before its Close returns.
 	OnRecord func(Record)
-	// Schema, if set, is that of every record. Otherwise they have the node's own, provided that the link fetches it.
+	// Schema, if set, is the user's. Records have it, and the node's own description if the link fetches that.
 	Schema *Schema
 
 	mu       sync.Mutex
-	listener Listener
+	listener listener
 	// The last record had the time stamp, and the clock then read clock.
 	stamp, clock time.Time
 }
@@ -69,9 +69,8 @@ func (t *Tap) tick() {
 }
 
 func (t *Tap) emit(r Record) {
-	if r.Time, r.Schema = t.stamp, t.Schema; r.Schema == nil {
-		r.Schema = t.listener.Hear(r)
-	}
+	t.listener.given = t.Schema
+	r.Time, r.Schema = t.stamp, t.listener.hear(r)
 	t.OnRecord(r)
 }
 

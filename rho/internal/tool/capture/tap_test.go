@@ -91,6 +91,18 @@ func TestACaptureFollowsABoardThatIsReflashed(t *testing.T) {
 	sameLines(t, messages(session(t, nil, before, after, before)), want)
 }
 
+func TestAGivenSchemaServesUnlessTheNodeDiffers(t *testing.T) {
+	given := capture.SchemaOf(load("// Kept.\n" + before))
+	table := outline.DescribeSchema(load(after), outline.Table)
+	for want, description := range map[string][]byte{
+		"pump.v1.Flow {rate: 513 ml/s}": describe(before), "pump.v1.Flow {on: true, level: 2}": describe(after), "010102": table,
+	} {
+		r := frame(capture.Node, 7, 0, 1, 1, 2)
+		r.Schema = given.With(description)
+		sameLines(t, messages(write(r)), []string{"node format 1 id 7 " + want})
+	}
+}
+
 type script struct {
 	io.Reader
 	io.Writer
@@ -139,6 +151,11 @@ func TestFramesAreNeverReadWithAnotherFirmwaresSchema(t *testing.T) {
 		"pieces lost and repeated": {[][]byte{
 			announce(0, before), flow(1), piece(2, before, 0, 9), piece(4, before, 20, 999), piece(5, before, 5, 20), piece(6, before, 0, 5), piece(7, before, 20, 999),
 		}, []string{old}},
+		"boot not heard":    {[][]byte{announce(0, before), piece(1, before, 0, 999), flow(2), flow(1), announce(2, after), flow(3)}, []string{old, unknown}},
+		"only a frame lost": {[][]byte{announce(0, before), piece(1, before, 0, 999), flow(3)}, []string{old}},
+		"flashed back unheard": {[][]byte{
+			announce(0, before), piece(1, before, 0, 999), announce(0, after), piece(1, after, 0, 999), flow(2), flow(1), announce(2, before),
+		}, []string{changed, old}},
 		"wrong check": {[][]byte{announce(0, after), flow(1), piece(2, before, 0, 999), piece(3, before+" message X @id(9) {}", 0, 999)}, []string{unknown}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -34,8 +34,11 @@ func NewWriter(out io.Writer) (*Writer, error) {
 // Write adds a record, and before it its schema if that has changed. A frame is stored as its Data.
 // After an error nothing more is written.
 func (w *Writer) Write(r Record) error {
+	if outcome := w.schema.settled(); outcome != w.schema {
+		w.describe(outcome, w.awaits)
+	}
 	if schema := r.Schema.settled(); w.interfaces == 0 || schema != w.schema {
-		w.describe(schema)
+		w.describe(schema, "")
 	}
 	block := little.AppendUint32(beginBlock(w.block, packetBlock), w.interfaces-1)
 	nanoseconds := uint64(r.Time.UnixNano())
@@ -56,16 +59,13 @@ func (w *Writer) Write(r Record) error {
 }
 
 // describe adds an interface for the packets of a schema.
-func (w *Writer) describe(schema *Schema) {
-	l := label{Version: labelVersion}
-	switch {
-	case schema == nil:
-	case schema.awaited:
+func (w *Writer) describe(schema *Schema, settles string) {
+	l := label{Version: labelVersion, Settles: settles}
+	if schema != nil && schema.awaited {
 		l.Awaits = rand.Text()
-	default:
-		if l.storedSchema = schema.stored; w.schema.settled() == schema {
-			l.Settles = w.awaits
-		}
+	}
+	if known := schema.known(); known != nil {
+		l.storedSchema = known.stored
 	}
 	w.interfaces, w.schema, w.awaits = w.interfaces+1, schema, l.Awaits
 
