@@ -148,3 +148,6 @@ func (r *Reader) addPacket(start int64, body []byte) error {
 	}
 	return nil
 }
+
+// CutNews is what a command says of a capture that WasCut.
+const CutNews = "the capture is cut off, and was read up to its last whole frame"
