@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/capture"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/hextext"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -17,6 +18,7 @@ type decodeFlags struct {
 	message           *string
 	ids               *assignedIDs
 	hex, framed, json bool
+	pcapng            bool
 	warnings          diag.List
 }
 
@@ -26,7 +28,7 @@ func (a *app) decodeCommand() *cobra.Command {
 		Short: "Turn bytes, or a capture of frames, into text or JSON lines",
 		Long: "Decode reads FILE, or standard input. With --frame it shows each frame, or the reason that it cannot, and goes on.\n" +
 			"With --message alone it reads such messages end to end. With neither it shows the input as each message that fits.\n" +
-			"Frames need no --schema if a channel's node describes itself among them.",
+			"Frames need no --schema if a channel's node describes itself among them, and FILE.pcapng needs no flag at all.",
 		Example: "  rho protocol decode --schema telemetry.v1 --frame --id 513=MotorTelemetry capture.bin\n" +
 			"  echo 01 01 b0 04 | rho protocol decode --schema telemetry.v1 --message SetMotorSpeedResponse --hex",
 		Args: takes(0, 1, "name one FILE at most; hexadecimal itself goes on standard input"),
@@ -37,6 +39,8 @@ func (a *app) decodeCommand() *cobra.Command {
 	flags.BoolVar(&f.framed, "frame", false, "read frames")
 	flags.BoolVar(&f.json, "json", false, "write JSON lines")
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
+		f.pcapng = len(args) == 1 && capture.IsName(args[0])
+		f.framed = f.framed || f.pcapng
 		if len(*f.ids) > 0 && !f.framed {
 			return usagef("--id goes with --frame")
 		}
@@ -76,7 +80,13 @@ func (f *decodeFlags) decoder(s *schema.Schema, tell func(news string)) (_ conve
 		if s == nil {
 			frames.Follower = &traffic.Follower{Tell: tell, Refuse: func(err error) { tell(err.Error()) }}
 		}
-		return frames.Decode, err
+		return func(out io.Writer, in io.Reader) error {
+			buffered := bufio.NewReader(in)
+			if f.pcapng || traffic.IsCapture(buffered) {
+				return frames.DecodeCapture(out, buffered, tell)
+			}
+			return frames.Decode(out, buffered)
+		}, err
 	case message != nil:
 		return func(out io.Writer, in io.Reader) error { return traffic.DecodeMessages(out, in, message, f.json) }, nil
 	}

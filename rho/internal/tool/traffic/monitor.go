@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rules-rho/rules_rho/rho/internal/tool/capture"
 	"github.com/rules-rho/rules_rho/rho/link"
 )
 
@@ -16,8 +17,9 @@ import (
 type Monitor struct {
 	Frames *Frames
 	Peer   Peer
-	// Record, if set, is a file for the raw bytes.
+	// Record, if set, is a file for the raw bytes, or with a name in .pcapng for a capture, which also keeps Schema.
 	Record string
+	Schema *capture.Schema
 	// Redial keeps waiting for a peer that is away.
 	Redial bool
 	// Tell is given what happens to the link, and at the end the counts.
@@ -62,13 +64,19 @@ func (m Monitor) Run(parent context.Context, out io.Writer) (err error) {
 			return openErr
 		}
 		defer func() { err = cmp.Or(file.Close(), err) }()
-		record := &recording{out: Abandonable(parent, file), fail: stop}
-		options.OnBytes = record.add
-		options.OnState = func(state link.State, cause error) {
-			record.beginStream()
-			w.changeState(state, cause)
+		if capture.IsName(m.Record) {
+			if m.Peer.Tap, err = recordTo(Abandonable(parent, file), m.Schema, stop); err != nil {
+				return err
+			}
+		} else {
+			record := &recording{out: Abandonable(parent, file), fail: stop}
+			options.OnBytes = record.add
+			options.OnState = func(state link.State, cause error) {
+				record.beginStream()
+				w.changeState(state, cause)
+			}
+			options.OnDrop = func(live *link.DropError) { w.take(record.place(*live, m.Redial && ctx.Err() == nil)) }
 		}
-		options.OnDrop = func(live *link.DropError) { w.take(record.place(*live, m.Redial && ctx.Err() == nil)) }
 	}
 	conn, err := m.Peer.Dial(ctx, options)
 	if err != nil {
