@@ -121,7 +121,10 @@ func (r *rig) restartHost(fixedFormat bool, down time.Duration) {
 // drain waits until neither end has anything under way.
 func (r *rig) drain() {
 	idle := r.runUntil(2*time.Minute, func() bool { return len(r.edge.errands) == 0 && len(r.asks.open) == 0 })
-	r.require(idle, hung, "%d of the edge's and %d of the node's have not ended", len(r.edge.errands), len(r.asks.open))
+	for _, left := range r.edge.errands {
+		r.require(idle, hung, "one that began at %v, with the host in state %d: %+v", left.began, r.edge.host.State(), left.call)
+	}
+	r.require(idle, hung, "%d of the node's", len(r.asks.open))
 	idle = r.runUntil(channel.Silence+time.Second, func() bool { return r.transfers.running == nil })
 	r.require(idle, endsDisagree, "the node has not ended one that the host has")
 }
