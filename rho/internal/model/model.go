@@ -41,6 +41,7 @@ type File struct {
 	Declarations
 
 	extended bool
+	doc      string
 	source   *diag.Source
 }
 
@@ -49,6 +50,12 @@ func SetSource(f *File, source *diag.Source) { f.source = source }
 
 // SourceOf returns what SetSource was given.
 func SourceOf(f *File) *diag.Source { return f.source }
+
+// SetDoc records the comment on a file's namespace line.
+func SetDoc(f *File, doc string) { f.doc = doc }
+
+// DocOf returns what SetDoc was given, or "".
+func DocOf(f *File) string { return f.doc }
 
 // SetExtended records that a file uses a construct that the first release did not have.
 func SetExtended(f *File) { f.extended = true }
