@@ -9,23 +9,30 @@ import (
 	"testing"
 
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/rho/link"
 )
 
-// A project is a copy of a release's schemas and programs, in a Go module that uses today's rules_rho.
+// A project is a copy of a release's schemas and programs, in a Go module that uses some tree of rules_rho.
 type project string
 
-func newProject(t *testing.T, r release) project {
+func newProject(t *testing.T, r release, tree string) project {
 	dir := t.TempDir()
 	for _, folder := range []string{"schema", "node", "edge"} {
 		copyTree(t, filepath.Join(dir, folder), r.path(folder))
 	}
 	const module = "github.com/rules-rho/rules_rho"
 	testenv.WriteFiles(t, dir, map[string]string{
-		"go.mod": strings.Replace(read(t, filepath.Join(root, "go.mod")), module, "promises.test", 1) +
-			"require " + module + " v0.0.0\nreplace " + module + " => " + strconv.Quote(root) + "\n",
-		"go.sum": read(t, filepath.Join(root, "go.sum")),
+		"go.mod": strings.Replace(read(t, filepath.Join(tree, "go.mod")), module, "promises.test", 1) +
+			"require " + module + " v0.0.0\nreplace " + module + " => " + strconv.Quote(tree) + "\n",
+		"go.sum": read(t, filepath.Join(tree, "go.sum")),
 	})
 	return project(dir)
+}
+
+func (p project) generate(t *testing.T, r release, rho string) {
+	for _, command := range lines(read(t, r.path("generate.txt"))) {
+		testenv.Run(t, string(p), rho, append([]string{"protocol"}, strings.Fields(command)...)...)
+	}
 }
 
 func (p project) path(name string) string { return filepath.Join(string(p), name) }
@@ -46,10 +53,8 @@ func (p project) call(t *testing.T, node project) string {
 func TestPrograms(t *testing.T) {
 	rho := testenv.Program(t, "rho/cmd/rho")
 	eachRelease(t, func(t *testing.T, r release) {
-		released, today := newProject(t, r), newProject(t, r)
-		for _, command := range lines(read(t, r.path("generate.txt"))) {
-			testenv.Run(t, string(today), rho, append([]string{"protocol"}, strings.Fields(command)...)...)
-		}
+		released, today := newProject(t, r, root), newProject(t, r, root)
+		today.generate(t, r, rho)
 		if r.recording() {
 			for _, name := range filesUnder(t, string(today), "protocol*.[chg]*") {
 				r.recorded(t, name, func() string { return read(t, today.path(name)) })
@@ -69,11 +74,16 @@ func TestPrograms(t *testing.T) {
 				return
 			}
 		}
-		for edge := range projects {
-			for node := range projects {
-				t.Run(edge+" edge calls "+node+" node", func(t *testing.T) { projects[edge].call(t, projects[node]) })
+		t.Run("each host with each node", func(t *testing.T) { checkSentBytes(t, r, rho, projects) })
+		t.Run("each edge with a channel", func(t *testing.T) {
+			node := today.withChannel(t)
+			for _, edge := range projects {
+				frames := link.NewReader(strings.NewReader(strings.TrimPrefix(edge.call(t, node), "booted\r\n")))
+				if _, err := frames.Next(); err != nil || frames.Format() != 2 {
+					t.Errorf("the node spoke format %d: %v", frames.Format(), err)
+				}
 			}
-		}
+		})
 		r.recorded(t, "capture.bin", func() string { return today.call(t, today) })
 	})
 }

@@ -23,14 +23,18 @@ func program(t *testing.T) string {
 	return testenv.Program(t, "rho/cmd/rho")
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, scripts(t, "testdata/script")) }
+
+// scripts gives those in a folder the command, and any variables, each NAME=VALUE.
+func scripts(t *testing.T, folder string, variables ...string) testscript.Params {
 	bin := filepath.Dir(program(t))
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+	return testscript.Params{
+		Dir: folder,
 		Setup: func(env *testscript.Env) error {
 			schemas, err := filepath.Abs("testdata/schemas")
 			env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			env.Setenv("RHOPATH", schemas)
+			env.Vars = append(env.Vars, variables...)
 			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -43,7 +47,7 @@ func TestScripts(t *testing.T) {
 			"sender":  sender,
 			"node":    node,
 		},
-	})
+	}
 }
 
 // unhex turns a file of hexadecimal into one of bytes.

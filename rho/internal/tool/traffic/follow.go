@@ -180,6 +180,7 @@ func (w *Follower) settle(f *Frames) {
 	default:
 		fw.vocabulary, err = w.understand(f, fw.description)
 	}
+	clear(w.told)
 	if w.firmware.description = nil; err != nil {
 		w.firmware.vocabulary = &vocabulary{refusal: errors.New("the node's description is bad")}
 		w.Refuse(err)

@@ -178,16 +178,15 @@ func (f *Frames) read(a Arrival, v *vocabulary) event {
 	}
 	frame := a.Frame
 	e := event{Arrival: a, undecoded: frame.Payload}
-	switch failure, isFailure := link.ParseFailure(frame.Payload); {
-	case frame.MsgID == 0:
+	if frame.MsgID == 0 {
 		if e.own, e.reason = parseOwn(frame.Payload); e.own != nil {
 			e.undecoded, e.extra = nil, e.own.extra
 		}
-	case frame.MsgID != link.FailureID:
+	} else if frame.MsgID != link.FailureID {
 		e.message, e.reason = f.decode(frame, v)
-	case !isFailure:
+	} else if failure, ok := link.ParseFailure(frame.Payload); !ok {
 		e.reason = errBadFailure
-	default:
+	} else {
 		// The frame does not say which rpc failed, so its detail is named only if one error message fits.
 		e.failure, e.undecoded = failure, failure.Detail
 		if fits := exactFits(v.rpcErrors, failure.Detail); len(fits) == 1 {
