@@ -304,16 +304,6 @@ func (way Way) carryArm(from, to *rs.Type, v rs.Value) (rs.Value, *Failure) {
 	return rs.Value{Bits: v.Bits, Unknown: append(slices.Clone(room), make([]byte, to.Room()-len(room))...)}, nil
 }
 
-// AsItIs returns what the reader gets for a value where the layouts pass the check, and whether it may be sent:
-// a node must be able to give it back. It is not ok if the reader does not take those bytes, as for an arm that was unknown to the writer.
-func (way Way) AsItIs(from, to *rs.Type, v rs.Value) (carried rs.Value, sent, ok bool) {
-	wire := rs.Encode(from, v)
-	if carried, ok = rs.Decode(to, wire); !ok {
-		return v, false, false
-	}
-	return carried, way == ToEdge || !loses(from, to, v), true
-}
-
 // loses reports whether a value has a field set at whose offset the reader has none.
 func loses(from, to *rs.Type, v rs.Value) bool {
 	fromOffsets, toOffsets := []int(nil), []int(nil)

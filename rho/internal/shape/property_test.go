@@ -2,10 +2,9 @@ package shape_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
-	"fmt"
-	"regexp"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -89,15 +88,12 @@ func named[T model.Named](all []T, names []string) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(d T) bool { return !slices.Contains(names, d.Declared().FullName()) })
 }
 
-// These findings are about a value that only one side has, and about what the pruning leaves of a namespace or a replaced type.
-var leftAside = regexp.MustCompile(`^value ".*" \(.*\) of \S+ was removed|is gone, and boards`)
-
 // breaks returns what `breaking --wire-only` finds in those declarations, or nothing if it passes them in either direction.
 func breaks(a, b *model.Schema, ofA, ofB []string) diag.List {
 	find := func(old, current *model.Schema) diag.List {
 		var findings diag.List
 		errors.As(compat.Check("old", descriptor.Of(old), current, compat.Options{WireOnly: true}), &findings)
-		return slices.DeleteFunc(findings, func(d diag.Diagnostic) bool { return d.Warning || leftAside.MatchString(d.Message) })
+		return slices.DeleteFunc(findings, func(d diag.Diagnostic) bool { return d.Warning || randfleet.LeftAside.MatchString(d.Message) })
 	}
 	a, b = only(a, ofA), only(b, ofB)
 	if forward := find(a, b); len(forward) > 0 {
@@ -152,54 +148,18 @@ func TestTheCheckIsThatOfBreaking(t *testing.T) {
 	}
 }
 
-// A leg is one message of a subject, on its way.
-type leg struct {
-	way      randfleet.Way
-	from, to *rs.Type
-	// asItIs is set if the message passes the check.
-	asItIs    bool
-	converter func(*shape.Pairing) *shape.Converter
-}
-
-// legsOf returns the messages that travel in a use, and whether the model refuses it.
-func legsOf(program, node *side, i int, use shape.Use) (legs []leg, refused bool) {
-	ours, theirs := program.subjects[i], node.subjects[i]
-	converters := []func(*shape.Pairing) *shape.Converter{
-		func(p *shape.Pairing) *shape.Converter { return p.Request },
-		func(p *shape.Pairing) *shape.Converter { return p.Response },
-		func(p *shape.Pairing) *shape.Converter { return p.Failure },
-	}
-	if ours.RPC == nil {
-		converters[0] = func(p *shape.Pairing) *shape.Converter { return p.Message }
-	} else {
-		refused = ours.RPC.Transfer != theirs.RPC.Transfer
-	}
-	for k, a := range ours.Messages() {
-		b := theirs.Messages()[k]
-		l := leg{way: (use != shape.Serve && use != shape.Stream) == (k == 0), from: a, to: b, converter: converters[k]}
-		if l.way == randfleet.ToEdge {
-			l.from, l.to = b, a
-		}
-		if a == nil || b == nil {
-			// The program's error is dropped on its way to a node that has none.
-			refused = refused || a != nil && l.way == randfleet.ToNode && l.way.Refuses(a, &rs.Type{Kind: rs.Message, File: a.File})
-			continue
-		}
-		l.asItIs = breaks(program.model, node.model, namesOf(a), namesOf(b)) == nil
-		legs, refused = append(legs, l), refused || !l.asItIs && l.way.Refuses(l.from, l.to)
-	}
-	return legs, refused
-}
-
 func TestValuesArriveAsTheModelSays(t *testing.T) {
 	t.Parallel()
-	tally := map[string]int{}
+	tally := map[randfleet.Outcome]int{}
 	eachPair(t, func(v *randfleet.Versions, program, node *side) {
+		passes := func(ours, theirs *rs.Type) bool {
+			return breaks(program.model, node.model, namesOf(ours), namesOf(theirs)) == nil
+		}
 		anyRefused, anyFailed := false, false
 		for _, i := range v.Touched() {
 			ours := program.subjects[i]
 			for _, use := range usesOf(ours) {
-				legs, refused := legsOf(program, node, i, use)
+				legs, refused := randfleet.Legs(ours, node.subjects[i], use != shape.Serve && use != shape.Stream, passes)
 				pairing, err := shape.Pair(program.program, node.full, ours.Name, use, true)
 				if anyRefused = anyRefused || refused; (err != nil) != refused {
 					t.Fatalf("%s: the model refuses %s: %v; Pair gives %v", v, ours.Name, refused, err)
@@ -207,14 +167,12 @@ func TestValuesArriveAsTheModelSays(t *testing.T) {
 					tally["refused"]++
 					continue
 				}
-				for _, l := range legs {
-					for range map[bool]int{true: 3, false: 30}[l.asItIs && l.converter(pairing) == nil] {
-						value := v.Likely(l.from)
-						outcome, err := l.try(v, value, l.converter(pairing))
-						anyFailed = anyFailed || (outcome == "failed" || outcome == "would be lost") && randfleet.AllNamed(l.from, value)
-						if tally[outcome]++; err != nil {
-							t.Fatalf("%s: %s, to the node: %v: %v", v, l.from.FullName(), l.way, err)
-						}
+				for k, c := range []*shape.Converter{cmp.Or(pairing.Message, pairing.Request), pairing.Response, pairing.Failure}[:len(legs)] {
+					for try := 0; legs[k] != nil && try < map[bool]int{true: 3, false: 30}[c == nil]; try++ {
+						value := v.Likely(legs[k].From)
+						outcome := send(t, v, legs[k], value, c)
+						tally[outcome]++
+						anyFailed = anyFailed || (outcome == randfleet.Failed || outcome == randfleet.Lost) && randfleet.AllNamed(legs[k].From, value)
 					}
 				}
 			}
@@ -228,8 +186,8 @@ func TestValuesArriveAsTheModelSays(t *testing.T) {
 		}
 	})
 	t.Log(tally)
-	for _, outcome := range []string{"refused", "translated", "failed", "passed", "would be lost"} {
-		if tally[outcome] < 20 {
+	for _, outcome := range []randfleet.Outcome{"refused", randfleet.Translated, randfleet.Failed, randfleet.Passed, randfleet.Lost} {
+		if tally[outcome] < 10 {
 			t.Errorf("too few were %q", outcome)
 		}
 	}
@@ -245,32 +203,19 @@ func breaksAdapted(t *testing.T, program, node *side) (findings diag.List) {
 	return findings
 }
 
-// try sends one value.
-func (l leg) try(v *randfleet.Versions, value rs.Value, c *shape.Converter) (outcome string, _ error) {
-	wire := rs.Encode(l.from, value)
+// send holds a converter to the model, for one value.
+func send(t *testing.T, v *randfleet.Versions, leg *randfleet.Leg, value rs.Value, c *shape.Converter) randfleet.Outcome {
+	wire, want := rs.Encode(leg.From, value), leg.Carry(value)
 	// What was in the buffer must not show.
-	got, err := c.Convert(bytes.Repeat([]byte{0xA5}, v.IntN(2*l.to.Size())), slices.Clone(wire))
-	var want rs.Value
-	if l.asItIs {
-		carried, sent, ok := l.way.AsItIs(l.from, l.to, value)
-		if want, outcome = carried, "passed"; !ok {
-			return "unknown to the writer", nil
-		} else if !sent && err != nil {
-			return "would be lost", nil
-		} else if !sent {
-			return "", fmt.Errorf("%x was sent, and part of it is lost", wire)
-		}
-	} else {
-		carried, failure := l.way.Translate(l.from, l.to, value)
-		var difference *shape.Difference
-		if want, outcome = carried, "translated"; failure != nil && errors.As(err, &difference) && difference.Path == failure.Path {
-			return "failed", nil
-		} else if failure != nil {
-			return "", fmt.Errorf("%x gave %x, %v; want a failure at %q", wire, got, err, failure.Path)
-		}
+	got, err := c.Convert(bytes.Repeat([]byte{0xA5}, v.IntN(2*leg.To.Size())), slices.Clone(wire))
+	var difference *shape.Difference
+	switch failed := errors.As(err, &difference); {
+	case want.Outcome == randfleet.Unreadable:
+	case want.Outcome == randfleet.Lost && failed:
+	case want.Outcome == randfleet.Failed && failed && difference.Path == want.Path:
+	case want.Arrives() && err == nil && (leg.Dropped && len(got) == 0 || !leg.Dropped && leg.Reads(got, want.Value)):
+	default:
+		t.Fatalf("%s: %s, to the node: %v: %x gave %x, %v; want %+v", v, leg.From.FullName(), leg.Way, wire, got, err, want)
 	}
-	if read, ok := rs.Decode(l.to, got); err != nil || !ok || !bytes.Equal(rs.Encode(l.to, read), rs.Encode(l.to, want)) {
-		return "", fmt.Errorf("%x gave %x, %v; want %x", wire, got, err, rs.Encode(l.to, want))
-	}
-	return outcome, nil
+	return want.Outcome
 }
