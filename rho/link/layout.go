@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -168,6 +169,26 @@ func layoutError(cause error) error {
 
 func convert(converter *shape.Converter, payload []byte) ([]byte, error) {
 	converted, err := converter.Convert(nil, payload)
+	return converted, layoutError(err)
+}
+
+// convertToCopy returns bytes that are never the payload's own. A translation is that copy, and so costs no allocation more.
+func convertToCopy(converter *shape.Converter, payload []byte) ([]byte, error) {
+	converted, err := convert(converter, payload)
+	if converter.Room() == 0 {
+		converted = bytes.Clone(converted)
+	}
+	return converted, err
+}
+
+// copyWithRoom returns a copy of a payload with room after it, in which convertBeside needs no allocation.
+func copyWithRoom(payload []byte, room int) []byte {
+	return append(make([]byte, 0, len(payload)+room), payload...)
+}
+
+// convertBeside is convert for a payload whose spare capacity is ours.
+func convertBeside(converter *shape.Converter, payload []byte) ([]byte, error) {
+	converted, err := converter.Convert(payload[len(payload):], payload)
 	return converted, layoutError(err)
 }
 

@@ -36,6 +36,14 @@ func (c *Converter) Convert(dst, src []byte) ([]byte, error) {
 	return c.convert(dst, src)
 }
 
+// Room returns how many bytes Convert needs in dst, which is 0 unless it translates.
+func (c *Converter) Room() int {
+	if c == nil || !c.translates {
+		return 0
+	}
+	return c.size
+}
+
 func (c *Converter) convert(dst, src []byte) ([]byte, error) {
 	switch {
 	case c.writer == nil, c.sifts && len(src) > 0 && src[0] != c.writer.version(), c.bySize && len(src) != c.writer.Size:

@@ -16,9 +16,7 @@ func (s *Schema) at(message *Type) (found []*Type) {
 
 // checksSize reports whether a message's id repeats in its namespace. Its reader then refuses a longer payload.
 func (s *Schema) checksSize(message *Type) bool {
-	return slices.ContainsFunc(s.byID[message.ID], func(t *Type) bool {
-		return t.identity() != message.identity() && t.Namespace.Name.hash == message.Namespace.Name.hash
-	})
+	return s.uses[idInNamespace{message.Namespace.Name.hash, message.ID}] > 1
 }
 
 // role is 0 for a message of its own, and otherwise says which block of an rpc it is.

@@ -126,7 +126,6 @@ func usesOf(s randfleet.Subject) []shape.Use {
 }
 
 func TestTheCheckIsThatOfBreaking(t *testing.T) {
-	t.Parallel()
 	tally := map[bool]int{}
 	eachPair(t, func(v *randfleet.Versions, program, node *side) {
 		for _, i := range v.Touched() {
@@ -149,7 +148,6 @@ func TestTheCheckIsThatOfBreaking(t *testing.T) {
 }
 
 func TestValuesArriveAsTheModelSays(t *testing.T) {
-	t.Parallel()
 	tally := map[randfleet.Outcome]int{}
 	eachPair(t, func(v *randfleet.Versions, program, node *side) {
 		passes := func(ours, theirs *rs.Type) bool {
@@ -216,6 +214,11 @@ func send(t *testing.T, v *randfleet.Versions, leg *randfleet.Leg, value rs.Valu
 	case want.Arrives() && err == nil && (leg.Dropped && len(got) == 0 || !leg.Dropped && leg.Reads(got, want.Value)):
 	default:
 		t.Fatalf("%s: %s, to the node: %v: %x gave %x, %v; want %+v", v, leg.From.FullName(), leg.Way, wire, got, err, want)
+	}
+	if room := make([]byte, leg.To.Size()); err == nil && v.IntN(10) == 0 {
+		if count := testing.AllocsPerRun(5, func() { _, _ = c.Convert(room, wire) }); count > 0 {
+			t.Fatalf("%s: converting %s allocates %v times", v, leg.From.FullName(), count)
+		}
 	}
 	return want.Outcome
 }

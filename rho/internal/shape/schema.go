@@ -19,6 +19,7 @@ type Schema struct {
 
 	// byID has each message once, however many parts hold it.
 	byID map[uint16][]*Type
+	uses map[idInNamespace]int
 	// declared has every type and rpc, and sides says of each event whether the edge publishes it.
 	declared map[identity]bool
 	sides    map[identity]bool
@@ -240,6 +241,11 @@ func (t *Type) identity() identity {
 
 func (r *RPC) identity() identity { return r.identityAs(Bool) }
 
+type idInNamespace struct {
+	namespace uint32
+	id        uint16
+}
+
 type qualified struct{ namespace, name string }
 
 // traveller is an rpc or else a message.
@@ -255,7 +261,7 @@ func (s *Schema) find(name string) traveller {
 
 // index fills the maps, once every part has been read.
 func (s *Schema) index() {
-	s.byID, s.travellers = map[uint16][]*Type{}, map[qualified]traveller{}
+	s.byID, s.uses, s.travellers = map[uint16][]*Type{}, map[idInNamespace]int{}, map[qualified]traveller{}
 	s.declared, s.sides = map[identity]bool{}, map[identity]bool{}
 	enter := func(d *Declaration, t traveller) {
 		if key := (qualified{d.Namespace.Name.Text, d.Name.Text}); !d.Namespace.Hashed && s.travellers[key] == (traveller{}) {
@@ -275,6 +281,7 @@ func (s *Schema) index() {
 		key := numbered{t.identity(), t.ID}
 		if i, seen := places[key]; !seen {
 			places[key], s.byID[t.ID] = len(s.byID[t.ID]), append(s.byID[t.ID], t)
+			s.uses[idInNamespace{t.Namespace.Name.hash, t.ID}]++
 		} else if s.byID[t.ID][i].Namespace.Hashed {
 			s.byID[t.ID][i] = t
 		}

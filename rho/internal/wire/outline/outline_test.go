@@ -217,6 +217,7 @@ func TestCompileRefusesWhatContradictsItself(t *testing.T) {
 	good := describe(t, "namespace a.v2\nrpc Stop {}", outline.Program)
 	for name, bad := range map[string][]byte{
 		"a version": bytes.Replace(good, []byte("a.v2"), []byte("a.v3"), 1),
+		"a layout":  slices.Concat(describe(t, "namespace a.v2\nrpc Stop { request { x: u8 } }", outline.Program), describe(t, "namespace a.v2\nrpc Stop { request { x: i8 } }", outline.Program)),
 		"an id":     bytes.Replace(good, []byte("Stop"), []byte("Step"), 1),
 	} {
 		if _, err := outline.Compile(parse(t, bad)); err == nil || !strings.Contains(err.Error(), "contradicts itself") {

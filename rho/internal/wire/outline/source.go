@@ -3,13 +3,9 @@ package outline
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/front/resolve"
-	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/shape"
 )
 
@@ -37,50 +33,6 @@ func Source(s *shape.Schema) ([]File, error) {
 		files = append(files, File{pathOf(n.name), text})
 	}
 	return files, nil
-}
-
-// Compile returns the model of a description's Source.
-func Compile(s *shape.Schema) (*model.Schema, error) {
-	files, err := Source(s)
-	if err != nil {
-		return nil, err
-	} else if len(files) == 0 {
-		return nil, errors.New("the description is empty")
-	}
-	in := resolve.Input{FS: noFiles{}, Unsaved: map[string][]byte{}}
-	for _, file := range files {
-		in.Paths, in.Unsaved[file.Path] = append(in.Paths, file.Path), []byte(file.Text)
-	}
-	compiled, err := resolve.Load(in)
-	if err != nil {
-		return nil, fmt.Errorf("the description is no valid schema: %w", err)
-	}
-	if err := checkCompiled(s, compiled); err != nil {
-		return nil, err
-	}
-	return compiled, nil
-}
-
-// noFiles keeps a compile away from the disk.
-type noFiles struct{}
-
-func (noFiles) Open(name string) (fs.File, error) {
-	return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-}
-
-// checkCompiled finds a description whose ids or versions do not follow from its names, or that has two layouts for one name.
-func checkCompiled(s *shape.Schema, compiled *model.Schema) error {
-	again, err := shape.Parse(DescribeSchema(compiled, Program))
-	if err != nil {
-		return err
-	}
-	for _, verdict := range shape.Compare(again, s, false) {
-		// A namespace with no name has been given one, and is found as a rename.
-		if verdict.Status != shape.Agrees {
-			return fmt.Errorf("the description contradicts itself about %s", verdict.Name)
-		}
-	}
-	return nil
 }
 
 // unnamed is the file of the namespace with no name, and its name beside others, which it would otherwise join.
