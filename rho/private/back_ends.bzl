@@ -38,4 +38,5 @@ BACK_ENDS = {
         },
         reference = "protocol.ts",
     ),
+    "wireshark": _back_end(files = ["protocol.lua"]),
 }

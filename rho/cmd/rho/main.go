@@ -67,6 +67,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.callCommand(),
 		a.sendCommand(),
 		a.probeCommand(),
+		a.replayCommand(),
+		a.exportCommand(),
 	)
 	root := group("rho", "One schema for what crosses the link between a microcontroller and a Go service", "  rho protocol check schemas")
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -11,6 +11,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/gen/python"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/rho"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/typescript"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/wireshark"
 )
 
 // BackEnds lists every back end. The first is the command's default.
@@ -20,6 +21,7 @@ var BackEnds = []*backend.BackEnd{
 	rho.BackEnd,
 	python.BackEnd,
 	typescript.BackEnd,
+	wireshark.BackEnd,
 }
 
 // Targets returns the names of the back ends.
