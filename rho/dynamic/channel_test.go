@@ -3,6 +3,7 @@ package dynamic_test
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -200,6 +201,20 @@ func TestANodeGivesItsSchema(t *testing.T) {
 	}
 	if _, err := must(dynamic.ParseDescription(nil)).Schema(); !errors.Is(err, dynamic.ErrNoSchema) {
 		t.Errorf("no description gave %v", err)
+	}
+}
+
+func TestADescriptionThatMultipliesIsRefused(t *testing.T) {
+	records := binary.AppendUvarint([]byte("\x00\x04a.v1\x01\x03\x01L\x00\x00"), 1000)
+	for i := range 1000 {
+		records = fmt.Appendf(records, "\x04f%03d\x02", i)
+	}
+	for i := range 1000 {
+		records = append(binary.LittleEndian.AppendUint16(fmt.Appendf(records, "\x03\x04M%03d\x0a", i), uint16(1+i)), "\x00\x01\x01x\x1e"...)
+	}
+	description := must(dynamic.ParseDescription(append(binary.AppendUvarint([]byte{1}, uint64(len(records))), records...)))
+	if _, err := description.Schema(); err == nil || !strings.Contains(err.Error(), "too large for a schema") {
+		t.Errorf("got %v", err)
 	}
 }
 

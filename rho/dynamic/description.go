@@ -42,6 +42,9 @@ func ParseDescription(data []byte) (*Description, error) {
 		if !d.HasSchema() {
 			return nil, ErrNoSchema
 		}
+		if tooIntricate(layouts) {
+			return nil, fmt.Errorf("the node's description is too large for a schema: its messages hold more than %d members and values", mostHeld)
+		}
 		s, err := outline.Compile(layouts)
 		// Diagnostics would point into text that the caller has never seen.
 		if mistakes := schema.Diagnostics(nil); errors.As(err, &mistakes) {
@@ -50,6 +53,34 @@ func ParseDescription(data []byte) (*Description, error) {
 		return s, err
 	})
 	return d, nil
+}
+
+// mostHeld bounds the work of making a schema, which compares each message with its description.
+const mostHeld = 1 << 19
+
+// tooIntricate counts a type once for each message with an id that holds it, as very many may share a very large one.
+func tooIntricate(layouts *shape.Schema) bool {
+	const bytesPerMember = 32
+	held, lastHolder := 0, map[*shape.Type]*shape.Type{}
+	var count func(t, holder *shape.Type)
+	count = func(t, holder *shape.Type) {
+		if lastHolder[t] == holder || held > mostHeld {
+			return
+		}
+		lastHolder[t], held = holder, held+len(t.Members)+len(t.Values)
+		for _, member := range t.Members {
+			if member.Has(shape.HasDefault) || member.Has(shape.Extension) {
+				held += member.Type.Size / bytesPerMember
+			}
+			count(member.Type.Element(), holder)
+		}
+	}
+	for _, t := range layouts.Types {
+		if t.ID != 0 {
+			count(t, t)
+		}
+	}
+	return held > mostHeld
 }
 
 // HasSchema reports whether the firmware has its schema in flash. Without it, [Description.Compare] works
