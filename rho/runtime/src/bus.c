@@ -51,6 +51,14 @@ void rho_bus_set_lock(const rho_lock *lock) {
     bus.lock = lock;
 }
 
+void rho_lock_for_buffers(void) {
+    rho_lock_acquire(bus.lock);
+}
+
+void rho_unlock_for_buffers(void) {
+    rho_lock_release(bus.lock);
+}
+
 RoboHubError robohub_core_event_subscribe(robohub_event_id id, robohub_event_handler handler, void *user) {
     if (!handler) {
         return ROBOHUB_ERR_INVALID_ARG;

@@ -18,13 +18,17 @@ var BackEnd = &backend.BackEnd{
 		{Flag: "c-prefix", Attribute: "prefix", Usage: "put `[NAMESPACE=]PREFIX` before C names; may repeat", Check: checkPrefix, Renames: true},
 		{Flag: "c-layout", Attribute: "layout", Usage: "the layout of C structs", Choices: []string{"packed", "aligned"}, Default: "packed", Shared: true},
 		{Flag: "c-optimize", Attribute: "optimize", Usage: "what the C codec is made for", Choices: []string{"speed", "size"}, Default: "speed"},
+		{Flag: "c-buffers", Attribute: "buffers", Usage: "where C bus code keeps messages", Choices: []string{"stack", "static"}, Default: "stack"},
 	},
 	Reserved: languageMembers,
 	Checked:  true,
 	Linking:  &backend.Linking{Reference: func(_, folder string) string { return path.Join(folder, "protocol.h") }},
 
 	Configure: func(options map[string]string, _ string) any {
-		return settings{prefix: options["prefix"], aligned: options["layout"] == "aligned", tables: options["optimize"] == "size"}
+		return settings{
+			prefix: options["prefix"], aligned: options["layout"] == "aligned",
+			tables: options["optimize"] == "size", staticBuffers: options["buffers"] == "static",
+		}
 	},
 	Declare:  declareNames,
 	Generate: generate,
@@ -37,6 +41,8 @@ type settings struct {
 	aligned bool
 	// tables has one walker read and write every message, in place of straight-line code for each.
 	tables bool
+	// staticBuffers keeps the bus's messages off the stack.
+	staticBuffers bool
 }
 
 func settingsOf(library *plan.Library) settings { return library.Settings.(settings) }

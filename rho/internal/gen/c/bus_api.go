@@ -135,10 +135,9 @@ func (n *names) failFunction(rpc *model.RPC) busFunction {
 		)
 	}
 	size := n.wireSize(rpc.Error)
-	return returnsError("fail", parameters+", const "+n.typeName(rpc.Error)+" *message",
-		"uint8_t out[RHO_FAILURE_HEADER_SIZE + "+size+"];",
+	return returnsError("fail", parameters+", const "+n.typeName(rpc.Error)+" *message", append(n.declareOut("RHO_FAILURE_HEADER_SIZE + "+size, "0"),
 		"if (message == NULL || "+notAFailure+") return ROBOHUB_ERR_INVALID_ARG;",
 		fmt.Sprintf("return rho_fail_with(rho_tx_id, rho_code, out, %s(message, out + RHO_FAILURE_HEADER_SIZE, %s));",
 			n.function(rpc.Error, "serialize"), size),
-	)
+	)...)
 }

@@ -69,15 +69,21 @@ func (b bus) defineCall(rpc *model.RPC) {
 	b.closeFunction()
 
 	b.openFunction("static void " + busStatic("end", rpc) + "(int rho_code, const uint8_t *in, size_t length, void (*rho_listener)(void), void *rho_user)")
-	out.Linef("%s rho_response;", b.typeName(rpc.Response))
+	callback, noError := "(("+b.function(rpc, "callback")+")rho_listener)", ""
+	if rpc.Error != nil {
+		noError = "NULL, "
+	}
+	onFull := fmt.Sprintf("{ %s(ROBOHUB_ERR_NO_MEM, NULL, %srho_user); return; }", callback, noError)
+	b.printLines(b.enterBuffers())
+	b.printLines(b.declareStruct(rpc.Response, "rho_response", onFull))
 	errorArgument := ""
 	if rpc.Error != nil {
-		out.Linef("%s rho_error;", b.typeName(rpc.Error))
-		out.Linef("const bool rho_read_for_error = rho_code != ROBOHUB_OK && %s(in, length, &rho_error);", b.function(rpc.Error, "deserialize"))
-		errorArgument = "rho_read_for_error ? &rho_error : NULL, "
+		b.printLines(b.declareStruct(rpc.Error, "rho_error", onFull))
+		out.Linef("const bool rho_read_for_error = rho_code != ROBOHUB_OK && %s(in, length, %s);", b.function(rpc.Error, "deserialize"), b.addressOf("rho_error"))
+		errorArgument = "rho_read_for_error ? " + b.addressOf("rho_error") + " : NULL, "
 	}
 	out.Linef("if (rho_code == ROBOHUB_OK && (%s)) rho_code = ROBOHUB_ERR_PROTOCOL;", b.refused(rpc.Response, "rho_response"))
-	out.Linef("((%s)rho_listener)(rho_code, rho_code == ROBOHUB_OK ? &rho_response : NULL, %srho_user);", b.function(rpc, "callback"), errorArgument)
+	out.Linef("%s(rho_code, rho_code == ROBOHUB_OK ? %s : NULL, %srho_user);", callback, b.addressOf("rho_response"), errorArgument)
 	b.closeFunction()
 
 	out.Linef("static const rho_rpc_for_edge %s = {%s, %s, %s, %s, %s};", busStatic("call", rpc),

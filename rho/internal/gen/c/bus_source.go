@@ -33,10 +33,18 @@ func busSource(n *names) []byte {
 	if slices.ContainsFunc(served, startsFromZeros) {
 		printSupport(b.out, "bus_zero")
 	}
+	buffered := n.hasStaticBuffers() && len(apis) > 0
+	if buffered {
+		b.out.Linef("#include <stddef.h>")
+		printSupport(b.out, "bus_buffers")
+	}
 	b.out.Linef(`#include "protocol_bus.h"`)
 	b.out.Blank()
 	n.allowDeprecated(b.out)
 	n.claimIDs(b.out)
+	if buffered {
+		b.defineBuffers()
+	}
 
 	for _, message := range n.Messages {
 		if isOnBus(message) {
@@ -56,9 +64,7 @@ func busSource(n *names) []byte {
 		}
 		for _, function := range api.functions {
 			b.openFunction(n.busSignature(api.of, function, "rho_"))
-			for _, line := range function.body {
-				b.out.Linef("%s", line)
-			}
+			b.printLines(function.body)
 			b.closeFunction()
 		}
 	}
@@ -83,9 +89,13 @@ func (b bus) closeFunction() {
 
 func (b bus) defineSend(message *model.Message) {
 	b.openFunction("static RoboHubError " + busStatic("send", message) + "(uint16_t rho_tx_id, const " + b.typeName(message) + " *message)")
-	b.out.Linef("uint8_t out[%s];", b.wireSize(message))
-	b.out.Linef("if (%s(message, out, sizeof out) == 0) return ROBOHUB_ERR_INVALID_ARG;", b.function(message, "serialize"))
-	b.out.Linef("return robohub_core_event_publish_with_tx(%s, rho_tx_id, out, sizeof out);", b.eventID(message))
+	size := "sizeof out"
+	if b.hasStaticBuffers() {
+		size = b.wireSize(message)
+	}
+	b.printLines(b.declareOut(b.wireSize(message), "sizeof *message"))
+	b.out.Linef("if (%s(message, out, %s) == 0) return ROBOHUB_ERR_INVALID_ARG;", b.function(message, "serialize"), size)
+	b.out.Linef("return robohub_core_event_publish_with_tx(%s, rho_tx_id, out, %s);", b.eventID(message), size)
 	b.closeFunction()
 }
 
@@ -109,7 +119,7 @@ func (b bus) knownBySize(message *model.Message) bool {
 
 // refused returns the condition under which a payload is not that message. Otherwise it is read into variable.
 func (b bus) refused(message *model.Message, variable string) string {
-	condition := "!" + b.function(message, "deserialize") + "((const uint8_t *)in, (size_t)length, &" + variable + ")"
+	condition := "!" + b.function(message, "deserialize") + "((const uint8_t *)in, (size_t)length, " + b.addressOf(variable) + ")"
 	if b.knownBySize(message) {
 		return "length != " + b.wireSize(message) + " || " + condition
 	}
@@ -128,9 +138,10 @@ func (b bus) refusal(message *model.Message) string {
 func (b bus) defineNotify(message *model.Message) {
 	b.declareSubscribers(message)
 	b.openReceive(message)
-	b.out.Linef("%s message;", b.typeName(message))
+	b.printLines(b.enterBuffers())
+	b.printLines(b.declareStruct(message, "message", "RHO_BUS_RETURN(ROBOHUB_ERR_NO_MEM);"))
 	b.out.Linef("if (%s) RHO_BUS_RETURN(%s);", b.refused(message, "message"), b.refusal(message))
-	b.out.Linef("((%s)rho_to->callback)(&message, rho_to->user);", b.function(message, "listener"))
+	b.out.Linef("((%s)rho_to->callback)(%s, rho_to->user);", b.function(message, "listener"), b.addressOf("message"))
 	b.out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
 	b.closeFunction()
 }
@@ -141,27 +152,29 @@ func (b bus) defineServe(rpc *model.RPC) {
 	out.Linef("static void *%s;", user)
 	b.openReceive(rpc)
 	b.readRequest(rpc)
-	b.declareFresh(rpc.Response, "rho_response")
+	b.declareFresh(rpc.Response, "rho_response", failForWantOfRoom)
 	errorArgument := ""
 	if rpc.Error != nil {
-		b.declareFresh(rpc.Error, "rho_error")
-		errorArgument = ", &rho_error"
+		b.declareFresh(rpc.Error, "rho_error", failForWantOfRoom)
+		errorArgument = ", " + b.addressOf("rho_error")
 	}
+	b.ensureRoomToAnswer(failForWantOfRoom)
 	out.Linef("void *rho_outer = %s;", user)
 	out.Linef("%s = rho_to->user;", user)
-	out.Linef("const int rho_code = ((%s)rho_to->callback)(&rho_request, &rho_response%s);", b.function(rpc, "handler"), errorArgument)
+	out.Linef("const int rho_code = ((%s)rho_to->callback)(%s, %s%s);",
+		b.function(rpc, "handler"), b.addressOf("rho_request"), b.addressOf("rho_response"), errorArgument)
 	out.Linef("%s = rho_outer;", user)
 	out.Blank()
 
 	if rpc.Error != nil {
 		out.Openf("if (rho_code != ROBOHUB_OK && rho_code != RHO_PENDING) {")
-		out.Linef("%s(rho_tx_id, rho_code, &rho_error);", b.function(rpc, "fail"))
+		out.Linef("%s(rho_tx_id, rho_code%s);", b.function(rpc, "fail"), errorArgument)
 		out.Middlef("} else if (rho_code != ROBOHUB_OK) {")
 	} else {
 		out.Openf("if (rho_code != ROBOHUB_OK) {")
 	}
 	out.Linef("rho_fail(rho_tx_id, rho_code);")
-	out.Middlef("} else if (%s(rho_tx_id, &rho_response) == ROBOHUB_ERR_INVALID_ARG) {", busStatic("send", rpc.Response))
+	out.Middlef("} else if (%s(rho_tx_id, %s) == ROBOHUB_ERR_INVALID_ARG) {", busStatic("send", rpc.Response), b.addressOf("rho_response"))
 	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_FAIL);")
 	out.Linef("RHO_BUS_RETURN(ROBOHUB_ERR_FAIL);")
 	out.Closef("}")
@@ -170,17 +183,20 @@ func (b bus) defineServe(rpc *model.RPC) {
 	b.closeFunction()
 }
 
+const failForWantOfRoom = "RHO_BUS_RETURN((rho_fail(rho_tx_id, ROBOHUB_ERR_NO_MEM), ROBOHUB_ERR_NO_MEM));"
+
 // readRequest declares rho_tx_id and rho_request, and fails a call whose request is bad.
 func (b bus) readRequest(rpc *model.RPC) {
 	out := b.out
 	out.Linef("const uint16_t rho_tx_id = robohub_core_event_current_tx();")
-	out.Linef("%s rho_request;", b.typeName(rpc.Request))
+	b.printLines(b.enterBuffers())
+	b.printLines(b.declareStruct(rpc.Request, "rho_request", failForWantOfRoom))
 	out.Openf("if (%s) {", b.refused(rpc.Request, "rho_request"))
 	out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_PROTOCOL);")
 	out.Linef("RHO_BUS_RETURN(%s);", b.refusal(rpc.Request))
 	out.Closef("}")
 	if hasRanges(rpc.Request) {
-		out.Openf("if (!%s(&rho_request)) {", b.gainedFunction(rpc.Request, validateSuffix))
+		out.Openf("if (!%s(%s)) {", b.gainedFunction(rpc.Request, validateSuffix), b.addressOf("rho_request"))
 		out.Linef("rho_fail(rho_tx_id, ROBOHUB_ERR_INVALID_ARG);")
 		out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
 		out.Closef("}")
@@ -193,11 +209,14 @@ func startsFromZeros(rpc *model.RPC) bool {
 }
 
 // declareFresh declares what a handler fills in.
-func (b bus) declareFresh(message *model.Message, variable string) {
-	b.out.Linef("%s %s;", b.typeName(message), variable)
-	if hasDefaults(message) {
-		b.out.Linef("%s(&%s);", b.gainedFunction(message, initSuffix), variable)
-	} else {
+func (b bus) declareFresh(message *model.Message, variable, onFull string) {
+	b.printLines(b.declareStruct(message, variable, onFull))
+	switch {
+	case hasDefaults(message):
+		b.out.Linef("%s(%s);", b.gainedFunction(message, initSuffix), b.addressOf(variable))
+	case b.hasStaticBuffers():
+		b.out.Linef("rho_zero(%[1]s, sizeof *%[1]s);", variable)
+	default:
 		b.out.Linef("rho_zero(&%[1]s, sizeof %[1]s);", variable)
 	}
 }

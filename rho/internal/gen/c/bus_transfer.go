@@ -64,8 +64,9 @@ func (b bus) defineTransfer(rpc *model.RPC) {
 	out.Linef("(void)rho_id, (void)rho_user;")
 	out.Linef("if (%s.handler == NULL) RHO_BUS_RETURN(ROBOHUB_OK);", served)
 	b.readRequest(rpc)
-	out.Linef("rho_step_for_transfer rho_to = {rho_begin_for_transfer, ROBOHUB_OK, rho_tx_id, %[1]s.handler, %[1]s.user, &rho_request, 0, NULL, 0};", served)
-	out.Linef("const int rho_code = %s.callback(%s, &rho_to, %t);", served, busStatic("step", rpc), rpc.Transfer() == model.Download)
+	out.Linef("rho_step_for_transfer rho_to = {rho_begin_for_transfer, ROBOHUB_OK, rho_tx_id, %[1]s.handler, %[1]s.user, %[2]s, 0, NULL, 0};",
+		served, b.addressOf("rho_request"))
+	out.Linef("const int rho_code = %s.callback(%s, &rho_to, %t);", served, busStatic("steps", rpc), rpc.Transfer() == model.Download)
 	out.Linef("if (rho_code != ROBOHUB_OK) rho_fail(rho_tx_id, rho_code);")
 	out.Linef("RHO_BUS_RETURN(ROBOHUB_OK);")
 	b.closeFunction()
@@ -73,29 +74,35 @@ func (b bus) defineTransfer(rpc *model.RPC) {
 
 func (b bus) defineStep(rpc *model.RPC) {
 	out, handler := b.out, b.function(rpc, "handler")
-	b.openFunction("static int " + busStatic("step", rpc) + "(rho_step_for_transfer *rho_to)")
+	b.openFunction("static int " + busStatic("steps", rpc) + "(rho_step_for_transfer *rho_to)")
 	out.Linef("const %[1]s *rho_handler = (const %[1]s *)rho_to->handler;", handler)
 	out.Linef("const uint16_t rho_tx_id = rho_to->tx_id;")
 	out.Linef("int rho_code = ROBOHUB_OK;")
+	const onFull = "return rho_fail(rho_tx_id, ROBOHUB_ERR_NO_MEM), ROBOHUB_ERR_NO_MEM;"
+	out.Openf("if (rho_to->tag == rho_abort_for_transfer) {")
+	out.Linef("if (rho_handler->abort != NULL) rho_handler->abort(rho_to->code, rho_to->user);")
+	out.Linef("return ROBOHUB_OK;")
+	out.Closef("}")
+	b.printLines(b.enterBuffers())
 	last, failure, size := "rho_to->user", "", "rho_to->size"
 	if rpc.Error != nil {
-		b.declareFresh(rpc.Error, "rho_error")
-		last, failure = "&rho_error, "+last, ", &rho_error"
+		b.declareFresh(rpc.Error, "rho_error", onFull)
+		last, failure = b.addressOf("rho_error")+", "+last, ", "+b.addressOf("rho_error")
 	}
 	if rpc.Transfer() == model.Download {
 		size = "&" + size
 	}
+	b.ensureRoomToAnswer(onFull)
 	out.Openf("if (rho_to->tag == rho_piece_for_transfer) {")
 	out.Linef("rho_code = rho_handler->piece(rho_tx_id, rho_to->count, rho_to->bytes, %s, %s);", size, last)
 	out.Middlef("} else if (rho_to->tag == rho_begin_for_transfer) {")
 	out.Linef("if (rho_handler->begin != NULL) rho_code = rho_handler->begin(rho_tx_id, (const %s *)rho_to->request, %s);", b.typeName(rpc.Request), last)
-	out.Middlef("} else if (rho_to->tag == rho_finish_for_transfer) {")
-	b.declareFresh(rpc.Response, "rho_response")
-	out.Linef("if (rho_handler->finish != NULL) rho_code = rho_handler->finish(rho_tx_id, &rho_response, %s);", last)
-	out.Linef("if (rho_code == ROBOHUB_OK && %s(rho_tx_id, &rho_response) == ROBOHUB_ERR_INVALID_ARG) rho_fail(rho_tx_id, ROBOHUB_ERR_FAIL);",
-		busStatic("send", rpc.Response))
-	out.Middlef("} else if (rho_handler->abort != NULL) {")
-	out.Linef("rho_handler->abort(rho_to->code, rho_to->user);")
+	out.Middlef("} else {")
+	b.declareFresh(rpc.Response, "rho_response", onFull)
+	b.ensureRoomToAnswer(onFull)
+	out.Linef("if (rho_handler->finish != NULL) rho_code = rho_handler->finish(rho_tx_id, %s, %s);", b.addressOf("rho_response"), last)
+	out.Linef("if (rho_code == ROBOHUB_OK && %s(rho_tx_id, %s) == ROBOHUB_ERR_INVALID_ARG) rho_fail(rho_tx_id, ROBOHUB_ERR_FAIL);",
+		busStatic("send", rpc.Response), b.addressOf("rho_response"))
 	out.Closef("}")
 	out.Linef("if (rho_code != ROBOHUB_OK && rho_code != RHO_PENDING) %s(rho_tx_id, rho_code%s);", b.function(rpc, "fail"), failure)
 	out.Linef("return rho_code;")

@@ -55,7 +55,8 @@ const runtimeWords = `RHO_UNFRAMER_SIZE RHO_FRAME_SIZE RHO_LINK_RX_SIZE RHO_LINK
 var compilerNames string
 
 var compilerWords = sync.OnceValue(func() naming.Words {
-	return naming.NewWords(compilerNames, "__weak__ __progmem__ __packed__ __mode__ __SI__ __unused__ __used__ __VA_ARGS__ __VA_OPT__")
+	return naming.NewWords(compilerNames, "__weak__ __progmem__ __cleanup__ __aligned__ __packed__ __mode__ __SI__ __unused__ __used__ __VA_ARGS__ __VA_OPT__",
+		"__atomic_load_n __atomic_store_n __atomic_thread_fence")
 })
 
 // isOwned reports whether a name is a macro or a keyword, of ours or the compiler's.

@@ -21,6 +21,10 @@ extern "C" {
  * recursive, since it is held while handlers run and they may publish. */
 void rho_bus_set_lock(const rho_lock *lock);
 
+/* Take and release that lock, for code generated with --c-buffers static. Another bus must define these too. */
+void rho_lock_for_buffers(void);
+void rho_unlock_for_buffers(void);
+
 #ifdef __cplusplus
 }
 #endif
