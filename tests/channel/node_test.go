@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"embed"
-	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"io/fs"
@@ -46,13 +45,15 @@ func patient(t *testing.T) context.Context {
 
 func TestGoUsesEverythingThatANodeOffers(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, labSchema)
-	for name, flags := range map[string][]string{
-		"three lines":            cnode.Sanitize(),
-		"send queue and a table": {"-DQUEUED", "-DRHO_CHANNEL_NO_SCHEMA"},
-	} {
-		t.Run(name, func(t *testing.T) { useLab(t, p.Build(t, append(flags, "lab.c")...)) })
+	var checks []string
+	if !testing.Short() {
+		checks = cnode.Sanitize()
 	}
+	t.Run("three lines", func(t *testing.T) { useLab(t, newProject(t, labSchema).Build(t, append(checks, "lab.c")...)) })
+	t.Run("every option", func(t *testing.T) {
+		options := []string{"lab.c", "-DQUEUED", "-DRHO_CHANNEL_NO_SCHEMA", "-DRHO_CRC32_LARGE_TABLE"}
+		useLab(t, newProject(t, labSchema, "--c-buffers=static").Build(t, append(options, checks...)...))
+	})
 }
 
 func useLab(t *testing.T, node cnode.Program) {
@@ -126,7 +127,7 @@ func useEdge(t *testing.T, l lab) {
 	_, err := l.motor.Stop(l.ctx, labv1.StopRequest{})
 	wantCode(t, err, link.CodeNotFound)
 	l.mux.Handle(labv1.GetTimeRequestEventID, labv1.GetTimeResponseEventID, func(context.Context, []byte) ([]byte, error) {
-		return binary.LittleEndian.AppendUint64([]byte{1}, 1234), nil
+		return (&labv1.GetTimeResponse{UnixMs: 1234}).MarshalBinary()
 	})
 	if _, err := l.motor.Stop(l.ctx, labv1.StopRequest{}); err != nil {
 		t.Fatal(err)

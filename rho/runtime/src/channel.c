@@ -1,4 +1,4 @@
-/* A channel's start, its received bytes, and where each frame goes. */
+/* A channel's start, its poll, and what it hears from the bus. */
 #include "rho/channel_node.h"
 #include "rho/handler.h"
 #include "rho/refusal.h"
@@ -33,20 +33,14 @@ void rho_node_wake(const rho_node *node) {
     }
 }
 
-uint32_t rho_load32(const uint8_t *bytes) {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
-/* Both are volatile, or the compiler links the C library's much larger functions. */
 void rho_copy_bytes(uint8_t *to, const uint8_t *from, size_t size) {
-    if (size > 0) {
-        do {
-            size--;
-            ((volatile uint8_t *)to)[size] = from[size];
-        } while (size > 0);
-    }
+    size--;
+    do {
+        to[size] = from[size];
+    } while (size-- > 0);
 }
 
+/* Volatile, or the compiler links the C library's much larger memset. */
 void rho_clear_bytes(void *object, size_t size) {
     while (size > 0) {
         ((volatile uint8_t *)object)[--size] = 0;
@@ -63,166 +57,65 @@ static bool offers(const rho_node *node, const rho_link_id *row) {
     return true;
 }
 
-bool rho_node_serves(const rho_node *node, uint16_t request_id, uint16_t response_id) {
+unsigned rho_node_roles(const rho_node *node, unsigned id, unsigned request_id) {
+    unsigned roles = 0;
     for (const rho_link_id *row = node->ids; row; row = row->next) {
-        if (row->response_id != 0 && (request_id == RHO_ANY_ID || request_id == row->id) &&
-            (response_id == RHO_ANY_ID || response_id == row->response_id) && offers(node, row)) {
-            return true;
+        unsigned found = 0;
+        if (row->response_id == id) {
+            found = row->id == request_id ? RHO_IS_RESPONSE | RHO_IS_ITS_RESPONSE : RHO_IS_RESPONSE;
+        }
+        if (row->id == id) {
+            found |= row->response_id != 0 ? RHO_IS_REQUEST : RHO_IS_EVENT;
+        }
+        if (found != 0 && offers(node, row)) {
+            roles |= found;
         }
     }
-    return false;
+    return roles;
 }
 
-static bool has_id(const rho_link_id *row, uint16_t id) {
-    return row->id == id || row->response_id == id;
-}
-
-void rho_node_publish(const rho_node *node, const rho_frame2 *frame, uint16_t ticket) {
-    rho_node_unlock(node);
-    robohub_core_event_publish_with_tx(frame->msg_id, ticket, frame->payload, frame->size);
-    rho_node_lock(node);
+static RoboHubError send_event(rho_node *node, robohub_event_id id, const uint8_t *payload, rh_size size) {
+    if (!node->started) {
+        return ROBOHUB_ERR_STATE;
+    }
+    if (!node->announced) {
+        rho_node_announce(node);
+    }
+    node->published = true;
+    return rho_node_send(node, id, payload, size == (size_t)size ? (size_t)size : (size_t)-1);
 }
 
 /* All that came in is published under a ticket, so what has none is the firmware's own. */
 RHO_BUS_HANDLER on_event(robohub_event_id id, const void *payload, rh_size size, void *user) {
     rho_node *node = (rho_node *)user;
-    const uint16_t ticket = robohub_core_event_current_tx();
-    const bool is_event = ticket == 0 && id != RHO_FAILURE;
-    const bool is_our_answer = ticket >> RHO_COUNT_BITS == node->index && (ticket & RHO_COUNT_MASK) != 0;
-    if (!is_event && !is_our_answer) {
-        RHO_BUS_RETURN(ROBOHUB_OK);
-    }
-    RoboHubError result = ROBOHUB_ERR_STATE;
-    rho_node_lock(node);
-    if (is_our_answer) {
-        /* One that is larger than any frame is marked by having no payload. */
-        const bool fits = size == (uint16_t)size;
-        const rho_frame2 answer = {id, ticket, (uint16_t)(fits ? size : 1), 0, fits ? (const uint8_t *)payload : NULL};
-        result = rho_node_answer(node, &answer);
-    } else if (node->started) {
-        result = rho_node_send_event(node, id, (const uint8_t *)payload, size);
-    }
-    rho_node_unlock(node);
-    if (result != ROBOHUB_OK) {
-        TELL_PUBLISHER(result);
+    const unsigned ticket = robohub_core_event_current_tx();
+    RoboHubError result = ROBOHUB_OK;
+    if (ticket == 0 ? id != RHO_FAILURE : ticket - node->no_ticket - 1 < RHO_COUNT_MASK) {
+        rho_node_lock(node);
+        result = ticket == 0 ? send_event(node, id, (const uint8_t *)payload, size)
+                             : rho_node_answer(node, RHO_IDS(id, ticket), (const uint8_t *)payload, size);
+        rho_node_unlock(node);
+        if (result != ROBOHUB_OK) {
+            TELL_PUBLISHER(result);
+        }
     }
     RHO_BUS_RETURN(result);
 }
 
-static void forget_calls(rho_node *node) {
-    rho_clear_bytes(node->channel->slots, node->channel->slot_count * sizeof(rho_slot));
-    node->tickets_out = 0;
-}
-
-/* Calls to the edge and a transfer see for themselves that their greeting is over. */
-static void greet(rho_node *node, uint32_t number) {
-    forget_calls(node);
-    node->describe_frames = 0;
-    node->counts.greetings++;
-    node->number = number;
-    rho_node_announce(node);
-}
-
-static void receive_own(rho_node *node, const rho_frame2 *frame) {
-    /* The length of each kind that a host sends, or 0. */
-    static const uint8_t lengths[RHO_CANCEL + 1] = {0, 6, 1, 6, 3, 0, RHO_PIECE_FIELDS, 8, 10, 1};
-    const uint8_t *fields = frame->payload + 1, kind = frame->payload[0];
-    if (kind > RHO_CANCEL || lengths[kind] == 0 || frame->size < lengths[kind]) {
+/* Takes bytes up to the end of a frame, or of those in one piece. */
+static void receive_queued(rho_node *node, size_t head) {
+    const uint8_t *queue = node->channel->queue, *end = queue + node->channel->queue_size, *bytes = queue + node->tail;
+    rho_frame2 frame;
+    const rho_frame2_result result = rho_unframer2_feed(&node->unframer, &bytes, queue + head > bytes ? queue + head : end, &frame);
+    RHO_STORE(node->tail, bytes == end ? 0 : (size_t)(bytes - queue));
+    if (result == RHO_FRAME2_NEWER) {
+        node->counts.newer++;
+    } else if (result == RHO_FRAME2_DAMAGED) {
+        node->counts.dropped++;
+    } else if (result == RHO_FRAME2_NONE || !rho_node_receive(node, &frame)) {
         return;
     }
-    if (kind == RHO_HELLO) {
-        greet(node, rho_load32(fields));
-    } else if (kind == RHO_CONFIRM) {
-        rho_node_announce(node);
-    } else if (node->number == 0) {
-        node->prompted = true;
-    } else if (kind == RHO_DESCRIBE) {
-        node->describe_offset = rho_load32(fields);
-        node->describe_frames = fields[4];
-        rho_node_describe(node);
-    } else if (kind != RHO_WORKING) {
-        rho_node_receive_call(node, frame);
-    } else if (node->calls) {
-        node->calls->receive(node, frame);
-    }
-}
-
-static void receive_event(rho_node *node, const rho_frame2 *frame) {
-    if (node->number == 0) {
-        /* Once the node has published, this may be its echo. */
-        node->prompted = node->prompted || !node->published;
-        return;
-    }
-    for (const rho_link_id *row = node->ids; row; row = row->next) {
-        if (has_id(row, frame->msg_id) && offers(node, row)) {
-            rho_node_publish(node, frame, (uint16_t)(node->ticket & ~(unsigned)RHO_COUNT_MASK));
-            return;
-        }
-    }
-}
-
-/* An answer is no call, and neither is the echo of one of the node's own. */
-static bool is_call(const rho_node *node, uint16_t id) {
-    if (rho_node_serves(node, id, RHO_ANY_ID)) {
-        return true;
-    }
-    for (const rho_link_id *row = node->channel->edge_ids; row; row = row->next) {
-        if (has_id(row, id)) {
-            return false;
-        }
-    }
-    return id != RHO_FAILURE && !rho_node_serves(node, RHO_ANY_ID, id);
-}
-
-static void receive(rho_node *node, const rho_frame2 *frame) {
-    const uint8_t kind = frame->msg_id == 0 && frame->size > 0 ? frame->payload[0] : 0;
-    if (kind >= RHO_FROM_NODE) {
-        return;
-    }
-    /* A new host counts afresh. */
-    if (node->number != 0 && kind != RHO_HELLO) {
-        node->counts.missed += (uint8_t)(frame->seq - node->heard_seq - 1) & (unsigned)RHO_SEQ_MASK;
-    }
-    node->heard_seq = frame->seq;
-
-    if (frame->msg_id == 0) {
-        receive_own(node, frame);
-    } else if (frame->tx_id == 0) {
-        receive_event(node, frame);
-    } else if (!is_call(node, frame->msg_id)) {
-        if (node->calls && node->number != 0) {
-            node->calls->receive(node, frame);
-        }
-    } else if (node->number == 0) {
-        node->prompted = true;
-    } else {
-        rho_node_receive_call(node, frame);
-    }
-}
-
-/* While an answer would find no room, frames are left to wait. */
-static void receive_queued(rho_node *node) {
-    rho_channel *channel = node->channel;
-    const size_t head = RHO_LOAD(node->head);
-    for (size_t tail = node->tail; tail != head && rho_node_has_room(node);) {
-        const uint8_t *bytes = channel->queue + tail;
-        rho_frame2 frame;
-        rho_node_unlock(node);
-        const rho_frame2_result result =
-            rho_unframer2_feed(&node->unframer, &bytes, channel->queue + (head > tail ? head : channel->queue_size), &frame);
-        tail = (size_t)(bytes - channel->queue);
-        if (tail == channel->queue_size) {
-            tail = 0;
-        }
-        RHO_STORE(node->tail, tail);
-        rho_node_lock(node);
-        if (result == RHO_FRAME2_GOOD) {
-            receive(node, &frame);
-        } else if (result != RHO_FRAME2_NONE) {
-            ++*(result == RHO_FRAME2_NEWER ? &node->counts.newer : &node->counts.dropped);
-            node->prompted = true;
-        }
-    }
+    node->prompted = true;
 }
 
 static bool announces_itself(const rho_node *node) {
@@ -233,10 +126,10 @@ static void announce_if_due(rho_node *node) {
     const uint32_t now_ms = node->now_ms;
     if (node->prompted && now_ms - node->prompted_ms >= PROMPT_PERIOD_MS) {
         node->prompted_ms = now_ms;
-        rho_node_announce(node);
-    } else if (announces_itself(node) && now_ms - node->announced_ms >= ANNOUNCE_PERIOD_MS) {
-        rho_node_announce(node);
+    } else if (!announces_itself(node) || now_ms - node->announced_ms < ANNOUNCE_PERIOD_MS) {
+        return;
     }
+    rho_node_announce(node);
 }
 
 void rho_channel_poll(rho_channel *channel, uint32_t now_ms) {
@@ -256,12 +149,16 @@ void rho_channel_poll(rho_channel *channel, uint32_t now_ms) {
             rho_node_announce(node);
         }
     }
-    size_t written = 0;
     do {
-        if (node->describe_frames > 0) {
-            rho_node_describe(node);
+        /* While an answer would find no room, frames are left to wait. */
+        const size_t head = RHO_LOAD(node->head);
+        while ((node->tail != head || node->describe_frames > 0) && rho_node_has_room(node)) {
+            if (node->tail != head) {
+                receive_queued(node, head);
+            } else {
+                rho_node_describe(node);
+            }
         }
-        receive_queued(node);
         if (node->transfers) {
             node->transfers->poll(node);
         }
@@ -269,13 +166,13 @@ void rho_channel_poll(rho_channel *channel, uint32_t now_ms) {
             node->calls->poll(node);
         }
         announce_if_due(node);
-    } while (channel->sender && channel->sender->drain(node, &written));
+    } while (node->channel->sender && node->channel->sender->drain(node));
     rho_node_unlock(node);
     node->polling = false;
 }
 
 uint32_t rho_channel_sleep_ms(rho_channel *channel, uint32_t now_ms) {
-    const rho_node *node = channel->node;
+    rho_node *node = channel->node;
     if (!node->started) {
         return RHO_FOREVER;
     }
@@ -355,12 +252,12 @@ RoboHubError rho_channel_init(rho_channel *channel) {
     rho_node *node = channel->node;
     rho_clear_bytes(node, sizeof *node);
     node->channel = channel;
-    node->index = (uint8_t)(place + 1);
-    node->ticket = (uint16_t)((place + 1) << RHO_COUNT_BITS | 1);
+    node->no_ticket = (place + 1) << RHO_COUNT_BITS;
+    node->ticket = node->no_ticket + 1;
     node->lock = channel->options.lock;
     node->ids = channel->options.ids ? channel->options.ids : channel->ids;
-    forget_calls(node);
-    rho_unframer2_init(&node->unframer, channel->rx, RHO_UNFRAMER2_SIZE((size_t)channel->max_payload));
+    node->unframer.buffer = channel->rx;
+    node->unframer.capacity = RHO_UNFRAMER2_SIZE((size_t)channel->max_payload);
     rho_node_measure_description(node);
     if (channel->sender) {
         channel->sender->init(channel);

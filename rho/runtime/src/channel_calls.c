@@ -26,18 +26,18 @@ static void end(rho_node *node, rho_edge_call *call, int code, const uint8_t *pa
     rho_node_lock(node);
 }
 
-static bool receive(rho_node *node, const rho_frame2 *frame) {
+static void take_answer(rho_node *node, const rho_frame2 *frame) {
     const unsigned index = (unsigned)frame->tx_id >> RHO_COUNT_BITS;
-    if (index >= node->channel->call_count) {
-        return false;
+    if (index >= node->channel->call_count || node->number == 0) {
+        return;
     }
     rho_edge_call *call = &node->channel->calls[index];
     if (!call->rpc || !is_sent(call) || outlived_its_greeting(node, call) || call->count != (frame->tx_id & RHO_COUNT_MASK)) {
-        return false;
+        return;
     }
     const bool working = frame->msg_id == 0, failed = frame->msg_id == RHO_FAILURE;
     if (!working && !failed && frame->msg_id != call->rpc->response_id) {
-        return false;
+        return;
     }
     call->unheard = 0;
     if (failed) {
@@ -46,7 +46,19 @@ static bool receive(rho_node *node, const rho_frame2 *frame) {
     } else if (!working) {
         end(node, call, ROBOHUB_OK, frame->payload, frame->size);
     }
-    return true;
+}
+
+static bool is_of_the_edge(rho_channel *channel, uint16_t id) {
+    const rho_link_id *row = channel->edge_ids;
+    while (row && row->id != id && row->response_id != id) {
+        row = row->next;
+    }
+    return row != NULL;
+}
+
+static bool receive(rho_node *node, const rho_frame2 *frame) {
+    take_answer(node, frame);
+    return is_of_the_edge(node->channel, frame->msg_id);
 }
 
 static void send(rho_node *node, rho_edge_call *call) {
@@ -63,9 +75,8 @@ static void send(rho_node *node, rho_edge_call *call) {
         call->interval_ms = FIRST_INTERVAL_MS;
     }
     call->sent_ms = node->now_ms;
-    rho_header header;
-    rho_header_open(&header, call->rpc->id, (uint16_t)((unsigned)(call - node->channel->calls) << RHO_COUNT_BITS | call->count));
-    rho_node_send(node, &header, request_of(node->channel, call), call->rpc->size);
+    const unsigned tx_id = (unsigned)(call - node->channel->calls) << RHO_COUNT_BITS | call->count;
+    rho_node_send(node, RHO_IDS(call->rpc->id, tx_id), request_of(node->channel, call), call->rpc->size);
 }
 
 static void poll_call(rho_node *node, rho_edge_call *call) {
@@ -110,7 +121,7 @@ static uint32_t sleep_ms(const rho_node *node, uint32_t now_ms) {
     return soonest_ms;
 }
 
-static const struct rho_extension calls = {receive, poll, sleep_ms};
+static const struct rho_extension calls = {receive, poll, sleep_ms, NULL};
 
 static RoboHubError start(rho_node *node, const rho_rpc_for_edge *rpc, const void *request, void (*callback)(void), void *user,
                           uint32_t timeout_ms) {
@@ -138,20 +149,12 @@ static RoboHubError start(rho_node *node, const rho_rpc_for_edge *rpc, const voi
     return ROBOHUB_OK;
 }
 
-static bool was_included(rho_channel *channel, const rho_rpc_for_edge *rpc) {
-    const rho_link_id *row = channel->edge_ids;
-    while (row && row->id != rpc->id) {
-        row = row->next;
-    }
-    return row && rpc->size <= channel->max_request;
-}
-
 RoboHubError rho_calls_for_the_edge_need_rho_channel_h(rho_channel *channel, const rho_rpc_for_edge *rpc, const void *request,
                                                        void (*callback)(void), void *user, uint32_t timeout_ms) {
     if (!channel || !request || !callback || timeout_ms == 0) {
         return ROBOHUB_ERR_INVALID_ARG;
     }
-    if (!was_included(channel, rpc)) {
+    if (!is_of_the_edge(channel, rpc->id) || rpc->size > channel->max_request) {
         return ROBOHUB_ERR_NOT_SUPPORTED;
     }
     rho_node *node = channel->node;

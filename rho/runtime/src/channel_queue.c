@@ -46,8 +46,20 @@ static size_t find_room(rho_channel *channel, size_t which, size_t payload) {
     return channel->ring_words[which] - head >= words ? head : tail > words ? 0 : NO_ROOM;
 }
 
-static bool has_room(const rho_node *node) {
-    return find_room(node->channel, CONTROL, node->channel->max_control) != NO_ROOM;
+/* The host does not repeat a call whose slot it has taken, so a waiting answer goes before the next frame is read. */
+static bool has_room(rho_node *node) {
+    rho_channel *channel = node->channel;
+    rho_send_queue *queue = channel->send_queue;
+    for (unsigned slot = 0; find_room(channel, CONTROL, channel->max_control) != NO_ROOM; slot++) {
+        if (queue->waiting == 0) {
+            return true;
+        }
+        if (queue->waiting & 1u << slot) {
+            queue->waiting = (uint8_t)(queue->waiting ^ 1u << slot);
+            rho_node_reply(node, channel->slots + slot);
+        }
+    }
+    return false;
 }
 
 /* A CRC is linear: a bit of the head changes it by that bit's own CRC, run on over as many zeros. */
@@ -60,13 +72,19 @@ static uint32_t weight_of_top_bit(size_t length) {
     return ~rho_crc32(crc, zeros, length);
 }
 
-static RoboHubError put(rho_node *node, const rho_header *header, const uint8_t *data, size_t size) {
+static RoboHubError put(rho_node *node, const uint8_t *data, size_t size) {
     rho_channel *channel = node->channel;
-    const bool has_tx = header->bytes[0] == RHO_HEAD_WITH_TX, own = rho_load16(header->bytes + 1) == 0;
-    const size_t start = has_tx ? 5 : 3, which = has_tx || own ? CONTROL : EVENTS;
-    const size_t at = find_room(channel, which, header->size - start + size);
+    const rho_header *header = &node->header;
+    const bool has_tx = header->first == 0, own = header->fields > 0;
+    const size_t which = has_tx || own ? CONTROL : EVENTS, at = find_room(channel, which, header->fields + size);
+    /* The node sends a call of its own only when there is room, so this is a slot's answer. */
+    if (at == NO_ROOM && has_tx && !own) {
+        const unsigned slot = (unsigned)rho_load16(header->bytes + 3) >> RHO_COUNT_BITS;
+        channel->send_queue->waiting = (uint8_t)(channel->send_queue->waiting | 1u << slot);
+        rho_node_wake(node);
+        return ROBOHUB_OK;
+    }
     if (at == NO_ROOM) {
-        node->counts.unsent++;
         return ROBOHUB_ERR_BUSY;
     }
     rho_ring *ring = &channel->send_queue->rings[which];
@@ -78,11 +96,12 @@ static RoboHubError put(rho_node *node, const rho_header *header, const uint8_t 
         words[ring->head + SIZE] = 0;
     }
 
-    const bool bulk = own && (header->bytes[start] == RHO_FROM_NODE + RHO_PIECE || header->bytes[start] == RHO_DESCRIPTION);
+    const bool bulk = own && (header->bytes[RHO_FIELDS_AT] == RHO_FROM_NODE + RHO_PIECE || header->bytes[RHO_FIELDS_AT] == RHO_DESCRIPTION);
     uint8_t *frame = (uint8_t *)(entry + FRAME);
     rho_packer packer;
-    entry[CHECK] = rho_packer_open(&packer, frame, header, data, size);
-    entry[WEIGHT] = weight_of_top_bit(header->size + size);
+    rho_packer_start(&packer, frame);
+    entry[CHECK] = rho_packer_fill(&packer, header, data, size);
+    entry[WEIGHT] = weight_of_top_bit(rho_header_size(header) + size);
     entry[SIZE] = (uint32_t)(packer.next - frame);
     entry[STATE] = (uint32_t)packer.zeros << ZEROS_SHIFT | (bulk ? (uint32_t)BULK : 0u) | (uint32_t)(packer.next - packer.code);
     ring->head = at + words_in(entry);
@@ -158,9 +177,12 @@ const uint8_t *rho_channel_take(rho_channel *channel, size_t *size) {
 }
 
 /* A frame that `write` refuses stays taken, for the next poll. One poll writes about a queue's worth at most. */
-static bool drain(rho_node *node, size_t *written) {
+static bool drain(rho_node *node) {
     rho_channel *channel = node->channel;
     rho_send_queue *queue = channel->send_queue;
+    if (queue->waiting != 0) {
+        has_room(node);
+    }
     if (!channel->options.write) {
         return false;
     }
@@ -171,16 +193,20 @@ static bool drain(rho_node *node, size_t *written) {
     const bool went = queue->frame && channel->options.write(queue->frame, queue->size, channel->options.user);
     if (went) {
         release(channel);
-        *written += queue->size;
+        queue->written += queue->size;
     }
     rho_node_lock(node);
-    return went && *written / 4 < channel->ring_words[CONTROL] + channel->ring_words[EVENTS];
+    const bool again = went && queue->written / 4 < channel->ring_words[CONTROL] + channel->ring_words[EVENTS];
+    if (!again) {
+        queue->written = 0;
+    }
+    return again;
 }
 
 static uint32_t sleep_ms(const rho_node *node) {
     const rho_send_queue *queue = node->channel->send_queue;
     if (!node->channel->options.write || (is_empty(&queue->rings[CONTROL]) && is_empty(&queue->rings[EVENTS]))) {
-        return RHO_FOREVER;
+        return queue->waiting != 0 ? 1 : RHO_FOREVER;
     }
     return queue->frame ? 1 : 0;
 }

@@ -26,7 +26,7 @@ static void abort_if_ended(rho_node *node) {
         return;
     }
     const rho_slot *slot = rho_node_slot(node, transfer->tx_id);
-    const bool failed = transfer->greeting == node->counts.greetings && slot->count == (transfer->tx_id & RHO_COUNT_MASK) && slot->id == RHO_FAILURE;
+    const bool failed = transfer->greeting == node->counts.greetings && slot->tx_id == transfer->tx_id && slot->id == RHO_FAILURE;
     transfer->step.code = failed ? rho_failure_code(rho_node_answer_in(node, slot), slot->size) : (int)ROBOHUB_ERR_STATE;
     transfer->run = NULL;
     run_step(node, run, rho_abort_for_transfer);
@@ -39,18 +39,17 @@ static void fail(rho_node *node, RoboHubError code) {
     abort_if_ended(node);
 }
 
-static void open_reply(rho_header *header, const rho_transfer *transfer, uint8_t kind, uint32_t offset) {
-    rho_header_open_own(header, kind, transfer->tx_id);
-    rho_header_put(header, transfer->serial, 1);
-    rho_header_put(header, offset, 4);
+/* A PROGRESS has one more field, which goes as its data. */
+static void reply(rho_node *node, unsigned kind, uint32_t offset, const uint8_t *data, size_t size) {
+    const rho_transfer *transfer = node->channel->transfer;
+    rho_node_put(node, kind | (unsigned)transfer->serial << 8, 2);
+    rho_node_put(node, offset, 4);
+    rho_node_send(node, RHO_IDS(0, transfer->tx_id), data, size);
 }
 
 static void send_progress(rho_node *node, bool held) {
-    const rho_transfer *transfer = node->channel->transfer;
-    rho_header header;
-    open_reply(&header, transfer, RHO_PROGRESS, transfer->mark);
-    rho_header_put(&header, held, 1);
-    rho_node_send(node, &header, NULL, 0);
+    const uint8_t field = held;
+    reply(node, RHO_PROGRESS, node->channel->transfer->mark, &field, 1);
 }
 
 static void move_mark(rho_transfer *transfer, const uint8_t *data, size_t size) {
@@ -116,9 +115,7 @@ static void give_piece(rho_node *node, uint32_t offset, size_t wanted) {
     if (size > given_before) {
         move_mark(transfer, data + given_before, size - (size_t)given_before);
     }
-    rho_header header;
-    open_reply(&header, transfer, RHO_FROM_NODE + RHO_PIECE, offset);
-    rho_node_send(node, &header, data, size);
+    reply(node, RHO_FROM_NODE + RHO_PIECE, offset, data, size);
 }
 
 static bool is_at_or_before_mark(const rho_transfer *transfer, uint32_t offset) {
@@ -193,7 +190,7 @@ static uint32_t sleep_ms(const rho_node *node, uint32_t now_ms) {
     return !is_under_way(node) || is_resumed(transfer) ? 0 : rho_sooner(RHO_FOREVER, now_ms - transfer->heard_ms, SILENCE_MS);
 }
 
-static const struct rho_extension transfers = {receive, poll, sleep_ms};
+static const struct rho_extension transfers = {receive, poll, sleep_ms, rho_node_wake};
 
 static int start(rho_node *node, rho_run_for_transfer *run, const rho_step_for_transfer *step, bool download) {
     rho_channel *channel = node->channel;
@@ -209,7 +206,7 @@ static int start(rho_node *node, rho_run_for_transfer *run, const rho_step_for_t
     node->promised = true;
     transfer->run = NULL;
     rho_copy_bytes((uint8_t *)&transfer->step, (const uint8_t *)step, sizeof *step);
-    transfer->tx_id = rho_node_tx_id(node, slot);
+    transfer->tx_id = slot->tx_id;
     transfer->greeting = node->counts.greetings;
     transfer->mark = transfer->crc = 0;
     transfer->serial = 0;

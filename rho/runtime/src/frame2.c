@@ -7,22 +7,8 @@ enum { LONGEST_GROUP = 31, CHECK_SIZE = 4, MOST_CUT = 255 };
 /* The CRC-32 of any bytes that end with their own. */
 #define GOOD_CHECK 0x2144DF1Cu
 
-void rho_header_put(rho_header *header, uint32_t value, size_t size) {
-    uint8_t *out = header->bytes + header->size;
-    header->size = (uint8_t)(header->size + size);
-    do {
-        *out++ = (uint8_t)value;
-        value >>= 8;
-    } while (--size > 0);
-}
-
-void rho_header_open(rho_header *header, uint16_t msg_id, uint16_t tx_id) {
-    header->size = tx_id != 0 ? 5 : 3;
-    header->bytes[0] = tx_id != 0 ? RHO_HEAD_WITH_TX : RHO_HEAD_PLAIN;
-    header->bytes[1] = (uint8_t)msg_id;
-    header->bytes[2] = (uint8_t)(msg_id >> 8);
-    header->bytes[3] = (uint8_t)tx_id;
-    header->bytes[4] = (uint8_t)(tx_id >> 8);
+uint32_t rho_load32(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
 /* Ends the open group and its run of zeros, and leaves room for the next code. */
@@ -76,15 +62,12 @@ static void pack(rho_packer *packer, const uint8_t *bytes, size_t size) {
     }
 }
 
-uint32_t rho_packer_open(rho_packer *packer, uint8_t *out, const rho_header *header, const uint8_t *data, size_t size) {
-    /* The leading zero parts the frame from any noise before it. */
-    out[0] = 0;
-    packer->code = out + 1;
-    packer->next = out + 2;
-    packer->zeros = 0;
-    pack(packer, header->bytes, header->size);
+uint32_t rho_packer_fill(rho_packer *packer, const rho_header *header, const uint8_t *data, size_t size) {
+    const uint8_t *head = header->bytes + header->first;
+    const size_t head_size = rho_header_size(header);
+    pack(packer, head, head_size);
     pack(packer, data, size);
-    return rho_crc32(rho_crc32(0, header->bytes, header->size), data, size);
+    return rho_crc32(rho_crc32(0, head, head_size), data, size);
 }
 
 void rho_packer_close(rho_packer *packer, uint32_t check) {
@@ -99,10 +82,11 @@ size_t rho_frame2_encode(const rho_frame2 *frame, uint8_t *out, size_t capacity)
         return 0;
     }
     rho_header header;
-    rho_header_open(&header, frame->msg_id, frame->tx_id);
-    header.bytes[0] = (uint8_t)(header.bytes[0] | (frame->seq & RHO_SEQ_MASK));
+    header.fields = 0;
+    rho_header_address(&header, RHO_IDS(frame->msg_id, frame->tx_id), frame->seq);
     rho_packer packer;
-    rho_packer_close(&packer, rho_packer_open(&packer, out, &header, frame->payload, frame->size));
+    rho_packer_start(&packer, out);
+    rho_packer_close(&packer, rho_packer_fill(&packer, &header, frame->payload, frame->size));
     return (size_t)(packer.next - out);
 }
 
@@ -112,6 +96,7 @@ void rho_unframer2_init(rho_unframer2 *unframer, uint8_t *buffer, size_t capacit
     unframer->length = 0;
     unframer->left = 0;
     unframer->zeros = 0;
+    unframer->crc = 0;
 }
 
 /* Past the buffer a byte only joins the check. Past what may be cut, not even that. */
@@ -130,67 +115,80 @@ static void append(rho_unframer2 *unframer, uint8_t byte, size_t count) {
     unframer->length = length;
 }
 
+/* Is copy_run for bytes that seldom hold a zero, and may copy past one. Counting down saves an instruction a byte. */
+static size_t copy_group(uint8_t *to, const uint8_t *from, size_t size) {
+    size_t i = size - 1;
+    do {
+        if ((to[i] = from[i]) == 0) {
+            size = i;
+        }
+    } while (i-- > 0);
+    return size;
+}
+
 static rho_frame2_result parse(const rho_unframer2 *unframer, rho_frame2 *frame) {
     const uint8_t *body = unframer->buffer;
-    const size_t length = unframer->length, capacity = unframer->capacity;
-    if (unframer->left > 0 || length <= CHECK_SIZE || length > capacity + MOST_CUT ||
-        (length > capacity ? unframer->crc : rho_crc32(0, body, length)) != GOOD_CHECK || body[0] < RHO_HEAD_PLAIN) {
+    const size_t length = unframer->length - CHECK_SIZE;
+    /* A length below 0 wraps round. */
+    const bool whole_in_buffer = length <= unframer->capacity - CHECK_SIZE;
+    if (unframer->left > 0 || (whole_in_buffer ? rho_crc32(0, body, length) != rho_load32(body + length) : unframer->crc != GOOD_CHECK)) {
         return RHO_FRAME2_DAMAGED;
     }
-    if (body[0] >= RHO_HEAD_NEWER) {
+    const unsigned head = body[0];
+    if (head >= RHO_HEAD_NEWER) {
         return RHO_FRAME2_NEWER;
     }
-    size_t start = 3;
+    frame->seq = (uint8_t)(head & RHO_SEQ_MASK);
+    frame->msg_id = rho_load16(body + 1);
     frame->tx_id = 0;
-    if (body[0] >= RHO_HEAD_WITH_TX) {
+    size_t start = 3;
+    if (head >= RHO_HEAD_WITH_TX) {
         start = 5;
         frame->tx_id = rho_load16(body + 3);
         if (frame->tx_id == 0) {
             return RHO_FRAME2_DAMAGED;
         }
     }
-    const size_t size = length - start - CHECK_SIZE, whole = capacity - RHO_UNFRAMER2_SIZE(0);
-    if (length < start + CHECK_SIZE || size > whole + MOST_CUT || size != (uint16_t)size) {
-        return RHO_FRAME2_DAMAGED;
-    }
-    frame->seq = body[0] & RHO_SEQ_MASK;
-    frame->msg_id = rho_load16(body + 1);
-    frame->size = (uint16_t)(size < whole ? size : whole);
     frame->payload = body + start;
-    return RHO_FRAME2_GOOD;
+    /* The size of a frame that is too short wraps round, and so is too long. */
+    const size_t size = length - start, whole = unframer->capacity - RHO_UNFRAMER2_SIZE(0);
+    frame->size = (uint16_t)(size < whole ? size : whole);
+    return head < RHO_HEAD_PLAIN || size > whole + MOST_CUT || size != (uint16_t)size ? RHO_FRAME2_DAMAGED : RHO_FRAME2_GOOD;
 }
 
 rho_frame2_result rho_unframer2_feed(rho_unframer2 *unframer, const uint8_t **bytes, const uint8_t *end, rho_frame2 *frame) {
-    rho_frame2_result result = RHO_FRAME2_NONE;
-    const uint8_t *in = *bytes;
-    while (in != end) {
+    while (*bytes != end) {
+        const uint8_t *in = *bytes;
         const uint8_t byte = *in;
-        if (byte != 0 && unframer->left > 0) {
-            size_t run = (size_t)(end - in) < unframer->left ? (size_t)(end - in) : unframer->left;
+        size_t run = unframer->left;
+        if (byte != 0 && run > 0) {
+            if (run > (size_t)(end - in)) {
+                run = (size_t)(end - in);
+            }
             if (unframer->length + run <= unframer->capacity) {
-                run = copy_run(unframer->buffer + unframer->length, in, run);
+                run = copy_group(unframer->buffer + unframer->length, in, run);
                 unframer->length += run;
             } else {
                 run = 1;
                 append(unframer, byte, 1);
             }
             unframer->left -= run;
-            in += run;
+            *bytes = in + run;
             continue;
         }
-        in++;
+        *bytes = in + 1;
         if (unframer->zeros > 0) {
             append(unframer, 0, unframer->zeros);
         }
         if (byte != 0) {
             unframer->left = byte >> 3;
             unframer->zeros = byte >= 8 ? byte & 7u : 4u << byte;
-        } else if (unframer->length > 0 || unframer->left > 0) {
-            result = parse(unframer, frame);
+        } else if ((unframer->length | run) != 0) {
+            const rho_frame2_result result = parse(unframer, frame);
             unframer->length = unframer->left = unframer->zeros = 0;
-            break;
+            unframer->crc = 0;
+            return result;
         }
     }
-    *bytes = in;
-    return result;
+    return RHO_FRAME2_NONE;
 }

@@ -56,6 +56,11 @@ func (p processor) flags(dir, environment string) []string {
 
 // trace builds and runs a program, and returns the length of each call that it makes, by function.
 func (p processor) trace(t testing.TB, dir string, compile []string) map[string][]int {
+	return countCalls(p.run(t, dir, compile))
+}
+
+// run builds dir/measure.elf and runs it. It returns the name of the function of each instruction, in order.
+func (p processor) run(t testing.TB, dir string, compile []string) (functions []string) {
 	image := filepath.Join(dir, "measure.elf")
 	testenv.Run(t, ".", "arm-none-eabi-gcc", append(compile, "-Ttestdata/measure.ld", "-o", image)...)
 	oneAtATime := []string{"-accel", "tcg,one-insn-per-tb=on"}
@@ -68,7 +73,13 @@ func (p processor) trace(t testing.TB, dir string, compile []string) map[string]
 	if err != nil {
 		t.Fatal(err)
 	}
-	return countCalls(string(trace))
+	// A trace has a line for each instruction, which ends with the name of its function.
+	for line := range strings.Lines(string(trace)) {
+		if strings.HasPrefix(line, "Trace") {
+			functions = append(functions, strings.TrimSpace(line[strings.LastIndexByte(line, ']')+1:]))
+		}
+	}
+	return functions
 }
 
 func (p processor) holdInstructions(t *testing.T, dir string, compile []string) {
@@ -85,15 +96,10 @@ func (p processor) holdInstructions(t *testing.T, dir string, compile []string) 
 	}
 }
 
-// countCalls returns the length of each call that measure makes. A trace has a
-// line for each instruction, which ends with the name of its function.
-func countCalls(trace string) map[string][]int {
+// countCalls returns the length of each call that measure makes.
+func countCalls(functions []string) map[string][]int {
 	counts, callee := map[string][]int{}, ""
-	for line := range strings.Lines(trace) {
-		if !strings.HasPrefix(line, "Trace") {
-			continue
-		}
-		function := strings.TrimSpace(line[strings.LastIndexByte(line, ']')+1:])
+	for _, function := range functions {
 		if function == "measure" {
 			callee = ""
 			continue

@@ -18,12 +18,12 @@ type safeguard struct {
 }
 
 var nodeSafeguards = []safeguard{
-	{"a repeat is answered from memory", "channel_answers.c", "is_repeat = ahead == 0;", "is_repeat = false;"},
-	{"nothing runs before a greeting", "channel.c", "node->prompted = true;\n    } else {\n        rho_node_receive_call", "node->prompted = true;\n    }\n    if (is_call(node, frame->msg_id) && frame->msg_id != 0 && frame->tx_id != 0) {\n        rho_node_receive_call"},
-	{"a greeting clears the slots", "channel.c", "    forget_calls(node);\n    node->describe_frames = 0;", "    node->describe_frames = 0;"},
+	{"a repeat is answered from memory", "channel_answers.c", "if (ahead > 0) {", "if (frame->msg_id != 0) {"},
+	{"nothing runs before a greeting", "channel_receive.c", "        return true;\n    }\n    rho_node_receive_call", "        node->prompted = true;\n    }\n    rho_node_receive_call"},
+	{"a greeting clears the slots", "channel_receive.c", "rho_clear_bytes(node->channel->slots, node->channel->slot_count * sizeof(rho_slot));", ""},
 	{"each slow call has its own ticket", "channel_answers.c", "        use_up_ticket(node);", ""},
 	{"a call that yielded its slot is answered", "channel_answers.c", "if (!of_this_greeting)", "if (true)"},
-	{"frames are checked", "frame2.c", "!= GOOD_CHECK", "== 0"},
+	{"frames are checked", "frame2.c", "!= rho_load32(body + length)", "== 0"},
 	{"a greeting ends the node's calls", "channel_calls.c", "return is_sent(call) && call->greeting != node->counts.greetings;", "return false;"},
 	{"an answer names its call", "channel_calls.c", " || call->count != (frame->tx_id & RHO_COUNT_MASK)", ""},
 	{"a node that is unheard asks for a greeting", "channel_calls.c", "call->unheard >= MOST_UNHEARD", "false"},

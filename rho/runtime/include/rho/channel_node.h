@@ -6,7 +6,6 @@
 #define RHO_CHANNEL_NODE_H
 
 #include "rho/channel.h"
-#include "rho/packer.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,7 +32,10 @@ enum {
  * for what came in and wants no answer. */
 enum { RHO_COUNT_BITS = 13, RHO_COUNT_MASK = 0x1FFF };
 
-enum { RHO_FAILURE = 0x0FFF, RHO_FAILURE_VERSION = 1, RHO_ANY_ID = 0 };
+enum { RHO_FAILURE = 0x0FFF, RHO_FAILURE_VERSION = 1 };
+
+/* What an id is, in the rows that a channel offers. */
+enum { RHO_IS_EVENT = 1, RHO_IS_REQUEST = 2, RHO_IS_RESPONSE = 4, RHO_IS_ITS_RESPONSE = 8 };
 
 /* Calls to the edge, or transfers. */
 struct rho_extension {
@@ -41,16 +43,19 @@ struct rho_extension {
     bool (*receive)(rho_node *node, const rho_frame2 *frame);
     void (*poll)(rho_node *node);
     uint32_t (*sleep_ms)(const rho_node *node, uint32_t now_ms);
+    /* Transfers alone have this. It is told that one of the host's calls has its answer. */
+    void (*answered)(const rho_node *node);
 };
 
 /* A send queue. */
 struct rho_sender {
     void (*init)(rho_channel *channel);
-    RoboHubError (*send)(rho_node *node, const rho_header *header, const uint8_t *data, size_t size);
-    /* Whether any frame but an event would fit. */
-    bool (*has_room)(const rho_node *node);
-    /* Writes one frame, and adds its size to *written. Returns whether this poll should go round again. */
-    bool (*drain)(rho_node *node, size_t *written);
+    /* Takes the node's header, with a seq of 0, and the data. */
+    RoboHubError (*send)(rho_node *node, const uint8_t *data, size_t size);
+    /* Whether any frame but an event would fit, once the answers that had to wait have gone in. */
+    bool (*has_room)(rho_node *node);
+    /* Writes one frame. Returns whether this poll should go round again. */
+    bool (*drain)(rho_node *node);
     uint32_t (*sleep_ms)(const rho_node *node);
 };
 
@@ -58,30 +63,46 @@ struct rho_sender {
 void rho_node_lock(const rho_node *node);
 void rho_node_unlock(const rho_node *node);
 void rho_node_wake(const rho_node *node);
-/* Whether the channel offers an rpc. Either id may be RHO_ANY_ID. */
-bool rho_node_serves(const rho_node *node, uint16_t request_id, uint16_t response_id);
-void rho_node_publish(const rho_node *node, const rho_frame2 *frame, uint16_t ticket);
-uint32_t rho_load32(const uint8_t *bytes);
+/* RHO_IS_ITS_RESPONSE is among them if the id answers that request. */
+unsigned rho_node_roles(const rho_node *node, unsigned id, unsigned request_id);
+/* The size is not 0. */
 void rho_copy_bytes(uint8_t *to, const uint8_t *from, size_t size);
 void rho_clear_bytes(void *object, size_t size);
 
+/* channel_receive.c. Returns whether the frame prompts an announcement. */
+bool rho_node_receive(rho_node *node, const rho_frame2 *frame);
+
 /* channel_send.c */
-void rho_header_open_own(rho_header *header, uint8_t kind, uint16_t tx_id);
-bool rho_node_has_room(const rho_node *node);
-RoboHubError rho_node_send(rho_node *node, rho_header *header, const uint8_t *data, size_t size);
-RoboHubError rho_node_send_event(rho_node *node, uint16_t id, const uint8_t *payload, rh_size size);
+bool rho_node_has_room(rho_node *node);
+/* Adds an integer to the fields of the next frame, which is one of the channel's own. */
+void rho_node_put(rho_node *node, uint32_t value, size_t size);
+/* For all but an event, the caller has made sure that the payload is within the channel's max_control. */
+RoboHubError rho_node_send(rho_node *node, rho_ids ids, const uint8_t *data, size_t size);
+
+/* channel_describe.c */
 void rho_node_announce(rho_node *node);
 void rho_node_measure_description(rho_node *node);
+/* Sends the next of the frames that were asked for, if any bytes are left. */
 void rho_node_describe(rho_node *node);
 
 /* channel_answers.c */
-rho_slot *rho_node_slot(const rho_node *node, uint16_t tx_id);
-rho_slot *rho_node_waiting_slot(const rho_node *node, uint16_t ticket);
-uint16_t rho_node_tx_id(const rho_node *node, const rho_slot *slot);
-uint8_t *rho_node_answer_in(const rho_node *node, const rho_slot *slot);
-void rho_node_receive_call(rho_node *node, const rho_frame2 *frame);
-RoboHubError rho_node_answer(rho_node *node, const rho_frame2 *answer);
-void rho_node_fail(rho_node *node, uint16_t ticket, RoboHubError code);
+rho_slot *rho_node_waiting_slot(const rho_node *node, unsigned ticket);
+/* Sends the slot's answer, or WORKING if there is none yet. */
+void rho_node_reply(rho_node *node, const rho_slot *slot);
+/* Takes a call, or a message of a transfer, which is at most a repeat. */
+void rho_node_receive_call(rho_node *node, const rho_frame2 *frame, bool served);
+/* Takes what was published under one of the node's tickets. */
+RoboHubError rho_node_answer(rho_node *node, rho_ids ids, const uint8_t *payload, rh_size size);
+/* Only the low byte of the code counts, and it is negative. */
+void rho_node_fail(rho_node *node, unsigned ticket, int code);
+
+static inline rho_slot *rho_node_slot(const rho_node *node, unsigned tx_id) {
+    return node->channel->slots + (tx_id >> RHO_COUNT_BITS);
+}
+
+static inline uint8_t *rho_node_answer_in(const rho_node *node, const rho_slot *slot) {
+    return node->channel->answers + (size_t)(slot->tx_id >> RHO_COUNT_BITS) * node->channel->max_answer;
+}
 
 /* The code in a failure's payload. One that is no failure, or that an int cannot hold, is PROTOCOL. */
 static inline int rho_failure_code(const uint8_t *payload, size_t size) {

@@ -5,12 +5,12 @@
 
 #include "rho/channel_types.h"
 #include "rho/description.h"
-#include "rho/frame2.h"
+#include "rho/packer.h"
 #include "rho/services.h"
 
 /* One of the host's calls. */
 typedef struct {
-    uint16_t count;
+    uint16_t tx_id;
     uint16_t ticket; /* 0 once it has an answer */
     uint16_t id;     /* the request's, and then the answer's */
     uint16_t size;   /* the answer's */
@@ -48,16 +48,17 @@ typedef struct {
 
 typedef struct {
     rho_ring rings[2];
+    uint8_t waiting; /* a bit for each slot whose answer found no room */
     /* The rest is the taker's. */
     const uint8_t *frame; /* the one that is taken */
     size_t size, ring;
+    size_t written; /* in this poll */
     size_t credit; /* the bytes of events that may pass a transfer's next piece */
     uint8_t seq;
 } rho_send_queue;
 
 /* Small members come first, where a Cortex-M0 reaches them in one instruction. */
 typedef struct rho_node {
-    uint8_t index; /* among the firmware's channels, from 1 */
     bool started, polling, polled;
     bool announced, published, prompted;
     uint8_t seq, heard_seq;
@@ -66,8 +67,9 @@ typedef struct rho_node {
      * will answer later, and the low byte of the failure to send if none answers. */
     bool contested, promised;
     uint8_t owed;
-    uint16_t ticket;      /* the next call's */
-    uint16_t tickets_out; /* how many before it belong to this greeting */
+    unsigned no_ticket;   /* that of an event, with the channel's index and a count of 0 */
+    unsigned ticket;      /* the next call's */
+    uint32_t tickets_out; /* how many before it belong to this greeting */
     rho_channel *channel;
     const rho_lock *lock;
     const rho_link_id *ids;
@@ -79,6 +81,7 @@ typedef struct rho_node {
     uint32_t description_size, description_check, describe_offset;
     rho_channel_counts counts;
     rho_unframer2 unframer;
+    rho_header header; /* of the frame being sent */
 } rho_node;
 
 struct rho_definition_for_channel {
@@ -86,7 +89,8 @@ struct rho_definition_for_channel {
     char rho_this_needs_a_channel_not_a_link;
     uint16_t max_payload, max_answer, max_piece, max_request;
     uint16_t max_control; /* the longest payload that it sends, events aside */
-    uint16_t max_event;
+    uint16_t max_event, max_description;
+    uint32_t limits[2]; /* as ANNOUNCE has them, from its revision on */
     rho_node *node;
     rho_channel_options options;
     uint8_t *queue;
@@ -185,7 +189,9 @@ extern const struct rho_sender rho_queued_sender;
     rho_channel rho_n = {                                                                                                 \
         rho_n##_rho_slots, rho_n##_rho_calls, 0,                                                                          \
         rho_n##_rho_payload, rho_n##_rho_answer, rho_n##_rho_piece, RHO_VALUE_OF_EDGE_REQUEST,                            \
-        rho_n##_rho_control, rho_n##_rho_event,                                                                           \
+        rho_n##_rho_control, rho_n##_rho_event, RHO_SMALLER(rho_n##_rho_control - RHO_DESCRIPTION_FIELDS, 256),           \
+        {1 | (uint32_t)rho_n##_rho_slots << 8 | (uint32_t)rho_n##_rho_payload << 16,                                      \
+         (uint32_t)RHO_PAYLOAD(rho_n##_rho_queue, 0) | (uint32_t)rho_n##_rho_piece << 16},                                \
         &rho_n##_rho_node, {__VA_ARGS__},                                                                                 \
         rho_n##_rho_queue_store, sizeof rho_n##_rho_queue_store, rho_n##_rho_rx, rho_n##_rho_tx,                          \
         rho_n##_rho_slot_store, rho_n##_rho_answer_store,                                                                 \

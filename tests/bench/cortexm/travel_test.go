@@ -1,0 +1,75 @@
+package cortexm_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/rho/link"
+)
+
+// A journey is the instructions that a message takes through an image, and the bytes of that image.
+type journey struct{ send, receive, flash, ram int }
+
+func TestAMessageThroughACortexM0(t *testing.T) {
+	rho := testenv.Program(t, "rho/cmd/rho")
+	dir := generateC(t, rho, absolute(t, "testdata/travel.rho"))
+	testenv.Run(t, dir, rho, "protocol", "runtime", "--out", ".")
+	for name, c := range map[string]struct {
+		flags  string
+		budget journey
+	}{
+		"link":                  {"-DLINK", journey{1400, 3550, 2445, 400}},
+		"channel":               {"", journey{1250, 1600, 4600, 1024}},
+		"channel, large table":  {"-DRHO_CRC32_LARGE_TABLE", journey{1100, 1400, 5600, 1024}},
+		"channel, a send queue": {"-DQUEUED", journey{1900, 1650, 6000, 1280}},
+	} {
+		if testing.Short() && name != "channel" {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			got := travel(t, dir, strings.Fields(c.flags))
+			t.Logf("%+v", got)
+			if got.send > c.budget.send || got.receive > c.budget.receive || got.flash > c.budget.flash || got.ram > c.budget.ram {
+				t.Errorf("the budget is %+v", c.budget)
+			}
+		})
+	}
+}
+
+func travel(t *testing.T, dir string, flags []string) journey {
+	hello, err := link.AppendFrame2(nil, link.Frame{Payload: []byte{1, 1, 1, 1, 1, 1}}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	runtime, _ := filepath.Glob(filepath.Join(dir, "src/*.c"))
+	m0 := processors[0]
+	trace := m0.run(t, dir, slices.Concat(m0.compile(dir, "-fhosted"), runtime, flags, []string{
+		"-I" + filepath.Join(dir, "include"), filepath.Join(dir, "protocol_bus.c"), "testdata/travel.c",
+		"-DRHO_BUS_MAX_SUBSCRIPTIONS=8", "-DRHO_CHANNEL_NO_DESCRIPTION", "-DHELLO=" + strings.ReplaceAll(fmt.Sprintf("% #x", hello), " ", ","),
+	}))
+	// With a queue, a publish returns before anything is written.
+	sending := from(t, trace, "travel_v1_Attitude_publish")
+	sending = sending[:min(slices.Index(sending, "write_uart"), slices.Index(sending, "measure"))]
+	receiving := from(t, trace, "receive")
+	receiving = receiving[:len(receiving)-len(from(t, from(t, receiving, "listener"), "rho_receive_for_Attitude"))]
+	_, row, _ := strings.Cut(testenv.Run(t, dir, "arm-none-eabi-size", "measure.elf"), "\n")
+	var text, data, bss int
+	if _, err := fmt.Sscan(row, &text, &data, &bss); err != nil {
+		t.Fatal(err)
+	}
+	return journey{len(sending), len(receiving), text + data, data + bss}
+}
+
+// from returns a trace from the first instruction of a function.
+func from(t *testing.T, trace []string, function string) []string {
+	t.Helper()
+	first := slices.Index(trace, function)
+	if first < 0 {
+		t.Fatalf("%s never ran", function)
+	}
+	return trace[first:]
+}
