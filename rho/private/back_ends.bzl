@@ -16,6 +16,7 @@ BACK_ENDS = {
     "c": _back_end(
         files = ["protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c"],
         attrs = {
+            "buffers": attr.string(doc = "For C: whether bus code keeps messages on the `stack`, or in one `static` buffer.", default = "stack", values = ["stack", "static"]),
             "layout": attr.string(doc = "For C: `packed` structs, or `aligned` ones.", default = "packed", values = ["packed", "aligned"]),
             "optimize": attr.string(doc = "For C: `speed` for straight-line code, or `size` for tables and one walker.", default = "speed", values = ["speed", "size"]),
             "prefix": attr.string(doc = "For C: a prefix for the names of types, functions and macros."),
