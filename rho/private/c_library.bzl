@@ -34,7 +34,7 @@ _rho_c_sources = rule(
     toolchains = [TOOLCHAIN_TYPE],
 )
 
-def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "packed", copts = [], optimize = "speed", **kwargs):
+def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "packed", copts = [], optimize = "speed", buffers = "stack", **kwargs):
     """A C library for whichever toolchain and platform the build uses, included as `"PACKAGE/NAME/protocol.h"`.
 
     Args:
@@ -46,6 +46,7 @@ def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "
       layout: `packed` structs, or `aligned` ones for code that takes a member's address. The same in all of `deps`.
       copts: Options for compiling the generated code.
       optimize: `speed` for straight-line code, or `size` for tables and one walker, which take less flash on a large schema. `deps` may differ.
+      buffers: Where `protocol_bus.c` keeps messages: on the `stack`, or in one `static` buffer, so that the stack does not depend on their sizes.
       **kwargs: Common attributes, and others of `cc_library`. `srcs` and `hdrs` join the generated ones.
     """
     if type(bus) == "select":
@@ -60,6 +61,7 @@ def rho_c_library(name, schemas, deps = [], bus = False, prefix = "", layout = "
         prefix = prefix,
         layout = layout,
         optimize = optimize,
+        buffers = buffers,
         hdrs = hdrs,
         srcs = [stem + ".c" for stem in stems],
         **helper_attrs(kwargs)
