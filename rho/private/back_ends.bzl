@@ -30,6 +30,7 @@ BACK_ENDS = {
             "strings": attr.string(doc = "For Go: `inline` strings, which never allocate, or `native` ones.", default = "inline", values = ["inline", "native"]),
         },
     ),
+    "markdown": _back_end(files = ["protocol.md"]),
     "python": _back_end(files = ["protocol.py"], reference = "protocol.py"),
     "rho": _back_end(files = ["protocol.rho"]),
     "ts": _back_end(

@@ -60,8 +60,13 @@ rho_generate = rule(
     doc = """Generates the files for one target language, and compiles nothing.
 
 The outputs, each also a label of its own, are `NAME/protocol.h`, `.c`, `NAME/protocol_bus.h` and `.c` for C,
+<<<<<<< Updated upstream
 or `NAME/protocol.go`, `.py`, `.rho`, `.ts` or `.lua`. They hold `schemas`, which share one namespace, and the files of that
 namespace that those include and `deps` do not hold. Rho and Wireshark need no `deps`, as their one file holds other namespaces too.
+=======
+or `NAME/protocol.go`, `.md`, `.py`, `.rho` or `.ts`. They hold `schemas`, which share one namespace, and the files of that
+namespace that those include and `deps` do not hold. Rho and Markdown need no `deps`, as their files hold other namespaces too.
+>>>>>>> Stashed changes
 """,
     implementation = _rho_generate_impl,
     attrs = SCHEMAS_ATTRS | _OPTIONS | {
@@ -69,7 +74,11 @@ namespace that those include and `deps` do not hold. Rho and Wireshark need no `
             doc = "The libraries or `rho_generate` targets of the same language for included files of other namespaces.",
             aspects = [libraries_aspect],
         ),
+<<<<<<< Updated upstream
         "target": attr.string(doc = "`c`, `go`, `python`, `rho`, `ts` or `wireshark`.", mandatory = True, values = BACK_ENDS.keys()),
+=======
+        "target": attr.string(doc = "`c`, `go`, `markdown`, `python`, `rho` or `ts`.", mandatory = True, values = BACK_ENDS.keys()),
+>>>>>>> Stashed changes
     },
     outputs = lambda target: {name: "%{name}/" + name for name in (BACK_ENDS[target].files if target in BACK_ENDS else [])},
     toolchains = [TOOLCHAIN_TYPE],

@@ -27,7 +27,7 @@ type generateFlags struct {
 func (a *app) generateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "generate PATH...",
-		Short: "Generate C, Go or Rho from a schema",
+		Short: "Generate code, or the interface document, from a schema",
 		Long: "Generate writes nothing unless all of it succeeds, and never replaces a file that it did not generate.\n" +
 			"One namespace goes straight into the output folder; several get a folder each. It prints each file's path,\n" +
 			"and warns of generated files that an earlier run left there.",

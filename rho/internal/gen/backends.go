@@ -8,6 +8,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/gen/c"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/golang"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/backend"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/markdown"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/python"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/rho"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/typescript"
@@ -21,7 +22,11 @@ var BackEnds = []*backend.BackEnd{
 	rho.BackEnd,
 	python.BackEnd,
 	typescript.BackEnd,
+<<<<<<< Updated upstream
 	wireshark.BackEnd,
+=======
+	markdown.BackEnd,
+>>>>>>> Stashed changes
 }
 
 // Targets returns the names of the back ends.
