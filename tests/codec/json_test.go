@@ -64,3 +64,20 @@ func TestBadJSONSaysWhatToWrite(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONAllocatesOnlyItsResult(t *testing.T) {
+	read := sample
+	for _, value := range []interface {
+		json.Marshaler
+		json.Unmarshaler
+	}{&read, &read.Way, &read.Next} {
+		text, err := value.MarshalJSON()
+		writes := testing.AllocsPerRun(100, func() { _, _ = value.MarshalJSON() })
+		if reads := testing.AllocsPerRun(100, func() { err = value.UnmarshalJSON(text) }); writes != 1 || reads != 0 || err != nil {
+			t.Errorf("%s takes %v allocations to write, and %v to read: %v", text, writes, reads, err)
+		}
+	}
+	if name := []byte(`"RUN"`); testing.AllocsPerRun(100, func() { _ = read.Mode.UnmarshalJSON(name) }) != 0 {
+		t.Error("an enum allocates")
+	}
+}

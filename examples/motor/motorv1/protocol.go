@@ -16,6 +16,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"math/bits"
 	"net"
 	"net/http"
 	"net/url"
@@ -27,6 +28,7 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -60,9 +62,10 @@ func (e MessageId) String() string {
 
 // UnmarshalJSON reads a number or a value's name.
 func (e *MessageId) UnmarshalJSON(text []byte) error {
-	wire, err := rhoShapeMessageId.parseJSON(text)
+	var wire [4]byte
+	err := rhoParseJSON(&rhoShapeMessageId, wire[:], text)
 	if err == nil {
-		*e = MessageId(rhoLoad(wire))
+		*e = MessageId(rhoLoad(wire[:]))
 	}
 	return err
 }
@@ -91,9 +94,10 @@ func (e Phase) String() string {
 
 // UnmarshalJSON reads a number or a value's name.
 func (e *Phase) UnmarshalJSON(text []byte) error {
-	wire, err := rhoShapePhase.parseJSON(text)
+	var wire [4]byte
+	err := rhoParseJSON(&rhoShapePhase, wire[:], text)
 	if err == nil {
-		*e = Phase(rhoLoad(wire))
+		*e = Phase(rhoLoad(wire[:]))
 	}
 	return err
 }
@@ -110,13 +114,14 @@ const (
 func (e Refusals) Has(mask Refusals) bool { return e&mask == mask }
 
 // String joins the names of e's flags with |, and ends with any other bits in hexadecimal.
-func (e Refusals) String() string { return rhoJoinMasks(rhoShapeRefusals.members, uint64(e)) }
+func (e Refusals) String() string { return rhoJoinMasks(rhoShapeRefusals.Members, uint64(e)) }
 
 // UnmarshalJSON reads a number or a value's name.
 func (e *Refusals) UnmarshalJSON(text []byte) error {
-	wire, err := rhoShapeRefusals.parseJSON(text)
+	var wire [1]byte
+	err := rhoParseJSON(&rhoShapeRefusals, wire[:], text)
 	if err == nil {
-		*e = Refusals(rhoLoad(wire))
+		*e = Refusals(rhoLoad(wire[:]))
 	}
 	return err
 }
@@ -180,7 +185,11 @@ func (m Telemetry) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *Telemetry) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeTelemetry, text, m.UnmarshalBinary)
+	var wire [TelemetryWireSize]byte
+	if err := rhoParseJSON(&rhoShapeTelemetry, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // SetSpeedRequest is the message motor.v1.SetSpeedRequest.
@@ -228,7 +237,11 @@ func (m SetSpeedRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetSpeedRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeSetSpeedRequest, text, m.UnmarshalBinary)
+	var wire [SetSpeedRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeSetSpeedRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // SetSpeedResponse is the message motor.v1.SetSpeedResponse.
@@ -276,7 +289,11 @@ func (m SetSpeedResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetSpeedResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeSetSpeedResponse, text, m.UnmarshalBinary)
+	var wire [SetSpeedResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeSetSpeedResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // SetSpeedError is the message motor.v1.SetSpeedError.
@@ -321,7 +338,11 @@ func (m SetSpeedError) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetSpeedError) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeSetSpeedError, text, m.UnmarshalBinary)
+	var wire [SetSpeedErrorWireSize]byte
+	if err := rhoParseJSON(&rhoShapeSetSpeedError, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // Error returns the message's name and fields.
@@ -383,7 +404,11 @@ func (m StopRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *StopRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeStopRequest, text, m.UnmarshalBinary)
+	var wire [StopRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeStopRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // StopResponse is the message motor.v1.StopResponse.
@@ -431,7 +456,11 @@ func (m StopResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *StopResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeStopResponse, text, m.UnmarshalBinary)
+	var wire [StopResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeStopResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // CalibrateRequest is the message motor.v1.CalibrateRequest.
@@ -471,7 +500,11 @@ func (m CalibrateRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *CalibrateRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeCalibrateRequest, text, m.UnmarshalBinary)
+	var wire [CalibrateRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeCalibrateRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // CalibrateResponse is the message motor.v1.CalibrateResponse.
@@ -511,7 +544,11 @@ func (m CalibrateResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *CalibrateResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeCalibrateResponse, text, m.UnmarshalBinary)
+	var wire [CalibrateResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeCalibrateResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // SetRampRequest is the message motor.v1.SetRampRequest.
@@ -565,7 +602,11 @@ func (m SetRampRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetRampRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeSetRampRequest, text, m.UnmarshalBinary)
+	var wire [SetRampRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeSetRampRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // Validate returns ErrRange with the path of the first number that is outside its range, or nil.
@@ -613,7 +654,11 @@ func (m SetRampResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetRampResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeSetRampResponse, text, m.UnmarshalBinary)
+	var wire [SetRampResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeSetRampResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // DiagnoseRequest is the message motor.v1.DiagnoseRequest.
@@ -653,7 +698,11 @@ func (m DiagnoseRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *DiagnoseRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeDiagnoseRequest, text, m.UnmarshalBinary)
+	var wire [DiagnoseRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeDiagnoseRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // DiagnoseResponse is the message motor.v1.DiagnoseResponse.
@@ -719,7 +768,11 @@ func (m DiagnoseResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *DiagnoseResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeDiagnoseResponse, text, m.UnmarshalBinary)
+	var wire [DiagnoseResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeDiagnoseResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // UpdateRequest is the message motor.v1.UpdateRequest.
@@ -759,7 +812,11 @@ func (m UpdateRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *UpdateRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeUpdateRequest, text, m.UnmarshalBinary)
+	var wire [UpdateRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeUpdateRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // UpdateResponse is the message motor.v1.UpdateResponse.
@@ -811,7 +868,11 @@ func (m UpdateResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *UpdateResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeUpdateResponse, text, m.UnmarshalBinary)
+	var wire [UpdateResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeUpdateResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // UpdateError is the message motor.v1.UpdateError.
@@ -856,7 +917,11 @@ func (m UpdateError) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *UpdateError) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeUpdateError, text, m.UnmarshalBinary)
+	var wire [UpdateErrorWireSize]byte
+	if err := rhoParseJSON(&rhoShapeUpdateError, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // Error returns the message's name and fields.
@@ -934,7 +999,11 @@ func (m ReadLogRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *ReadLogRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeReadLogRequest, text, m.UnmarshalBinary)
+	var wire [ReadLogRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeReadLogRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // ReadLogResponse is the message motor.v1.ReadLogResponse.
@@ -974,7 +1043,11 @@ func (m ReadLogResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *ReadLogResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeReadLogResponse, text, m.UnmarshalBinary)
+	var wire [ReadLogResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeReadLogResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // GetTimeRequest is the message motor.v1.GetTimeRequest.
@@ -1014,7 +1087,11 @@ func (m GetTimeRequest) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *GetTimeRequest) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeGetTimeRequest, text, m.UnmarshalBinary)
+	var wire [GetTimeRequestWireSize]byte
+	if err := rhoParseJSON(&rhoShapeGetTimeRequest, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // GetTimeResponse is the message motor.v1.GetTimeResponse.
@@ -1062,7 +1139,11 @@ func (m GetTimeResponse) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *GetTimeResponse) UnmarshalJSON(text []byte) error {
-	return rhoFromJSON(&rhoShapeGetTimeResponse, text, m.UnmarshalBinary)
+	var wire [GetTimeResponseWireSize]byte
+	if err := rhoParseJSON(&rhoShapeGetTimeResponse, wire[:], text); err != nil {
+		return err
+	}
+	return m.UnmarshalBinary(wire[:])
 }
 
 // Starts a ramp to a new speed. A negative one turns backwards.
@@ -1353,57 +1434,57 @@ func PublishTelemetry(ctx context.Context, link LinkCaller, message Telemetry) e
 	return rhoPublish(ctx, link, rhoTopicTelemetry, &message)
 }
 
-var rhoShapeMessageId = rhoShape{kind: rhoSigned, name: "MessageId", size: 4, members: []rhoMember{
+var rhoShapeMessageId = rhoShape{Kind: rhoSigned, Name: "MessageId", Size: 4, Members: []rhoMember{
 	{"TELEMETRY", 512, nil},
 }}
 
-var rhoShapePhase = rhoShape{kind: rhoSigned, name: "Phase", size: 4, members: []rhoMember{
+var rhoShapePhase = rhoShape{Kind: rhoSigned, Name: "Phase", Size: 4, Members: []rhoMember{
 	{"STOPPED", 0, nil},
 	{"RAMPING", 1, nil},
 	{"STEADY", 2, nil},
 }}
 
-var rhoShapeRefusals = rhoShape{kind: rhoMasks, name: "Refusals", size: 1, members: []rhoMember{
+var rhoShapeRefusals = rhoShape{Kind: rhoMasks, Name: "Refusals", Size: 1, Members: []rhoMember{
 	{"TOO_FAST", 1, nil},
 	{"WHILE_STOPPING", 2, nil},
 }}
 
-var rhoShapeTelemetry = rhoShape{kind: rhoMessage, version: 1, name: "Telemetry", size: 13, members: []rhoMember{
+var rhoShapeTelemetry = rhoShape{Kind: rhoMessage, Version: 1, Name: "Telemetry", Size: 13, Members: []rhoMember{
 	{"uptime_ms", 1, &rhoU32},
 	{"target_rpm", 5, &rhoI16},
 	{"rpm", 7, &rhoI16},
 	{"phase", 9, &rhoShapePhase},
 }}
 
-var rhoShapeSetSpeedRequest = rhoShape{kind: rhoMessage, version: 1, name: "SetSpeedRequest", size: 3, members: []rhoMember{
+var rhoShapeSetSpeedRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "SetSpeedRequest", Size: 3, Members: []rhoMember{
 	{"rpm", 1, &rhoI16},
 }}
 
-var rhoShapeSetSpeedResponse = rhoShape{kind: rhoMessage, version: 1, name: "SetSpeedResponse", size: 3, members: []rhoMember{
+var rhoShapeSetSpeedResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "SetSpeedResponse", Size: 3, Members: []rhoMember{
 	{"previous_rpm", 1, &rhoI16},
 }}
 
-var rhoShapeSetSpeedError = rhoShape{kind: rhoMessage, version: 1, name: "SetSpeedError", size: 3, members: []rhoMember{
+var rhoShapeSetSpeedError = rhoShape{Kind: rhoMessage, Version: 1, Name: "SetSpeedError", Size: 3, Members: []rhoMember{
 	{"max_rpm", 1, &rhoI16},
 }}
 
-var rhoShapeStopRequest = rhoShape{kind: rhoMessage, version: 1, name: "StopRequest", size: 1, members: []rhoMember{}}
+var rhoShapeStopRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "StopRequest", Size: 1, Members: []rhoMember{}}
 
-var rhoShapeStopResponse = rhoShape{kind: rhoMessage, version: 1, name: "StopResponse", size: 5, members: []rhoMember{
+var rhoShapeStopResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "StopResponse", Size: 5, Members: []rhoMember{
 	{"took_ms", 1, &rhoU32},
 }}
 
-var rhoShapeCalibrateRequest = rhoShape{kind: rhoMessage, version: 1, name: "CalibrateRequest", size: 1, members: []rhoMember{}}
+var rhoShapeCalibrateRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "CalibrateRequest", Size: 1, Members: []rhoMember{}}
 
-var rhoShapeCalibrateResponse = rhoShape{kind: rhoMessage, version: 1, name: "CalibrateResponse", size: 1, members: []rhoMember{}}
+var rhoShapeCalibrateResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "CalibrateResponse", Size: 1, Members: []rhoMember{}}
 
-var rhoShapeSetRampRequest = rhoShape{kind: rhoMessage, version: 1, defaults: []string{"\x88\x13"}, name: "SetRampRequest", size: 3, members: []rhoMember{
+var rhoShapeSetRampRequest = rhoShape{Kind: rhoMessage, Version: 1, Defaults: []string{"\x88\x13"}, Name: "SetRampRequest", Size: 3, Members: []rhoMember{
 	{"rate", 1, &rhoU16},
 }}
 
-var rhoShapeSetRampResponse = rhoShape{kind: rhoMessage, version: 1, name: "SetRampResponse", size: 1, members: []rhoMember{}}
+var rhoShapeSetRampResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "SetRampResponse", Size: 1, Members: []rhoMember{}}
 
-var rhoShapeDiagnoseRequest = rhoShape{kind: rhoMessage, version: 1, name: "DiagnoseRequest", size: 1, members: []rhoMember{}}
+var rhoShapeDiagnoseRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "DiagnoseRequest", Size: 1, Members: []rhoMember{}}
 
 // Uint32Option holds one uint32 inline, or none. Its zero value is absent.
 type Uint32Option struct {
@@ -1434,31 +1515,33 @@ func (o Uint32Option) String() string {
 	return fmt.Sprint(o.value)
 }
 
+var rhoInlineUint32Option = &rhoShape{Kind: rhoOption, Size: 5, Element: &rhoU32}
+
 // MarshalJSON implements json.Marshaler.
 func (o Uint32Option) MarshalJSON() ([]byte, error) {
-	wire := make([]byte, 5)
-	wire[0] = rhoBoolByte(o.present)
-	if o.present {
-		binary.LittleEndian.PutUint32(wire[1:5], o.value)
-	} else {
-		clear(wire[1:5])
-	}
-	return (&rhoShape{kind: rhoOption, size: 5, element: &rhoU32}).appendJSON(nil, wire), nil
+	return rhoToJSON(rhoInlineUint32Option, func(b []byte) ([]byte, error) {
+		out, wire := rhoExtend(b, 5)
+		wire[0] = rhoBoolByte(o.present)
+		if o.present {
+			binary.LittleEndian.PutUint32(wire[1:5], o.value)
+		} else {
+			clear(wire[1:5])
+		}
+		return out, nil
+	})
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error o is as it was.
 func (o *Uint32Option) UnmarshalJSON(text []byte) error {
-	wire, err := (&rhoShape{kind: rhoOption, size: 5, element: &rhoU32}).parseJSON(text)
-	if err != nil {
-		return err
-	}
-	o.present = wire[0] != 0
-	if o.present {
-		o.value = binary.LittleEndian.Uint32(wire[1:5])
-	} else {
-		o.Clear()
-	}
-	return nil
+	return rhoFromJSON(rhoInlineUint32Option, text, func(wire []byte) error {
+		o.present = wire[0] != 0
+		if o.present {
+			o.value = binary.LittleEndian.Uint32(wire[1:5])
+		} else {
+			o.Clear()
+		}
+		return nil
+	})
 }
 
 func rhoCheckDiagnoseResponse(wire []byte) error {
@@ -1468,31 +1551,31 @@ func rhoCheckDiagnoseResponse(wire []byte) error {
 	return nil
 }
 
-var rhoShapeDiagnoseResponse = rhoShape{kind: rhoMessage, version: 1, name: "DiagnoseResponse", size: 7, members: []rhoMember{
+var rhoShapeDiagnoseResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "DiagnoseResponse", Size: 7, Members: []rhoMember{
 	{"refusals", 1, &rhoShapeRefusals},
-	{"last_stop_ms", 2, &rhoShape{kind: rhoOption, size: 5, element: &rhoU32}},
+	{"last_stop_ms", 2, &rhoShape{Kind: rhoOption, Size: 5, Element: &rhoU32}},
 }}
 
-var rhoShapeUpdateRequest = rhoShape{kind: rhoMessage, version: 1, name: "UpdateRequest", size: 1, members: []rhoMember{}}
+var rhoShapeUpdateRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "UpdateRequest", Size: 1, Members: []rhoMember{}}
 
-var rhoShapeUpdateResponse = rhoShape{kind: rhoMessage, version: 1, name: "UpdateResponse", size: 9, members: []rhoMember{
+var rhoShapeUpdateResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "UpdateResponse", Size: 9, Members: []rhoMember{
 	{"size", 1, &rhoU32},
 	{"crc", 5, &rhoU32},
 }}
 
-var rhoShapeUpdateError = rhoShape{kind: rhoMessage, version: 1, name: "UpdateError", size: 5, members: []rhoMember{
+var rhoShapeUpdateError = rhoShape{Kind: rhoMessage, Version: 1, Name: "UpdateError", Size: 5, Members: []rhoMember{
 	{"max_size", 1, &rhoU32},
 }}
 
-var rhoShapeReadLogRequest = rhoShape{kind: rhoMessage, version: 1, defaults: []string{"\x00"}, name: "ReadLogRequest", size: 5, members: []rhoMember{
+var rhoShapeReadLogRequest = rhoShape{Kind: rhoMessage, Version: 1, Defaults: []string{"\x00"}, Name: "ReadLogRequest", Size: 5, Members: []rhoMember{
 	{"from", 1, &rhoU32},
 }}
 
-var rhoShapeReadLogResponse = rhoShape{kind: rhoMessage, version: 1, name: "ReadLogResponse", size: 1, members: []rhoMember{}}
+var rhoShapeReadLogResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "ReadLogResponse", Size: 1, Members: []rhoMember{}}
 
-var rhoShapeGetTimeRequest = rhoShape{kind: rhoMessage, version: 1, name: "GetTimeRequest", size: 1, members: []rhoMember{}}
+var rhoShapeGetTimeRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "GetTimeRequest", Size: 1, Members: []rhoMember{}}
 
-var rhoShapeGetTimeResponse = rhoShape{kind: rhoMessage, version: 1, name: "GetTimeResponse", size: 5, members: []rhoMember{
+var rhoShapeGetTimeResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "GetTimeResponse", Size: 5, Members: []rhoMember{
 	{"unix_s", 1, &rhoU32},
 }}
 
@@ -1645,24 +1728,26 @@ func rhoTextError(place, text string, length int) error {
 
 // rhoShape describes a type. JSON goes by way of the wire bytes, so it carries exactly what they can.
 type rhoShape struct {
-	kind    rhoKind
-	name    string
-	size    int
-	version byte
-	// element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
-	element *rhoShape
-	members []rhoMember
-	// defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
-	defaults []string
-	// extensions counts a message's last members that are extensions.
-	extensions int
+	Kind    rhoKind
+	Version byte
+	Name    string
+	Size    int
+	// Element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
+	Element *rhoShape
+	Members []rhoMember
+	// Defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
+	Defaults []string
+	// Extensions counts a message's last members that are extensions.
+	Extensions int
+
+	madeKeys atomic.Pointer[rhoKeys]
 }
 
 // rhoMember is a field with its offset, an arm with its tag, or an enum's name with its value.
-type rhoMember struct {
-	name   string
-	number int64
-	shape  *rhoShape
+type rhoMember = struct {
+	Name   string
+	Number int64
+	Shape  *rhoShape
 }
 
 type rhoKind uint8
@@ -1684,30 +1769,42 @@ const (
 const rhoCountSize, rhoTagSize = 2, 4
 
 var (
-	rhoBool = rhoShape{kind: rhoFlag, name: "bool", size: 1}
-	rhoU8   = rhoShape{kind: rhoUnsigned, name: "u8", size: 1}
-	rhoU16  = rhoShape{kind: rhoUnsigned, name: "u16", size: 2}
-	rhoU32  = rhoShape{kind: rhoUnsigned, name: "u32", size: 4}
-	rhoU64  = rhoShape{kind: rhoUnsigned, name: "u64", size: 8}
-	rhoI8   = rhoShape{kind: rhoSigned, name: "i8", size: 1}
-	rhoI16  = rhoShape{kind: rhoSigned, name: "i16", size: 2}
-	rhoI32  = rhoShape{kind: rhoSigned, name: "i32", size: 4}
-	rhoI64  = rhoShape{kind: rhoSigned, name: "i64", size: 8}
-	rhoF32  = rhoShape{kind: rhoFloat, name: "f32", size: 4}
-	rhoF64  = rhoShape{kind: rhoFloat, name: "f64", size: 8}
+	rhoBool = rhoShape{Kind: rhoFlag, Name: "bool", Size: 1}
+	rhoU8   = rhoShape{Kind: rhoUnsigned, Name: "u8", Size: 1}
+	rhoU16  = rhoShape{Kind: rhoUnsigned, Name: "u16", Size: 2}
+	rhoU32  = rhoShape{Kind: rhoUnsigned, Name: "u32", Size: 4}
+	rhoU64  = rhoShape{Kind: rhoUnsigned, Name: "u64", Size: 8}
+	rhoI8   = rhoShape{Kind: rhoSigned, Name: "i8", Size: 1}
+	rhoI16  = rhoShape{Kind: rhoSigned, Name: "i16", Size: 2}
+	rhoI32  = rhoShape{Kind: rhoSigned, Name: "i32", Size: 4}
+	rhoI64  = rhoShape{Kind: rhoSigned, Name: "i64", Size: 8}
+	rhoF32  = rhoShape{Kind: rhoFloat, Name: "f32", Size: 4}
+	rhoF64  = rhoShape{Kind: rhoFloat, Name: "f64", Size: 8}
 )
 
-// rhoLoad reads a little-endian number as wide as wire.
-func rhoLoad(wire []byte) (bits uint64) {
-	for i, b := range wire {
-		bits |= uint64(b) << (8 * i)
+// rhoLoad reads a little-endian number as wide as wire, which has 1, 2, 4 or 8 bytes.
+func rhoLoad(wire []byte) uint64 {
+	switch len(wire) {
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(wire))
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(wire))
+	case 8:
+		return binary.LittleEndian.Uint64(wire)
 	}
-	return bits
+	return uint64(wire[0])
 }
 
 func rhoStore(wire []byte, bits uint64) {
-	for i := range wire {
-		wire[i] = byte(bits >> (8 * i))
+	switch len(wire) {
+	case 4:
+		binary.LittleEndian.PutUint32(wire, uint32(bits))
+	case 2:
+		binary.LittleEndian.PutUint16(wire, uint16(bits))
+	case 8:
+		binary.LittleEndian.PutUint64(wire, bits)
+	default:
+		wire[0] = byte(bits)
 	}
 }
 
@@ -1719,78 +1816,339 @@ func rhoTrim(text []byte) []byte {
 	return text
 }
 
-// appendJSON appends the value whose valid bytes begin wire.
-func (s *rhoShape) appendJSON(out, wire []byte) []byte {
-	wire = wire[:s.size]
-	switch s.kind {
+// rhoKeys has a shape's members in the form that is quickest to write, to compare and to look up.
+// It is made on first use, so that a program's shapes stay constant data that costs nothing to start.
+type rhoKeys struct {
+	members []rhoKey
+	// table is a hash table of the members' indexes, each plus one. Its length is a power of two.
+	table []int32
+	// opening is the index of the key that last came first. A client keeps to one order, so that is tried before the table.
+	opening atomic.Int32
+}
+
+type rhoKey struct {
+	// quoted has the name in quotes and a colon, and then zeros. Its length is 0 if that does not fit.
+	quoted [rhoKeyRoom]byte
+	length int
+	// first and second are the first two words of quoted, and the masks cover their bytes of it. For a longer key they match nothing.
+	first, firstMask, second, secondMask uint64
+
+	// follower is like opening, for the key that came after this one.
+	follower   atomic.Int32
+	kind       rhoKind
+	start, end int
+	shape      *rhoShape
+	name       string
+}
+
+const rhoKeyRoom = 32
+
+func (s *rhoShape) keys() *rhoKeys {
+	if keys := s.madeKeys.Load(); keys != nil {
+		return keys
+	}
+	return s.makeKeys()
+}
+
+func (s *rhoShape) makeKeys() *rhoKeys {
+	keys := &rhoKeys{members: make([]rhoKey, len(s.Members)), table: make([]int32, 4<<bits.Len(uint(len(s.Members))))}
+	for i, member := range s.Members {
+		key := &keys.members[i]
+		key.follower.Store(int32((i + 1) % len(s.Members)))
+		if key.name, key.shape = member.Name, member.Shape; s.Kind == rhoMessage {
+			key.kind, key.start, key.end = key.shape.Kind, int(member.Number), int(member.Number)+key.shape.Size
+		}
+		if quoted := `"` + member.Name + `":`; len(quoted) <= rhoKeyRoom {
+			key.length = copy(key.quoted[:], quoted)
+		}
+		key.first, key.second = '"', binary.LittleEndian.Uint64(key.quoted[8:])
+		if 0 < key.length && key.length <= 16 {
+			key.first = binary.LittleEndian.Uint64(key.quoted[:])
+			key.firstMask, key.secondMask = 1<<(8*key.length)-1, 1<<(8*max(key.length-8, 0))-1
+		}
+
+		slot := rhoHash([]byte(member.Name))
+		for keys.table[slot&(len(keys.table)-1)] != 0 {
+			slot++
+		}
+		keys.table[slot&(len(keys.table)-1)] = int32(i + 1)
+	}
+	s.madeKeys.Store(keys)
+	return keys
+}
+
+// rhoHash mixes a name's length with the bytes at both of its ends.
+func rhoHash(name []byte) int {
+	mixed := uint64(len(name))
+	switch last := len(name) - 1; {
+	case last >= 7:
+		mixed += binary.LittleEndian.Uint64(name)*31 + binary.LittleEndian.Uint64(name[last-7:])
+	case last >= 3:
+		mixed += uint64(binary.LittleEndian.Uint32(name))<<32 | uint64(binary.LittleEndian.Uint32(name[last-3:]))
+	case last >= 0:
+		mixed += uint64(name[0])<<24 | uint64(name[last/2])<<16 | uint64(name[last])<<8
+	}
+	high, low := bits.Mul64(mixed, 0x9E3779B97F4A7C15)
+	return int((high ^ low>>32) & (1<<30 - 1))
+}
+
+// find returns the index of a member, or -1.
+func (k *rhoKeys) find(name []byte) int {
+	for slot := rhoHash(name); ; slot++ {
+		if i := int(k.table[slot&(len(k.table)-1)]) - 1; i < 0 || k.members[i].name == string(name) {
+			return i
+		}
+	}
+}
+
+// isAt reports whether the text has this key and its colon at an offset. It may miss one that is long, or near the end.
+func (k *rhoKey) isAt(text []byte, at int) bool {
+	if len(text)-at < 16 {
+		return false
+	}
+	words := (*[16]byte)(text[at:])
+	return binary.LittleEndian.Uint64(words[:8])&k.firstMask == k.first && binary.LittleEndian.Uint64(words[8:])&k.secondMask == k.second
+}
+
+// quickKey reads a key and its colon, and returns the index of its member, or -1. It corrects a wrong guess.
+func (k *rhoKeys) quickKey(text []byte, at int, guess *atomic.Int32) (member, next int) {
+	likely := int(guess.Load())
+	if key := &k.members[likely]; key.length > 0 && at+key.length <= len(text) && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
+		return likely, at + key.length
+	}
+	if member, next = k.quickFind(text, at); member >= 0 && member != likely {
+		guess.Store(int32(member))
+	}
+	return member, rhoPast(text, next, ':')
+}
+
+// quickFind reads a string, and returns the index of the member that has that name, or -1.
+func (k *rhoKeys) quickFind(text []byte, at int) (member, next int) {
+	if at < len(text) && text[at] == '"' {
+		if end := at + 1 + rhoPlainLength(text[at+1:]); end < len(text) && text[end] == '"' {
+			return k.find(text[at+1 : end]), end + 1
+		}
+	}
+	var room [rhoNameRoom]byte
+	name, next := rhoQuickString(room[:], text, at)
+	return k.find(name), next
+}
+
+// rhoScratch is room for one conversion, so that only its result is allocated.
+type rhoScratch struct{ wire, text []byte }
+
+var rhoScratches = sync.Pool{New: func() any { return new(rhoScratch) }}
+
+// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
+func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) (text []byte, err error) {
+	room := rhoScratches.Get().(*rhoScratch)
+	if room.wire, err = appendWire(room.wire[:0]); err == nil {
+		room.text = rhoAppendJSON(s, room.text[:0], room.wire)
+		// The byte to spare is for a newline.
+		written := room.text
+		text = make([]byte, len(written)+1)
+		copy(text, written)
+		text = text[:len(written)]
+	}
+	rhoScratches.Put(room)
+	return text, err
+}
+
+// rhoAppendJSON appends the value whose valid bytes begin wire.
+func rhoAppendJSON(s *rhoShape, out, wire []byte) []byte {
+	wire = wire[:s.Size]
+	switch s.Kind {
 	case rhoFlag:
-		return strconv.AppendBool(out, wire[0] != 0)
+		return rhoAppendBool(out, wire[0])
 	case rhoUnsigned, rhoMasks:
-		return strconv.AppendUint(out, rhoLoad(wire), 10)
+		return rhoAppendUint(out, rhoLoad(wire))
 	case rhoSigned:
-		unused := 64 - 8*s.size
-		return strconv.AppendInt(out, int64(rhoLoad(wire)<<unused)>>unused, 10)
+		return rhoAppendInt(out, wire)
 	case rhoFloat:
 		return rhoAppendFloat(out, wire)
 	case rhoText:
-		return rhoAppendString(out, string(rhoTrim(wire)))
+		return rhoAppendString(out, wire)
 	case rhoArray:
-		return s.appendElements(out, wire, s.size/s.element.size)
+		return s.Element.appendEach(out, wire)
 	case rhoList:
-		return s.appendElements(out, wire[rhoCountSize:], int(rhoLoad(wire[:rhoCountSize])))
+		return s.Element.appendEach(out, wire[rhoCountSize:][:int(rhoLoad(wire[:rhoCountSize]))*s.Element.Size])
 	case rhoOption:
 		if wire[0] == 0 {
 			return append(out, "null"...)
 		}
-		return s.element.appendJSON(out, wire[1:])
+		return rhoAppendJSON(s.Element, out, wire[1:])
 	case rhoUnion:
 		return s.appendArm(out, int64(rhoLoad(wire[:rhoTagSize])), wire[rhoTagSize:])
 	}
-	out = append(out, '{')
-	for i, field := range s.members {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = field.appendJSON(out, wire[field.number:])
+	return s.appendFields(out, wire)
+}
+
+func (s *rhoShape) appendFields(out, wire []byte) []byte {
+	fields := s.keys().members
+	if len(fields) == 0 {
+		return append(out, "{}"...)
 	}
-	return append(out, '}')
+	out = append(out, '{')
+	for i := range fields {
+		field := &fields[i]
+		if start := len(out); field.length > 0 && cap(out)-start >= rhoKeyRoom {
+			// A copy of fixed size needs no call.
+			*(*[rhoKeyRoom]byte)(out[start : start+rhoKeyRoom]) = field.quoted
+			out = out[:start+field.length]
+		} else {
+			out = rhoAppendKey(out, field.name)
+		}
+		switch value := wire[field.start:field.end]; field.kind {
+		case rhoUnsigned:
+			out = rhoAppendUint(out, rhoLoad(value))
+		case rhoSigned:
+			out = rhoAppendInt(out, value)
+		case rhoFloat:
+			out = rhoAppendFloat(out, value)
+		case rhoFlag:
+			out = rhoAppendBool(out, value[0])
+		case rhoText:
+			out = rhoAppendString(out, value)
+		default:
+			out = rhoAppendJSON(field.shape, out, value)
+		}
+		out = append(out, ',')
+	}
+	out[len(out)-1] = '}'
+	return out
+}
+
+func rhoAppendBool(out []byte, flag byte) []byte {
+	if flag != 0 {
+		return append(out, "true"...)
+	}
+	return append(out, "false"...)
+}
+
+// rhoAppendKey escapes nothing, as a schema's names need none.
+func rhoAppendKey(out []byte, name string) []byte {
+	return append(append(append(out, '"'), name...), '"', ':')
 }
 
 func (s *rhoShape) appendArm(out []byte, tag int64, wire []byte) []byte {
-	for _, arm := range s.members {
-		if arm.number == tag {
-			return append(arm.appendJSON(append(out, '{'), wire), '}')
+	for i := range s.Members {
+		if arm := &s.Members[i]; arm.Number == tag {
+			return append(rhoAppendJSON(arm.Shape, rhoAppendKey(append(out, '{'), arm.Name), wire), '}')
 		}
 	}
-	if tag == 0 || s.element == nil {
+	if tag == 0 || s.Element == nil {
 		return append(out, "null"...)
 	}
-	unknown := rhoMember{strconv.FormatInt(tag, 10), tag, s.element}
-	return append(unknown.appendJSON(append(out, '{'), wire), '}')
+	out = append(rhoAppendUint(append(out, '{', '"'), uint64(tag)), '"', ':')
+	return append(rhoAppendJSON(s.Element, out, wire), '}')
 }
 
-func (m rhoMember) appendJSON(out, wire []byte) []byte {
-	return m.shape.appendJSON(append(rhoAppendString(out, m.name), ':'), wire)
-}
-
-func (s *rhoShape) appendElements(out, wire []byte, count int) []byte {
-	out = append(out, '[')
-	for i := 0; i < count; i++ {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = s.element.appendJSON(out, wire[i*s.element.size:])
+// appendEach appends an array of the values that fill slots.
+func (s *rhoShape) appendEach(out, slots []byte) []byte {
+	if len(slots) == 0 {
+		return append(out, "[]"...)
 	}
-	return append(out, ']')
+	out = append(out, '[')
+	for size := s.Size; len(slots) > 0; slots = slots[size:] {
+		switch s.Kind {
+		case rhoUnsigned:
+			out = rhoAppendUint(out, rhoLoad(slots[:size]))
+		case rhoSigned:
+			out = rhoAppendInt(out, slots[:size])
+		case rhoFloat:
+			out = rhoAppendFloat(out, slots[:size])
+		case rhoFlag:
+			out = rhoAppendBool(out, slots[0])
+		case rhoText:
+			out = rhoAppendString(out, slots[:size])
+		case rhoMessage:
+			out = s.appendFields(out, slots)
+		default:
+			out = rhoAppendJSON(s, out, slots)
+		}
+		out = append(out, ',')
+	}
+	out[len(out)-1] = ']'
+	return out
 }
 
+// rhoEightDigits returns a number below 1e8 as a decimal digit in each byte, with the first in the lowest.
+// It splits the number in halves three times, dividing all of the parts at once by a multiplication.
+func rhoEightDigits(n uint64) uint64 {
+	fours := n/10000 | n%10000<<32
+	high := fours * 10486 >> 20 & 0x7F_0000007F
+	twos := high | (fours-high*100)<<16
+	tens := twos * 103 >> 10 & 0x000F_000F_000F_000F
+	return tens | (twos-tens*10)<<8
+}
+
+// rhoAppendLast appends all but the first few of eight digits.
+func rhoAppendLast(out []byte, digits uint64, skipped int) []byte {
+	out = binary.LittleEndian.AppendUint64(out, (digits|0x3030303030303030)>>(8*skipped&63))
+	return out[:len(out)-skipped]
+}
+
+func rhoAppendUint(out []byte, n uint64) []byte {
+	if n < 10 {
+		return append(out, '0'+byte(n))
+	}
+	if n >= 1e8 {
+		return rhoAppendLast(rhoAppendUint(out, n/1e8), rhoEightDigits(n%1e8), 0)
+	}
+	digits := rhoEightDigits(n)
+	return rhoAppendLast(out, digits, bits.TrailingZeros64(digits)/8)
+}
+
+// rhoAppendPadded appends that many digits, with zeros in front.
+func rhoAppendPadded(out []byte, n uint64, count int) []byte {
+	if count > 8 {
+		out, n, count = rhoAppendPadded(out, n/1e8, count-8), n%1e8, 8
+	}
+	return rhoAppendLast(out, rhoEightDigits(n), 8-count)
+}
+
+func rhoAppendInt(out, wire []byte) []byte {
+	unused := (64 - 8*len(wire)) & 63
+	n := int64(rhoLoad(wire)<<unused) >> unused
+	// The sign is taken back rather than tested, as a branch on a reading's sign is often mispredicted.
+	negative := n >> 63
+	out = append(out, '-')
+	return rhoAppendUint(out[:len(out)-1-int(negative)], uint64(n^negative-negative))
+}
+
+var rhoPowersOf5 = func() (powers [27]uint64) {
+	for i, power := 0, uint64(1); i < len(powers); i, power = i+1, 5*power {
+		powers[i] = power
+	}
+	return powers
+}()
+
+// rhoAppendFloat appends the fewest digits that read back as the same float, exactly as strconv would.
 func rhoAppendFloat(out, wire []byte) []byte {
-	value := math.Float64frombits(rhoLoad(wire))
+	var value float64
+	var mantissa uint64
+	var shift int
 	if len(wire) == 4 {
-		value = float64(math.Float32frombits(uint32(rhoLoad(wire))))
+		raw := binary.LittleEndian.Uint32(wire)
+		value, mantissa, shift = float64(math.Float32frombits(raw)), uint64(raw&(1<<23-1)|1<<23), 150-int(raw>>23&0xFF)
+	} else {
+		raw := binary.LittleEndian.Uint64(wire)
+		value, mantissa, shift = math.Float64frombits(raw), raw&(1<<52-1)|1<<52, 1075-int(raw>>52&0x7FF)
 	}
 	format := byte('f')
 	switch magnitude := math.Abs(value); {
+	case magnitude >= 1e-6 && shift > 0:
+		if longer, ok := rhoAppendFraction(out, value < 0, mantissa, uint(shift)); ok {
+			return longer
+		}
+	case magnitude >= 1 && magnitude < 1<<62:
+		if digits, ok := rhoRoundestInteger(mantissa, uint(-shift)); ok && value < 0 {
+			return rhoAppendUint(append(out, '-'), digits)
+		} else if ok {
+			return rhoAppendUint(out, digits)
+		}
+	case math.Float64bits(value) == 0:
+		return append(out, '0')
 	case math.IsNaN(value):
 		return append(out, `"NaN"`...)
 	case math.IsInf(value, 1):
@@ -1803,22 +2161,777 @@ func rhoAppendFloat(out, wire []byte) []byte {
 	return strconv.AppendFloat(out, value, format, -1, 8*len(wire))
 }
 
-// rhoAppendString escapes more than encoding/json does: all that a terminal would act on.
-func rhoAppendString(out []byte, text string) []byte {
+// rhoRoundestInteger returns the integer with the most zeros at its end that rounds to the float mantissa * 2^shift, unless that is left to strconv.
+func rhoRoundestInteger(mantissa uint64, shift uint) (digits uint64, ok bool) {
+	value, reach, zeros := mantissa<<shift, uint64(1)<<shift/2, shift*78913>>18
+	if reach > 0 {
+		// What lies halfway between two floats rounds to the even one.
+		reach -= mantissa & 1
+	}
+	// Between one and ten multiples of unit round to this float.
+	unit := rhoPowersOf5[zeros] << zeros
+	if digits = (value + reach) / (10 * unit) * (10 * unit); digits < value-reach {
+		if digits = (value + unit/2) / unit * unit; 2*(digits-value) == unit {
+			return 0, false
+		}
+	}
+	return digits, digits == value || mantissa&(mantissa-1) != 0
+}
+
+// rhoAppendFraction appends the float mantissa / 2^shift, which is at least 1e-6, unless it is one of the few that are left to strconv.
+func rhoAppendFraction(out []byte, negative bool, mantissa uint64, shift uint) ([]byte, bool) {
+	if negative {
+		out = append(out, '-')
+	}
+	whole := mantissa >> shift
+	if whole<<shift == mantissa {
+		return rhoAppendUint(out, whole), true
+	}
+	// With so many decimal places, between one and ten decimals round to this float. 78913/2^18 is log10(2).
+	places := shift*78913>>18 + 1
+	fives, twos := rhoPowersOf5[places], (shift+1-places)&63
+	scale := func(halves uint64) (quotient, rest uint64) {
+		high, low := bits.Mul64(halves, fives)
+		return high<<((64-twos)&63) | low>>twos, low << ((64 - twos) & 63)
+	}
+	// The bounds are halfway to the next floats, and are never whole.
+	below, _ := scale(2*mantissa - 1)
+	digits, _ := scale(2*mantissa + 1)
+	if digits -= digits % 10; digits <= below {
+		// None ends in a zero, so the nearest is wanted.
+		quotient, rest := scale(2 * mantissa)
+		if digits = quotient + rest>>63; rest == 1<<63 {
+			return nil, false
+		}
+	}
+	// Below a power of two the next float is nearer, so only its exact value is sure to do.
+	if mantissa&(mantissa-1) == 0 {
+		if exact, rest := scale(2 * mantissa); exact != digits || rest != 0 {
+			return nil, false
+		}
+	}
+	if whole < 10 {
+		out = append(out, '0'+byte(whole), '.')
+	} else {
+		out = append(rhoAppendUint(out, whole), '.')
+	}
+	fraction, count := digits-whole*fives<<(places&63), int(places)
+	for count > 8 && fraction%1e8 == 0 {
+		fraction, count = fraction/1e8, count-8
+	}
+	if count > 8 {
+		out, fraction, count = rhoAppendPadded(out, fraction/1e8, count-8), fraction%1e8, 8
+	}
+	last := rhoEightDigits(fraction)
+	out = rhoAppendLast(out, last, 8-count)
+	return out[:len(out)-bits.LeadingZeros64(last)/8], true
+}
+
+// rhoGraphic has a bit for each character up to U+FFFF that is unicode.IsGraphic, which itself searches six tables.
+var rhoGraphic = sync.OnceValue(func() *[1 << 10]uint64 {
+	var set [1 << 10]uint64
+	for _, table := range unicode.GraphicRanges {
+		for _, run := range table.R16 {
+			for c := int(run.Lo); c <= int(run.Hi); c += int(run.Stride) {
+				set[c/64] |= 1 << (c % 64)
+			}
+		}
+	}
+	return &set
+})
+
+// rhoAppendString appends text up to its first zero. It escapes more than encoding/json does: all that a terminal would act on.
+func rhoAppendString(out, text []byte) []byte {
 	out = append(out, '"')
-	for _, c := range text {
-		switch {
-		case c == '"' || c == '\\':
-			out = append(out, '\\', byte(c))
+	// Most text is short and plain, and a word at a time takes less than the calls below.
+	for words := 0; words < 4 && len(text) >= 8; words++ {
+		word := binary.LittleEndian.Uint64(text)
+		out = binary.LittleEndian.AppendUint64(out, word)
+		if marks := rhoMarkUnplain(word); marks != 0 {
+			n := bits.TrailingZeros64(marks) / 8
+			if out, text = out[:len(out)-8+n], text[n:]; text[0] == 0 {
+				return append(out, '"')
+			}
+			break
+		}
+		text = text[8:]
+	}
+	for {
+		n := rhoPlainLength(text)
+		if n < len(text) && text[n] >= utf8.RuneSelf {
+			n += rhoGraphicLength(text[n:])
+		}
+		if out, text = append(out, text[:n]...), text[n:]; len(text) == 0 || text[0] == 0 {
+			return append(out, '"')
+		}
+		if text[0] == '"' || text[0] == '\\' {
+			out, text = append(out, '\\', text[0]), text[1:]
+			continue
+		}
+		c, size := utf8.DecodeRune(text)
+		switch text = text[size:]; {
 		case c == '\n':
 			out = append(out, `\n`...)
-		case c <= 0xFFFF && !unicode.IsGraphic(c):
-			out = fmt.Appendf(out, `\u%04x`, c)
+		case c <= 0xFFFF && rhoGraphic()[c/64]&(1<<(c%64)) == 0:
+			out = rhoAppendEscape(out, c)
 		default:
 			out = utf8.AppendRune(out, c)
 		}
 	}
-	return append(out, '"')
+}
+
+// rhoGraphicLength counts some of the first bytes of text that are written as they are: those of characters up to U+FFFF.
+func rhoGraphicLength(text []byte) (n int) {
+	for graphic := rhoGraphic(); n+4 <= len(text); {
+		var c uint32
+		var size int
+		switch word := binary.LittleEndian.Uint32(text[n : n+4]); {
+		case word&0xC0C0C0 == 0x8080C0 && byte(word)-0xE5 < 4:
+			// All from U+5000 to U+8FFF are ideographs.
+			n += 3
+			continue
+		case word&0xC0C0F0 == 0x8080E0 && word&0x200F != 0:
+			c, size = word&0xF<<12|word>>2&0xFC0|word>>16&0x3F, 3
+		case word&0xC0E0 == 0x80C0 && word&0x1E != 0:
+			c, size = word&0x1F<<6|word>>8&0x3F, 2
+		case byte(word)-' ' < 0x5F && byte(word) != '"' && byte(word) != '\\':
+			n++
+			continue
+		}
+		if graphic[c>>6&1023]&(1<<(c&63)) == 0 {
+			break
+		}
+		n += size
+	}
+	return n
+}
+
+func rhoAppendEscape(out []byte, c rune) []byte {
+	const hex = "0123456789abcdef"
+	return append(out, '\\', 'u', hex[c>>12&15], hex[c>>8&15], hex[c>>4&15], hex[c&15])
+}
+
+// The quick reader allocates nothing and explains nothing. Its functions read from an offset in the text into
+// zeroed bytes, and return the offset after what they took. Whatever they are unsure of, they leave to rhoReader.
+
+// rhoUnsure is such an offset. It lies past any text, so every later step fails too.
+const rhoUnsure = math.MaxInt / 2
+
+// rhoFromJSON is UnmarshalJSON for a value that can read its wire bytes.
+func rhoFromJSON(s *rhoShape, text []byte, readWire func([]byte) error) error {
+	room := rhoScratches.Get().(*rhoScratch)
+	if cap(room.wire) < s.Size {
+		room.wire = make([]byte, s.Size)
+	}
+	wire := room.wire[:s.Size]
+	clear(wire)
+	err := rhoParseJSON(s, wire, text)
+	if err == nil {
+		err = readWire(wire)
+	}
+	rhoScratches.Put(room)
+	return err
+}
+
+func (s *rhoShape) readQuickly(wire, text []byte) bool {
+	if len(text) >= rhoUnsure {
+		return false
+	}
+	at := 0
+	if len(text) >= 3 && string(text[:3]) == "\uFEFF" {
+		at = len("\uFEFF")
+	}
+	_, at = rhoPeek(text, s.quickValue(wire, text, at))
+	return at == len(text)
+}
+
+// rhoPeek skips white space, and returns the next byte with its offset. At the end the byte is 0.
+func rhoPeek(text []byte, at int) (byte, int) {
+	for ; uint(at) < uint(len(text)); at++ {
+		if c := text[at]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			return c, at
+		}
+	}
+	return 0, at
+}
+
+func rhoHas(text []byte, at int, word string) bool {
+	return at+len(word) <= len(text) && string(text[at:at+len(word)]) == word
+}
+
+// rhoPast takes a byte that must come next.
+func rhoPast(text []byte, at int, wanted byte) int {
+	if c, at := rhoPeek(text, at); c == wanted {
+		return at + 1
+	}
+	return rhoUnsure
+}
+
+func (s *rhoShape) quickValue(wire, text []byte, at int) int {
+	c, at := rhoPeek(text, at)
+	wire = wire[:s.Size]
+	switch s.Kind {
+	case rhoUnsigned, rhoSigned, rhoMasks:
+		if c == '"' || c == '[' {
+			return s.quickNames(wire, text, at)
+		}
+		return s.quickInteger(wire, text, at)
+	case rhoFloat:
+		return rhoQuickFloat(wire, text, at)
+	case rhoFlag:
+		return rhoQuickBool(wire, text, at)
+	case rhoText:
+		value, next := rhoQuickString(wire, text, at)
+		if copy(wire, value) == len(value) {
+			return next
+		}
+	case rhoArray:
+		if used, next := s.Element.quickItems(wire, text, at); used == len(wire) {
+			return next
+		}
+	case rhoList:
+		used, next := s.Element.quickItems(wire[rhoCountSize:], text, at)
+		rhoStore(wire[:rhoCountSize], uint64(used/s.Element.Size))
+		return next
+	case rhoOption, rhoUnion:
+		if c == 'n' && rhoHas(text, at, "null") {
+			return at + len("null")
+		} else if s.Kind == rhoOption {
+			wire[0] = 1
+			return s.Element.quickValue(wire[1:], text, at)
+		} else if c == '{' {
+			return rhoPast(text, s.quickArm(wire, text, at+1), '}')
+		}
+	case rhoMessage:
+		if c == '{' {
+			return s.quickFields(wire, text, at+1)
+		}
+	}
+	return rhoUnsure
+}
+
+func rhoQuickBool(wire, text []byte, at int) int {
+	switch rest := text[min(at, len(text)):]; {
+	case len(rest) >= 4 && string(rest[:4]) == "true":
+		wire[0] = 1
+		return at + 4
+	case len(rest) >= 5 && string(rest[:5]) == "false":
+		return at + 5
+	}
+	return rhoUnsure
+}
+
+// quickItems reads an array of s into slots, and also returns how many of their bytes it used.
+func (s *rhoShape) quickItems(slots, text []byte, at int) (used, next int) {
+	c, at := rhoPeek(text, at)
+	if c == '"' && s == &rhoU8 {
+		return rhoQuickBase64(slots, text, at)
+	} else if c != '[' {
+		return 0, rhoUnsure
+	}
+	if c, at = rhoPeek(text, at+1); c == ']' {
+		return 0, at + 1
+	}
+	if (s.Kind == rhoUnsigned || s.Kind == rhoSigned) && s.Size < 8 {
+		used, at = s.quickIntegers(slots, text, at)
+		c, at = rhoPeek(text, at)
+	}
+	for size := s.Size; used < len(slots); c, at = rhoPeek(text, at+1) {
+		switch slot := slots[used : used+size]; {
+		case s.Kind == rhoFloat:
+			at = rhoQuickFloat(slot, text, at)
+		case (s.Kind == rhoUnsigned || s.Kind == rhoSigned) && c != '"':
+			at = s.quickInteger(slot, text, at)
+		case s.Kind == rhoFlag:
+			at = rhoQuickBool(slot, text, at)
+		case s.Kind == rhoMessage && c == '{':
+			at = s.quickFields(slot, text, at+1)
+		default:
+			at = s.quickValue(slot, text, at)
+		}
+		used += size
+		if c, at = rhoPeek(text, at); c == ']' {
+			return used, at + 1
+		} else if c != ',' {
+			break
+		}
+	}
+	return 0, rhoUnsure
+}
+
+func rhoQuickBase64(slots, text []byte, at int) (used, next int) {
+	var room [rhoNameRoom]byte
+	encoded, next := rhoQuickString(room[:], text, at)
+	size := len(encoded) / 4 * 3
+	for end := len(encoded) - 1; end >= max(len(encoded)-2, 0) && encoded[end] == '='; end-- {
+		size--
+	}
+	if len(encoded)%4 != 0 || size > len(slots) {
+		return 0, rhoUnsure
+	}
+	used, err := base64.StdEncoding.Decode(slots[:size], encoded)
+	if err != nil {
+		return 0, rhoUnsure
+	}
+	return used, next
+}
+
+// rhoFewFields and rhoManyFields are the sizes of the sets in which the quick reader marks the keys that it has seen.
+const rhoFewFields, rhoManyFields = 128, 4096
+
+// quickFields reads a message from after its brace.
+func (s *rhoShape) quickFields(wire, text []byte, at int) int {
+	keys := s.keys()
+	var few [rhoFewFields / 64]uint64
+	seen := few[:]
+	if len(keys.members) > rhoManyFields {
+		return rhoUnsure
+	} else if len(keys.members) > rhoFewFields {
+		seen = make([]uint64, rhoManyFields/64)
+	}
+	wire[0] = s.Version
+	c, at := rhoPeek(text, at)
+	given := 0
+	for guess := &keys.opening; c != '}'; given++ {
+		i := int(guess.Load())
+		if i >= len(keys.members) {
+			return rhoUnsure
+		} else if keys.members[i].isAt(text, at) {
+			at += keys.members[i].length
+		} else {
+			i, at = keys.quickKey(text, at, guess)
+		}
+		if i < 0 || seen[uint(i)/64]&(1<<(uint(i)%64)) != 0 {
+			return rhoUnsure
+		}
+		seen[uint(i)/64] |= 1 << (uint(i) % 64)
+		field := &keys.members[i]
+		guess = &field.follower
+		switch c, at = rhoPeek(text, at); {
+		case field.kind == rhoFloat:
+			at = rhoQuickFloat(wire[field.start:field.end], text, at)
+		case (field.kind == rhoUnsigned || field.kind == rhoSigned) && c != '"':
+			at = field.shape.quickInteger(wire[field.start:field.end], text, at)
+		case field.kind == rhoMessage && c == '{':
+			at = field.shape.quickFields(wire[field.start:], text, at+1)
+		case field.kind == rhoFlag:
+			at = rhoQuickBool(wire[field.start:], text, at)
+		default:
+			at = field.shape.quickValue(wire[field.start:], text, at)
+		}
+		if c, at = rhoPeek(text, at); c == ',' {
+			_, at = rhoPeek(text, at+1)
+		} else if c != '}' {
+			return rhoUnsure
+		}
+	}
+	if given < len(keys.members) && !s.quickMissing(wire, seen) {
+		return rhoUnsure
+	}
+	return at + 1
+}
+
+// quickMissing fills in the fields that were not seen, and reports whether all of them may be left out.
+func (s *rhoShape) quickMissing(wire []byte, seen []uint64) bool {
+	for i := range s.Members {
+		if seen[i/64]&(1<<(i%64)) == 0 {
+			if s.requires(i) {
+				return false
+			}
+			s.fillField(i, wire)
+		}
+	}
+	return true
+}
+
+// quickArm reads a union's key and value.
+func (s *rhoShape) quickArm(wire, text []byte, at int) int {
+	_, key := rhoPeek(text, at)
+	i, end := s.keys().quickFind(text, key)
+	if at = rhoPast(text, end, ':'); i >= 0 {
+		rhoStore(wire[:rhoTagSize], uint64(s.Members[i].Number))
+		return s.Members[i].Shape.quickValue(wire[rhoTagSize:], text, at)
+	}
+	if s.Element == nil || !rhoU32.quickDigits(wire[:rhoTagSize], text, key, end) {
+		return rhoUnsure
+	}
+	tag := int64(rhoLoad(wire[:rhoTagSize]))
+	known := tag == 0
+	for i := range s.Members {
+		known = known || s.Members[i].Number == tag
+	}
+	if known {
+		return rhoUnsure
+	}
+	_, at = rhoU8.quickItems(wire[rhoTagSize:], text, at)
+	return at
+}
+
+// rhoSureDigits is how many digits always fit a uint64.
+const rhoSureDigits = 19
+
+// rhoTakeDigits adds a run of digits to the end of n, which may overflow.
+func rhoTakeDigits(text []byte, at int, n uint64) (uint64, int) {
+	for ; uint(at) < uint(len(text)) && text[at]-'0' <= 9; at++ {
+		n = 10*n + uint64(text[at]-'0')
+	}
+	return n, at
+}
+
+// rhoTakeManyDigits is rhoTakeDigits for a run that is likely to be long. It takes up to eight at once.
+func rhoTakeManyDigits(text []byte, at int, n uint64) (uint64, int) {
+	const ones = 0x0101010101010101
+	for ; at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(text[at:at+8]) ^ '0'*ones
+		count := bits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones)) / 8
+		word <<= 64 - 8*uint(count)
+		word = word * (10<<8 + 1) >> 8 & 0x00FF_00FF_00FF_00FF
+		word = word * (100<<16 + 1) >> 16 & 0x0000FFFF_0000FFFF
+		if n = n*rhoPowersOf5[count]<<(count&63) + word*(10000<<32+1)>>32; count < 8 {
+			return n, at + count
+		}
+	}
+	return rhoTakeDigits(text, at, n)
+}
+
+// rhoSign returns 1 for a minus, or else 0.
+func rhoSign(text []byte, at int) (minus int) {
+	if uint(at) < uint(len(text)) && text[at] == '-' {
+		return 1
+	}
+	return 0
+}
+
+// rhoQuickDecimal reads a JSON number from after its sign, as digits * 10^exponent. If they do not fit, the exponent is rhoUnsure.
+func rhoQuickDecimal(text []byte, start int) (digits uint64, exponent, next int) {
+	digits, at := rhoTakeDigits(text, start, 0)
+	count := at - start
+	if count == 0 || count > 1 && text[start] == '0' {
+		return 0, 0, rhoUnsure
+	}
+	if at < len(text) && text[at] == '.' {
+		start = at + 1
+		if digits, at = rhoTakeManyDigits(text, start, digits); at == start {
+			return 0, 0, rhoUnsure
+		}
+		count, exponent = count+at-start, start-at
+	}
+	if at < len(text) && text[at]|0x20 == 'e' {
+		minus := rhoSign(text, at+1)
+		if start = at + 1 + minus; minus == 0 && rhoHas(text, start, "+") {
+			start++
+		}
+		var written uint64
+		if written, at = rhoTakeDigits(text, start, 0); at == start || at-start > 4 {
+			return 0, 0, rhoUnsure
+		}
+		exponent += int(written) * (1 - 2*minus)
+	}
+	if count > rhoSureDigits {
+		exponent = rhoUnsure
+	}
+	return digits, exponent, at
+}
+
+// most returns the largest integer of a shape.
+func (s *rhoShape) most() uint64 {
+	most := uint64(math.MaxUint64) >> ((64 - 8*s.Size) & 63)
+	if s.Kind == rhoSigned {
+		return most >> 1
+	}
+	return most
+}
+
+func (s *rhoShape) quickInteger(wire, text []byte, at int) int {
+	minus := rhoSign(text, at)
+	start := at + minus
+	var n uint64
+	var next int
+	if len(wire) == 8 {
+		n, next = rhoTakeManyDigits(text, start, 0)
+	} else {
+		n, next = rhoTakeDigits(text, start, 0)
+	}
+	if count := next - start; count == 0 || count > 1 && text[start] == '0' ||
+		next < len(text) && (text[next] == '.' || text[next]|0x20 == 'e') {
+		n, next = rhoQuickWhole(text, start)
+	} else if count > rhoSureDigits && (count > rhoSureDigits+1 || text[start] != '1' || n < 1e19) {
+		// Of the numbers that have twenty digits and begin with 1, those that overflow come out smaller than all that do not.
+		return rhoUnsure
+	}
+	most := s.most()
+	if s.Kind == rhoSigned {
+		most += uint64(minus)
+	} else if minus != 0 {
+		most = 0
+	}
+	if n > most {
+		return rhoUnsure
+	}
+	rhoStore(wire, n^-uint64(minus)+uint64(minus))
+	return next
+}
+
+// quickIntegers reads small integers for as long as each is plain and a comma follows at once, and also returns how many bytes of slots they fill.
+func (s *rhoShape) quickIntegers(slots, text []byte, at int) (used, next int) {
+	size, most := s.Size, s.most()
+	for ; used+size < len(slots); used += size {
+		_, start := rhoPeek(text, at)
+		minus := rhoSign(text, start)
+		start += minus
+		n, end := rhoTakeDigits(text, start, 0)
+		if uint(end) >= uint(len(text)) || text[end] != ',' || uint(end-start-1) >= rhoSureDigits || n > most ||
+			end-start > 1 && text[start] == '0' || minus != 0 && s.Kind != rhoSigned {
+			break
+		}
+		rhoStore(slots[used:used+size], n^-uint64(minus)+uint64(minus))
+		at = end + 1
+	}
+	return used, at
+}
+
+// rhoQuickWhole reads a whole number that is written like 250.0 or 1e3.
+func rhoQuickWhole(text []byte, start int) (n uint64, next int) {
+	n, exponent, next := rhoQuickDecimal(text, start)
+	if exponent == rhoUnsure {
+		return 0, rhoUnsure
+	}
+	for ; n != 0 && exponent < 0 && n%10 == 0; exponent++ {
+		n /= 10
+	}
+	for ; n != 0 && exponent > 0 && n <= math.MaxUint64/10; exponent-- {
+		n *= 10
+	}
+	if n != 0 && exponent != 0 {
+		return 0, rhoUnsure
+	}
+	return n, next
+}
+
+// quickDigits reads an integer from the string between two offsets, where it may have no fraction or exponent.
+func (s *rhoShape) quickDigits(wire, text []byte, at, next int) bool {
+	_, end := rhoTakeDigits(text, at+1+rhoSign(text, at+1), 0)
+	return next != rhoUnsure && end == next-1 && s.quickInteger(wire, text, at+1) == end
+}
+
+// quickNames reads an integer from a string, or flags from an array of names.
+func (s *rhoShape) quickNames(wire, text []byte, at int) int {
+	if text[at] == '"' {
+		i, next := s.keys().quickFind(text, at)
+		if i >= 0 {
+			rhoStore(wire, uint64(s.Members[i].Number))
+		} else if len(wire) < 8 || !s.quickDigits(wire, text, at, next) {
+			return rhoUnsure
+		}
+		return next
+	}
+	if s.Kind != rhoMasks {
+		return rhoUnsure
+	}
+	if end := rhoPast(text, at+1, ']'); end != rhoUnsure {
+		return end
+	}
+	for c := byte(','); c == ','; {
+		_, at = rhoPeek(text, at+1)
+		i, next := s.keys().quickFind(text, at)
+		if i < 0 {
+			return rhoUnsure
+		}
+		rhoStore(wire, rhoLoad(wire)|uint64(s.Members[i].Number))
+		c, at = rhoPeek(text, next)
+	}
+	return rhoPast(text, at, ']')
+}
+
+// rhoPowersOf10 has those that a float64 holds exactly.
+var rhoPowersOf10 = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+
+func rhoQuickFloat(wire, text []byte, at int) int {
+	minus := rhoSign(text, at)
+	digits, exponent, next := rhoQuickDecimal(text, at+minus)
+	if next == rhoUnsure {
+		return rhoQuickNamedFloat(wire, text, at)
+	}
+	if digits < 1<<53 && -len(rhoPowersOf10) < exponent && exponent < len(rhoPowersOf10) {
+		// Both operands are exact, so the result is rounded once.
+		value := float64(int64(digits))
+		if exponent < 0 {
+			value /= rhoPowersOf10[-exponent]
+		} else {
+			value *= rhoPowersOf10[exponent]
+		}
+		if len(wire) == 8 {
+			binary.LittleEndian.PutUint64(wire, math.Float64bits(value)|uint64(minus)<<63)
+			return next
+		}
+		// Rounding it again can be wrong only if it now lies halfway between two float32s.
+		if math.Float64bits(value)&(1<<29-1) != 1<<28 {
+			binary.LittleEndian.PutUint32(wire, math.Float32bits(float32(value))|uint32(minus)<<31)
+			return next
+		}
+	}
+	// Within these bounds every result is a normal float32.
+	if digits != 0 && -len(rhoPowersOf5) < exponent && exponent <= rhoSureDigits {
+		rhoStore(wire, rhoRoundDecimal(digits, exponent, len(wire))|uint64(minus)<<((8*len(wire)-1)&63))
+		return next
+	}
+	value, err := strconv.ParseFloat(string(text[at:next]), 8*len(wire))
+	if err != nil {
+		return rhoUnsure
+	}
+	rhoStoreFloat(wire, value)
+	return next
+}
+
+// rhoRoundDecimal returns the bits of the float of that size which is nearest to digits * 10^exponent.
+func rhoRoundDecimal(digits uint64, exponent, size int) uint64 {
+	// The number is (top + a fraction) * 2^twos, where top has at least 63 bits and rest is 0 only if the fraction is.
+	var top, rest uint64
+	zeros := bits.LeadingZeros64(digits)
+	fives := rhoPowersOf5[max(exponent, -exponent)]
+	spare := bits.LeadingZeros64(fives)
+	twos := exponent - zeros
+	if digits, fives = digits<<(zeros&63), fives<<(spare&63); exponent >= 0 {
+		top, rest = bits.Mul64(digits, fives)
+		twos += 64 - spare
+	} else {
+		top, rest = bits.Div64(digits>>1, digits<<63, fives)
+		twos += spare - 63
+	}
+	// The lowest bit stands for all that was cut off, so that the conversion rounds as if it had that.
+	whole := int64(top>>1 | top&1 | min(rest, 1))
+	if size == 4 {
+		return uint64(math.Float32bits(float32(whole)) + uint32(twos+1)<<23)
+	}
+	return math.Float64bits(float64(whole)) + uint64(twos+1)<<52
+}
+
+func rhoQuickNamedFloat(wire, text []byte, at int) int {
+	var room [len("-Infinity")]byte
+	switch name, next := rhoQuickString(room[:], text, at); {
+	case string(name) == "NaN":
+		rhoStoreFloat(wire, math.NaN())
+		return next
+	case string(bytes.TrimPrefix(name, []byte("-"))) == "Infinity":
+		rhoStoreFloat(wire, math.Inf(-rhoSign(name, 0)))
+		return next
+	}
+	return rhoUnsure
+}
+
+// rhoNameRoom is the most that the quick reader unescapes of a string that is not a field's text.
+const rhoNameRoom = 128
+
+// rhoMarkUnplain sets the top bit of the first byte that is not plain, and of none before it.
+// Plain bytes are printable ASCII, apart from the quote and the backslash.
+func rhoMarkUnplain(word uint64) uint64 {
+	const ones = 0x0101010101010101
+	return ((word + ones) | (word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) & (0x80 * ones)
+}
+
+// rhoPlainLength counts the first bytes of text that are plain.
+func rhoPlainLength(text []byte) (n int) {
+	for ; n+16 <= len(text); n += 16 {
+		words := (*[16]byte)(text[n : n+16])
+		first, second := rhoMarkUnplain(binary.LittleEndian.Uint64(words[:8])), rhoMarkUnplain(binary.LittleEndian.Uint64(words[8:]))
+		if first != 0 {
+			return n + bits.TrailingZeros64(first)/8
+		} else if second != 0 {
+			return n + 8 + bits.TrailingZeros64(second)/8
+		}
+	}
+	if n+8 <= len(text) {
+		if marks := rhoMarkUnplain(binary.LittleEndian.Uint64(text[n : n+8])); marks != 0 {
+			return n + bits.TrailingZeros64(marks)/8
+		}
+		n += 8
+	}
+	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
+		n++
+	}
+	return n
+}
+
+// rhoWideLength counts the first bytes of text that need no escape, whether or not they are ASCII.
+func rhoWideLength(text []byte) (n int) {
+	const ones = 0x0101010101010101
+	for ; n+8 <= len(text); n += 8 {
+		word := binary.LittleEndian.Uint64(text[n:])
+		if marks := ((word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) &^ word & (0x80 * ones); marks != 0 {
+			return n + bits.TrailingZeros64(marks)/8
+		}
+	}
+	for n < len(text) && ' ' <= text[n] && text[n] != '"' && text[n] != '\\' {
+		n++
+	}
+	return n
+}
+
+// rhoQuickString returns the value of a string that holds no zero: a part of the text, or of room if it has escapes.
+func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
+	if at = rhoPast(text, at, '"'); at == rhoUnsure {
+		return nil, rhoUnsure
+	}
+	// The text from start on has not been copied, and room has that many bytes from before it.
+	for start, used := at, 0; ; {
+		if at += rhoPlainLength(text[at:]); at == len(text) {
+			return nil, rhoUnsure
+		}
+		c, size := rune(text[at]), 1
+		switch {
+		case c == '"' && used == 0:
+			return text[start:at], at + 1
+		case c == '"' && used+at-start <= len(room):
+			return room[:used+copy(room[used:], text[start:at])], at + 1
+		case c == '\\':
+			if c, size = rhoQuickEscape(text[at:]); c == 0 || used+at-start+utf8.RuneLen(c) > len(room) {
+				return nil, rhoUnsure
+			}
+			used += copy(room[used:], text[start:at])
+			used, start = used+utf8.EncodeRune(room[used:], c), at+size
+		case c > '~':
+			if size = rhoWideLength(text[at:]); !utf8.Valid(text[at : at+size]) {
+				return nil, rhoUnsure
+			}
+		default:
+			return nil, rhoUnsure
+		}
+		at += size
+	}
+}
+
+// rhoQuickEscape returns the character of the escape that begins text, or 0 if it is bad.
+func rhoQuickEscape(text []byte) (c rune, size int) {
+	if len(text) >= 2 {
+		if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
+			return rune("\"\\/\b\f\n\r\t"[i]), 2
+		}
+	}
+	if c = rhoQuickUnit(text); !utf16.IsSurrogate(c) {
+		return c, 6
+	}
+	if c = utf16.DecodeRune(c, rhoQuickUnit(text[6:])); c == utf8.RuneError {
+		return c, 6
+	}
+	return c, 12
+}
+
+// rhoQuickUnit returns the number in an escape such as \u00e9, or else 0.
+func rhoQuickUnit(text []byte) (unit rune) {
+	if len(text) < 6 || text[0] != '\\' || text[1] != 'u' {
+		return 0
+	}
+	for _, c := range text[2:6] {
+		switch {
+		case c-'0' <= 9:
+			unit = unit<<4 | rune(c-'0')
+		case c|0x20-'a' < 6:
+			unit = unit<<4 | rune(c|0x20-'a'+10)
+		default:
+			return 0
+		}
+	}
+	return unit
 }
 
 // rhoScanner splits JSON into the tokens of a json.Decoder. A Decoder does not say
@@ -2042,11 +3155,11 @@ func (s *rhoShape) didYouMean(name string) string {
 	}
 	// Generated code puts the type's name first, as in MODE_RUN.
 	whole := rhoFold(name)
-	bare := strings.TrimPrefix(whole, rhoFold(s.name))
+	bare := strings.TrimPrefix(whole, rhoFold(s.Name))
 	for edits := 0; edits <= min(len(whole)/3, mostEdits); edits++ {
-		for _, member := range s.members {
-			if known := rhoFold(member.name); known == bare || rhoWithinEdits(whole, known, edits) {
-				return fmt.Sprintf("; did you mean %q?", member.name)
+		for _, member := range s.Members {
+			if known := rhoFold(member.Name); known == bare || rhoWithinEdits(whole, known, edits) {
+				return fmt.Sprintf("; did you mean %q?", member.Name)
 			}
 		}
 	}
@@ -2072,7 +3185,7 @@ func rhoWithinEdits(a, b string, edits int) bool {
 		swapped && rhoWithinEdits(a[2:], b[2:], edits)
 }
 
-// rhoReader turns JSON into wire bytes.
+// rhoReader turns JSON into wire bytes, a token at a time. It defines what is accepted, and words every refusal.
 type rhoReader struct {
 	tokens rhoScanner
 	// path leads to the value being read, as in: Path .points [3].
@@ -2086,18 +3199,25 @@ type rhoJSONError struct{ error }
 
 func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
 
-// parseJSON returns the wire bytes of one JSON value.
-func (s *rhoShape) parseJSON(text []byte) ([]byte, error) { return new(rhoReader).parse(s, text) }
+// rhoParseJSON reads one JSON value into zeroed bytes. The quick reader takes nearly all that is right, and leaves the rest to rhoReader.
+func rhoParseJSON(s *rhoShape, wire, text []byte) error {
+	if s.readQuickly(wire, text) {
+		return nil
+	}
+	read, err := new(rhoReader).parse(s, text)
+	copy(wire, read)
+	return err
+}
 
 func (r *rhoReader) parse(s *rhoShape, text []byte) ([]byte, error) {
-	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.name}
-	if s.name == "" {
+	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.Name}
+	if s.Name == "" {
 		r.path[0] = "value"
 	}
 	if !utf8.Valid(text) {
 		return nil, rhoJSONError{r.errorf("the JSON is not UTF-8")}
 	}
-	wire := make([]byte, s.size)
+	wire := make([]byte, s.Size)
 	if err := r.nextValue("", s, wire); err != nil {
 		return nil, rhoJSONError{err}
 	}
@@ -2146,18 +3266,18 @@ func rhoDescribe(token json.Token) string {
 // value reads the value that begins with token into zeroed bytes.
 func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
 	switch {
-	case s.kind < rhoArray:
-		return r.scalar(s, token, wire[:s.size])
-	case (s.kind == rhoUnion || s.kind == rhoOption) && token == nil:
+	case s.Kind < rhoArray:
+		return r.scalar(s, token, wire[:s.Size])
+	case (s.Kind == rhoUnion || s.Kind == rhoOption) && token == nil:
 		return nil
-	case s.kind == rhoOption:
+	case s.Kind == rhoOption:
 		wire[0] = 1
-		return r.value(s.element, token, wire[1:])
-	case s.kind >= rhoUnion && token != json.Delim('{'):
+		return r.value(s.Element, token, wire[1:])
+	case s.Kind >= rhoUnion && token != json.Delim('{'):
 		return r.mismatch("an object", token)
-	case s.kind == rhoUnion:
+	case s.Kind == rhoUnion:
 		return r.arm(s, wire)
-	case s.kind == rhoMessage:
+	case s.Kind == rhoMessage:
 		return r.fields(s, wire)
 	}
 	return r.elements(s, token, wire)
@@ -2176,15 +3296,15 @@ func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
 
 // elements reads an array or a list.
 func (r *rhoReader) elements(s *rhoShape, token json.Token, wire []byte) error {
-	slots := wire[:s.size]
-	if s.kind == rhoList {
+	slots := wire[:s.Size]
+	if s.Kind == rhoList {
 		slots = slots[rhoCountSize:]
 	}
-	count, err := r.items(s.element, token, slots)
+	count, err := r.items(s.Element, token, slots)
 	if err != nil {
 		return err
 	}
-	if room := len(slots) / s.element.size; s.kind == rhoList {
+	if room := len(slots) / s.Element.Size; s.Kind == rhoList {
 		rhoStore(wire[:rhoCountSize], uint64(count))
 	} else if count < room {
 		return r.errorf("expected %d items, found %d", room, count)
@@ -2199,7 +3319,7 @@ func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, 
 	} else if token != json.Delim('[') {
 		return 0, r.mismatch("an array", token)
 	}
-	for count, room := 0, len(slots)/item.size; ; count++ {
+	for count, room := 0, len(slots)/item.Size; ; count++ {
 		token, err := r.next()
 		if err != nil || token == json.Delim(']') {
 			return count, err
@@ -2207,7 +3327,7 @@ func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, 
 			return 0, r.errorf("%w: there is room for %d", ErrCount, room)
 		}
 		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
-		if err := r.value(item, token, slots[count*item.size:]); err != nil {
+		if err := r.value(item, token, slots[count*item.Size:]); err != nil {
 			return 0, err
 		}
 		r.path = r.path[:len(r.path)-1]
@@ -2231,81 +3351,75 @@ func (r *rhoReader) key() (name string, found bool, err error) {
 	return name, found, err
 }
 
-// find returns the index of a member, or -1. The search begins at likely, as keys mostly come in order.
-func (s *rhoShape) find(name string, likely int) int {
-	for step := 0; step < len(s.members); step++ {
-		for _, i := range [...]int{likely + step, likely - 1 - step + len(s.members)} {
-			if i %= len(s.members); name == s.members[i].name {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
 func (r *rhoReader) unknownKey(s *rhoShape, name string) error {
 	return r.errorf("unknown key %s%s", rhoDescribe(name), s.didYouMean(name))
 }
 
 func (r *rhoReader) fields(s *rhoShape, wire []byte) error {
-	wire[0] = s.version
-	seen := make([]bool, len(s.members))
-	for i := 0; ; i++ {
+	wire[0] = s.Version
+	seen := make([]bool, len(s.Members))
+	for {
 		name, found, err := r.key()
 		if err != nil {
 			return err
 		} else if !found {
 			return r.missingFields(s, seen, wire)
-		} else if i = s.find(name, i); i < 0 {
+		}
+		i := s.keys().find([]byte(name))
+		if i < 0 {
 			return r.unknownKey(s, name)
 		} else if seen[i] {
 			return r.errorf("the key %q is given twice", name)
 		}
 		seen[i] = true
-		if err := r.nextValue("."+name, s.members[i].shape, wire[s.members[i].number:]); err != nil {
+		if err := r.nextValue("."+name, s.Members[i].Shape, wire[s.Members[i].Number:]); err != nil {
 			return err
 		}
 	}
 }
 
 func (r *rhoReader) missingFields(s *rhoShape, seen []bool, wire []byte) error {
-	for i, field := range s.members {
+	for i, field := range s.Members {
 		if seen[i] {
 			continue
 		}
-		isExtension := i >= len(s.members)-s.extensions
-		if !r.zeroMissing && !isExtension && field.shape.kind != rhoOption && s.defaultOf(i) == "" {
-			return r.errorf("the key %q is missing; the field has no default", field.name)
+		if !r.zeroMissing && s.requires(i) {
+			return r.errorf("the key %q is missing; the field has no default", field.Name)
 		}
 		s.fillField(i, wire)
 	}
 	return nil
 }
 
+// requires reports whether a field's key must be given.
+func (s *rhoShape) requires(field int) bool {
+	return field < len(s.Members)-s.Extensions && s.Members[field].Shape.Kind != rhoOption && s.defaultOf(field) == ""
+}
+
 func (s *rhoShape) defaultOf(field int) string {
-	if field < len(s.defaults) {
-		return s.defaults[field]
+	if field < len(s.Defaults) {
+		return s.Defaults[field]
 	}
 	return ""
 }
 
 // fillField gives a field of a message its default, or else the defaults within it.
 func (s *rhoShape) fillField(i int, wire []byte) {
-	field := s.members[i]
-	copy(wire[field.number:], s.defaultOf(i))
-	field.shape.fill(wire[field.number:])
+	field := s.Members[i]
+	copy(wire[field.Number:], s.defaultOf(i))
+	rhoFill(field.Shape, wire[field.Number:])
 }
 
-// fill writes the version and the defaults of each message that a value always holds, into zeroed bytes.
-func (s *rhoShape) fill(wire []byte) {
-	if s.kind == rhoMessage {
-		wire[0] = s.version
-		for i := range s.members {
+// rhoFill writes the version and the defaults of each message that a value always holds, into zeroed bytes.
+func rhoFill(s *rhoShape, wire []byte) {
+	if s.Kind == rhoMessage {
+		wire[0] = s.Version
+		for i := range s.Members {
 			s.fillField(i, wire)
 		}
 	}
-	for at := 0; s.kind == rhoArray && at < s.size; at += s.element.size {
-		s.element.fill(wire[at:])
+	for at := 0; s.Kind == rhoArray && at < s.Size; at += s.Element.Size {
+		rhoFill(s.Element, wire[at:])
 	}
 }
 
@@ -2316,9 +3430,9 @@ func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
 	} else if !found {
 		return r.errorf("a union is an object with one key, or null")
 	}
-	if i := s.find(name, 0); i >= 0 {
-		rhoStore(wire[:rhoTagSize], uint64(s.members[i].number))
-		err = r.nextValue("."+name, s.members[i].shape, wire[rhoTagSize:])
+	if i := s.keys().find([]byte(name)); i >= 0 {
+		rhoStore(wire[:rhoTagSize], uint64(s.Members[i].Number))
+		err = r.nextValue("."+name, s.Members[i].Shape, wire[rhoTagSize:])
 	} else {
 		err = r.unknownArm(s, name, wire)
 	}
@@ -2335,28 +3449,28 @@ func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
 // unknownArm reads the bytes of an open union, under a key that is their tag.
 func (r *rhoReader) unknownArm(s *rhoShape, key string, wire []byte) error {
 	tag, err := strconv.ParseUint(key, 10, 8*rhoTagSize)
-	if s.element == nil || err != nil || strconv.FormatUint(tag, 10) != key {
+	if s.Element == nil || err != nil || strconv.FormatUint(tag, 10) != key {
 		return r.unknownKey(s, key)
 	} else if tag == 0 {
 		return r.errorf("the tag 0 means no arm; write null")
 	}
-	for _, arm := range s.members {
-		if arm.number == int64(tag) {
-			return r.errorf("the tag %d has an arm; write %q", tag, arm.name)
+	for _, arm := range s.Members {
+		if arm.Number == int64(tag) {
+			return r.errorf("the tag %d has an arm; write %q", tag, arm.Name)
 		}
 	}
 	rhoStore(wire[:rhoTagSize], tag)
 	r.path = append(r.path, "."+key)
 	token, err := r.next()
 	if err == nil {
-		_, err = r.items(&rhoU8, token, wire[rhoTagSize:s.size])
+		_, err = r.items(&rhoU8, token, wire[rhoTagSize:s.Size])
 	}
 	r.path = r.path[:len(r.path)-1]
 	return err
 }
 
 func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
-	switch s.kind {
+	switch s.Kind {
 	case rhoFlag:
 		if token == true {
 			wire[0] = 1
@@ -2370,7 +3484,7 @@ func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
 			return r.mismatch("a string", token)
 		}
 		copy(wire, text)
-		return rhoTextError(r.place(), text, s.size)
+		return rhoTextError(r.place(), text, s.Size)
 	case rhoFloat:
 		return r.float(s, token, wire)
 	case rhoMasks:
@@ -2402,40 +3516,40 @@ func (r *rhoReader) masks(s *rhoShape, wire []byte) error {
 
 // named returns the value of an enum or flags that has a name.
 func (r *rhoReader) named(s *rhoShape, name string) (uint64, error) {
-	for _, value := range s.members {
-		if value.name == name {
-			return uint64(value.number), nil
+	for _, value := range s.Members {
+		if value.Name == name {
+			return uint64(value.Number), nil
 		}
 	}
 	advice := s.didYouMean(name)
-	if s.kind == rhoMasks && strings.Contains(name, "|") {
+	if s.Kind == rhoMasks && strings.Contains(name, "|") {
 		advice = "; write several flags as an array of names"
 	}
-	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.name, advice)
+	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.Name, advice)
 }
 
 func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	digits, quoted := token.(string)
 	number, unquoted := token.(json.Number)
 	switch {
-	case quoted && s.members != nil && (s.size < 8 || strings.Trim(digits, "-0123456789") != ""):
+	case quoted && s.Members != nil && (s.Size < 8 || strings.Trim(digits, "-0123456789") != ""):
 		bits, err := r.named(s, digits)
 		rhoStore(wire, bits)
 		return err
 	case unquoted:
 		digits = rhoWholeDigits(string(number))
-	case !quoted || s.size < 8:
+	case !quoted || s.Size < 8:
 		return r.mismatch("an integer", token)
 	}
-	signed, err := strconv.ParseInt(digits, 10, 8*s.size)
+	signed, err := strconv.ParseInt(digits, 10, 8*s.Size)
 	bits := uint64(signed)
 	if errors.Is(err, strconv.ErrSyntax) {
 		return r.mismatch("an integer", token)
-	} else if s.kind != rhoSigned && digits != "-0" {
-		bits, err = strconv.ParseUint(digits, 10, 8*s.size)
+	} else if s.Kind != rhoSigned && digits != "-0" {
+		bits, err = strconv.ParseUint(digits, 10, 8*s.Size)
 	}
 	if err != nil {
-		return r.errorf("%s is out of range for %s", rhoDescribe(token), s.name)
+		return r.errorf("%s is out of range for %s", rhoDescribe(token), s.Name)
 	}
 	rhoStore(wire, bits)
 	return nil
@@ -2467,13 +3581,8 @@ func rhoWholeDigits(number string) string {
 func (r *rhoReader) float(s *rhoShape, token json.Token, wire []byte) (err error) {
 	var value float64
 	switch number, isNumber := token.(json.Number); {
-	case token == "NaN" && s.size == 4:
-		// The quiet NaN that C has; Go's own carries a payload.
-		rhoStore(wire, 0x7FC00000)
-		return nil
 	case token == "NaN":
-		rhoStore(wire, 0x7FF8000000000000)
-		return nil
+		value = math.NaN()
 	case token == "Infinity":
 		value = math.Inf(1)
 	case token == "-Infinity":
@@ -2481,34 +3590,26 @@ func (r *rhoReader) float(s *rhoShape, token json.Token, wire []byte) (err error
 	case !isNumber:
 		return r.mismatch(`a number, "NaN", "Infinity" or "-Infinity"`, token)
 	default:
-		if value, err = strconv.ParseFloat(string(number), 8*s.size); err != nil {
-			return r.errorf("%s is out of range for %s", rhoDescribe(token), s.name)
+		if value, err = strconv.ParseFloat(string(number), 8*s.Size); err != nil {
+			return r.errorf("%s is out of range for %s", rhoDescribe(token), s.Name)
 		}
 	}
-	if s.size == 4 {
-		rhoStore(wire, uint64(math.Float32bits(float32(value))))
-	} else {
-		rhoStore(wire, math.Float64bits(value))
-	}
+	rhoStoreFloat(wire, value)
 	return nil
 }
 
-// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
-func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) ([]byte, error) {
-	wire, err := appendWire(nil)
-	if err != nil {
-		return nil, err
+// rhoStoreFloat gives a NaN the bits that it has in C; Go's own carries a payload.
+func rhoStoreFloat(wire []byte, value float64) {
+	switch {
+	case math.IsNaN(value) && len(wire) == 4:
+		rhoStore(wire, 0x7FC00000)
+	case math.IsNaN(value):
+		rhoStore(wire, 0x7FF8000000000000)
+	case len(wire) == 4:
+		rhoStore(wire, uint64(math.Float32bits(float32(value))))
+	default:
+		rhoStore(wire, math.Float64bits(value))
 	}
-	return s.appendJSON(nil, wire), nil
-}
-
-// rhoFromJSON is UnmarshalJSON for a value that can read its wire bytes.
-func rhoFromJSON(s *rhoShape, text []byte, readWire func([]byte) error) error {
-	wire, err := s.parseJSON(text)
-	if err != nil {
-		return err
-	}
-	return readWire(wire)
 }
 
 // rhoPutText writes a Go string, and zeros after it.
@@ -2565,12 +3666,12 @@ func rhoJoinMasks(masks []rhoMember, bits uint64) string {
 	var names []string
 	rest := bits
 	for _, member := range masks {
-		mask := uint64(member.number)
+		mask := uint64(member.Number)
 		if mask == bits {
-			return member.name
+			return member.Name
 		}
 		if bits&mask == mask && rest&mask != 0 {
-			names, rest = append(names, member.name), rest&^mask
+			names, rest = append(names, member.Name), rest&^mask
 		}
 	}
 	if bits == 0 {
@@ -2814,9 +3915,8 @@ func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []
 	}
 	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
 		// A client that was generated before there were extensions would refuse their keys.
-		base := *rpc.extendedFailure
-		base.members = base.members[:len(base.members)-base.extensions]
-		fields = base.appendJSON(nil, wire)
+		whole := rpc.extendedFailure
+		fields = rhoAppendJSON(&rhoShape{Kind: rhoMessage, Size: whole.Size, Members: whole.Members[:len(whole.Members)-whole.Extensions]}, nil, wire)
 	}
 	return fields, nil, nil
 }

@@ -24,7 +24,7 @@ func (g *generator) defaultFunction(message *model.Message) string {
 	return g.once(name, func() {
 		g.function(func() {
 			g.out.Linef("var wire [%d]byte", message.WireSize())
-			g.out.Linef("%s.fill(wire[:])", g.shapeVariable(message))
+			g.out.Linef("rhoFill(%s, wire[:])", g.shape(message))
 			g.out.Linef("_ = m.UnmarshalBinary(wire[:])")
 			g.out.Linef("return m")
 		}, "func %s() (m %s)", name, g.goType(message))

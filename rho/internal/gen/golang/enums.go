@@ -51,9 +51,10 @@ func (g *generator) printEnum(enum *model.Enum) {
 	}
 	g.out.Comment("UnmarshalJSON reads a number or a value's name.")
 	g.function(func() {
-		g.out.Linef("wire, err := %s.parseJSON(text)", g.shapeVariable(enum))
+		g.out.Linef("var wire [%d]byte", enum.WireSize())
+		g.out.Linef("err := rhoParseJSON(%s, wire[:], text)", g.shape(enum))
 		g.out.Openf("if err == nil {")
-		g.out.Linef("*e = %s(rhoLoad(wire))", name)
+		g.out.Linef("*e = %s(rhoLoad(wire[:]))", name)
 		g.out.Closef("}")
 		g.out.Linef("return err")
 	}, "func (e *%s) UnmarshalJSON(text []byte) error", name)
@@ -76,7 +77,7 @@ func (g *generator) printFlagsMethods(flags *model.Enum) {
 	g.out.Linef("func (e %[1]s) Has(mask %[1]s) bool { return e&mask == mask }", name)
 	g.out.Blank()
 	g.out.Comment("String joins the names of e's flags with |, and ends with any other bits in hexadecimal.")
-	g.out.Linef("func (e %s) String() string { return rhoJoinMasks(%s.members, uint64(e)) }", name, g.shapeVariable(flags))
+	g.out.Linef("func (e %s) String() string { return rhoJoinMasks(%s.Members, uint64(e)) }", name, g.shapeVariable(flags))
 	g.out.Blank()
 }
 

@@ -44,19 +44,24 @@ func (g *generator) printOption(t model.Optional) {
 // printInlineJSON prints the JSON methods of a list or an option.
 func (g *generator) printInlineJSON(t model.Type, receiver, name string) {
 	v, moves := value{code: receiver, place: name}, layout.Of(t).Moves
+	shape := "rhoInline" + name
+	g.out.Linef("var %s = %s", shape, g.shape(t))
+	g.out.Blank()
 
 	g.out.Comment("MarshalJSON implements json.Marshaler.")
 	g.function(func() {
-		g.out.Linef("wire := make([]byte, %d)", t.WireSize())
-		g.put(v, "nil, ", moves...)
-		g.out.Linef("return (%s).appendJSON(nil, wire), nil", g.shape(t))
+		g.out.Openf("return rhoToJSON(%s, func(b []byte) ([]byte, error) {", shape)
+		g.out.Linef("out, wire := rhoExtend(b, %d)", t.WireSize())
+		g.put(v, "b, ", moves...)
+		g.out.Linef("return out, nil")
+		g.out.Closef("})")
 	}, "func (%s %s) MarshalJSON() ([]byte, error)", receiver, name)
 
 	g.out.Comment("UnmarshalJSON implements json.Unmarshaler. After an error " + receiver + " is as it was.")
 	g.function(func() {
-		g.out.Linef("wire, err := (%s).parseJSON(text)", g.shape(t))
-		g.returnIf("err != nil", "err")
+		g.out.Openf("return rhoFromJSON(%s, text, func(wire []byte) error {", shape)
 		g.get(v, moves...)
 		g.out.Linef("return nil")
+		g.out.Closef("})")
 	}, "func (%s *%s) UnmarshalJSON(text []byte) error", receiver, name)
 }

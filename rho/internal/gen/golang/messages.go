@@ -1,6 +1,8 @@
 package golang
 
 import (
+	"fmt"
+
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 )
@@ -82,17 +84,27 @@ func (g *generator) printCodec(t model.Composite, receiver string, put, read fun
 		g.out.Linef("return nil")
 	}, "func (%s *%s) UnmarshalBinary(wire []byte) error", receiver, name)
 
-	g.printJSONMethods(receiver, name, g.shape(t))
+	g.printJSONMethods(t, receiver)
 }
 
+// mostOnStack is the largest wire size for which a read of JSON takes its room from the stack, which is quicker than a pool.
+const mostOnStack = 1024
+
 // printJSONMethods serves any type that has the binary methods.
-func (g *generator) printJSONMethods(receiver, name, shape string) {
+func (g *generator) printJSONMethods(t model.Composite, receiver string) {
+	name, shape := typeName(t), g.shape(t)
 	g.out.Comment("MarshalJSON implements json.Marshaler.")
 	g.out.Linef("func (%[1]s %s) MarshalJSON() ([]byte, error) { return rhoToJSON(%[3]s, %[1]s.AppendBinary) }", receiver, name, shape)
 	g.out.Blank()
 	g.out.Comment("UnmarshalJSON implements json.Unmarshaler. After an error " + receiver + " is as it was.")
 	g.function(func() {
-		g.out.Linef("return rhoFromJSON(%s, text, %s.UnmarshalBinary)", shape, receiver)
+		if t.WireSize() > mostOnStack {
+			g.out.Linef("return rhoFromJSON(%s, text, %s.UnmarshalBinary)", shape, receiver)
+			return
+		}
+		g.out.Linef("var wire [%s]byte", wireSize(t))
+		g.returnIf(fmt.Sprintf("err := rhoParseJSON(%s, wire[:], text); err != nil", shape), "err")
+		g.out.Linef("return %s.UnmarshalBinary(wire[:])", receiver)
 	}, "func (%s *%s) UnmarshalJSON(text []byte) error", receiver, name)
 }
 

@@ -19,9 +19,9 @@ func (g *generator) shape(t model.Type) string {
 	}
 	shape := wirejson.ShapeOf(t)
 	if shape.Element == nil {
-		return fmt.Sprintf("&rhoShape{kind: %s, size: %d}", shape.Kind(), t.WireSize())
+		return fmt.Sprintf("&rhoShape{Kind: %s, Size: %d}", shape.Kind(), t.WireSize())
 	}
-	return fmt.Sprintf("&rhoShape{kind: %s, size: %d, element: %s}", shape.Kind(), t.WireSize(), g.shape(shape.Element))
+	return fmt.Sprintf("&rhoShape{Kind: %s, Size: %d, Element: %s}", shape.Kind(), t.WireSize(), g.shape(shape.Element))
 }
 
 // declaredType is an enum, a message or a union.
@@ -37,16 +37,16 @@ func (g *generator) shapeVariable(t declaredType) string {
 		shape := wirejson.ShapeOf(t)
 		kind, members := shape.Kind(), []string{}
 		if message, ok := t.(*model.Message); ok {
-			kind += fmt.Sprintf(", version: %d", message.Version())
+			kind += fmt.Sprintf(", Version: %d", message.Version())
 		}
 		if _, isEnum := t.(*model.Enum); shape.Element != nil && !isEnum {
-			kind += ", element: " + g.shape(shape.Element)
+			kind += ", Element: " + g.shape(shape.Element)
 		}
 		if shape.Defaults != nil {
-			kind += fmt.Sprintf(", defaults: %#v", shape.Defaults)
+			kind += fmt.Sprintf(", Defaults: %#v", shape.Defaults)
 		}
 		if shape.Extensions > 0 {
-			kind += fmt.Sprintf(", extensions: %d", shape.Extensions)
+			kind += fmt.Sprintf(", Extensions: %d", shape.Extensions)
 		}
 		for _, member := range shape.Members {
 			held := "nil"
@@ -58,7 +58,7 @@ func (g *generator) shapeVariable(t declaredType) string {
 		if len(members) > 0 {
 			members = append(members, "\n")
 		}
-		g.out.Linef("var %s = rhoShape{kind: %s, name: %q, size: %d, members: []rhoMember{%s}}",
+		g.out.Linef("var %s = rhoShape{Kind: %s, Name: %q, Size: %d, Members: []rhoMember{%s}}",
 			name, kind, t.Declared().Name, t.WireSize(), strings.Join(members, ""))
 	})
 }

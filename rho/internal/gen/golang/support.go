@@ -42,7 +42,7 @@ var supportGroups = []struct {
 	folder string
 	files  string
 }{
-	{jsonSupport, wirejson.Sources, ".", "errors shape write scan advice read read_objects read_scalars"},
+	{jsonSupport, wirejson.Sources, ".", "errors shape keys write write_numbers write_text quick quick_objects quick_numbers quick_floats quick_text scan advice read read_objects read_scalars"},
 	{codecSupport, supportFiles, "support", "methods"},
 	{flagsSupport, supportFiles, "support", "flags"},
 	{rangesSupport, supportFiles, "support", "ranges"},

@@ -57,11 +57,11 @@ func (s *rhoShape) didYouMean(name string) string {
 	}
 	// Generated code puts the type's name first, as in MODE_RUN.
 	whole := rhoFold(name)
-	bare := strings.TrimPrefix(whole, rhoFold(s.name))
+	bare := strings.TrimPrefix(whole, rhoFold(s.Name))
 	for edits := 0; edits <= min(len(whole)/3, mostEdits); edits++ {
-		for _, member := range s.members {
-			if known := rhoFold(member.name); known == bare || rhoWithinEdits(whole, known, edits) {
-				return fmt.Sprintf("; did you mean %q?", member.name)
+		for _, member := range s.Members {
+			if known := rhoFold(member.Name); known == bare || rhoWithinEdits(whole, known, edits) {
+				return fmt.Sprintf("; did you mean %q?", member.Name)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// rhoReader turns JSON into wire bytes.
+// rhoReader turns JSON into wire bytes, a token at a time. It defines what is accepted, and words every refusal.
 type rhoReader struct {
 	tokens rhoScanner
 	// path leads to the value being read, as in: Path .points [3].
@@ -24,18 +24,25 @@ type rhoJSONError struct{ error }
 
 func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
 
-// parseJSON returns the wire bytes of one JSON value.
-func (s *rhoShape) parseJSON(text []byte) ([]byte, error) { return new(rhoReader).parse(s, text) }
+// rhoParseJSON reads one JSON value into zeroed bytes. The quick reader takes nearly all that is right, and leaves the rest to rhoReader.
+func rhoParseJSON(s *rhoShape, wire, text []byte) error {
+	if s.readQuickly(wire, text) {
+		return nil
+	}
+	read, err := new(rhoReader).parse(s, text)
+	copy(wire, read)
+	return err
+}
 
 func (r *rhoReader) parse(s *rhoShape, text []byte) ([]byte, error) {
-	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.name}
-	if s.name == "" {
+	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.Name}
+	if s.Name == "" {
 		r.path[0] = "value"
 	}
 	if !utf8.Valid(text) {
 		return nil, rhoJSONError{r.errorf("the JSON is not UTF-8")}
 	}
-	wire := make([]byte, s.size)
+	wire := make([]byte, s.Size)
 	if err := r.nextValue("", s, wire); err != nil {
 		return nil, rhoJSONError{err}
 	}
@@ -84,18 +91,18 @@ func rhoDescribe(token json.Token) string {
 // value reads the value that begins with token into zeroed bytes.
 func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
 	switch {
-	case s.kind < rhoArray:
-		return r.scalar(s, token, wire[:s.size])
-	case (s.kind == rhoUnion || s.kind == rhoOption) && token == nil:
+	case s.Kind < rhoArray:
+		return r.scalar(s, token, wire[:s.Size])
+	case (s.Kind == rhoUnion || s.Kind == rhoOption) && token == nil:
 		return nil
-	case s.kind == rhoOption:
+	case s.Kind == rhoOption:
 		wire[0] = 1
-		return r.value(s.element, token, wire[1:])
-	case s.kind >= rhoUnion && token != json.Delim('{'):
+		return r.value(s.Element, token, wire[1:])
+	case s.Kind >= rhoUnion && token != json.Delim('{'):
 		return r.mismatch("an object", token)
-	case s.kind == rhoUnion:
+	case s.Kind == rhoUnion:
 		return r.arm(s, wire)
-	case s.kind == rhoMessage:
+	case s.Kind == rhoMessage:
 		return r.fields(s, wire)
 	}
 	return r.elements(s, token, wire)
@@ -114,15 +121,15 @@ func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
 
 // elements reads an array or a list.
 func (r *rhoReader) elements(s *rhoShape, token json.Token, wire []byte) error {
-	slots := wire[:s.size]
-	if s.kind == rhoList {
+	slots := wire[:s.Size]
+	if s.Kind == rhoList {
 		slots = slots[rhoCountSize:]
 	}
-	count, err := r.items(s.element, token, slots)
+	count, err := r.items(s.Element, token, slots)
 	if err != nil {
 		return err
 	}
-	if room := len(slots) / s.element.size; s.kind == rhoList {
+	if room := len(slots) / s.Element.Size; s.Kind == rhoList {
 		rhoStore(wire[:rhoCountSize], uint64(count))
 	} else if count < room {
 		return r.errorf("expected %d items, found %d", room, count)
@@ -137,7 +144,7 @@ func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, 
 	} else if token != json.Delim('[') {
 		return 0, r.mismatch("an array", token)
 	}
-	for count, room := 0, len(slots)/item.size; ; count++ {
+	for count, room := 0, len(slots)/item.Size; ; count++ {
 		token, err := r.next()
 		if err != nil || token == json.Delim(']') {
 			return count, err
@@ -145,7 +152,7 @@ func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, 
 			return 0, r.errorf("%w: there is room for %d", ErrCount, room)
 		}
 		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
-		if err := r.value(item, token, slots[count*item.size:]); err != nil {
+		if err := r.value(item, token, slots[count*item.Size:]); err != nil {
 			return 0, err
 		}
 		r.path = r.path[:len(r.path)-1]

@@ -9,7 +9,7 @@ import (
 )
 
 func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
-	switch s.kind {
+	switch s.Kind {
 	case rhoFlag:
 		if token == true {
 			wire[0] = 1
@@ -23,7 +23,7 @@ func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
 			return r.mismatch("a string", token)
 		}
 		copy(wire, text)
-		return rhoTextError(r.place(), text, s.size)
+		return rhoTextError(r.place(), text, s.Size)
 	case rhoFloat:
 		return r.float(s, token, wire)
 	case rhoMasks:
@@ -55,40 +55,40 @@ func (r *rhoReader) masks(s *rhoShape, wire []byte) error {
 
 // named returns the value of an enum or flags that has a name.
 func (r *rhoReader) named(s *rhoShape, name string) (uint64, error) {
-	for _, value := range s.members {
-		if value.name == name {
-			return uint64(value.number), nil
+	for _, value := range s.Members {
+		if value.Name == name {
+			return uint64(value.Number), nil
 		}
 	}
 	advice := s.didYouMean(name)
-	if s.kind == rhoMasks && strings.Contains(name, "|") {
+	if s.Kind == rhoMasks && strings.Contains(name, "|") {
 		advice = "; write several flags as an array of names"
 	}
-	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.name, advice)
+	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.Name, advice)
 }
 
 func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
 	digits, quoted := token.(string)
 	number, unquoted := token.(json.Number)
 	switch {
-	case quoted && s.members != nil && (s.size < 8 || strings.Trim(digits, "-0123456789") != ""):
+	case quoted && s.Members != nil && (s.Size < 8 || strings.Trim(digits, "-0123456789") != ""):
 		bits, err := r.named(s, digits)
 		rhoStore(wire, bits)
 		return err
 	case unquoted:
 		digits = rhoWholeDigits(string(number))
-	case !quoted || s.size < 8:
+	case !quoted || s.Size < 8:
 		return r.mismatch("an integer", token)
 	}
-	signed, err := strconv.ParseInt(digits, 10, 8*s.size)
+	signed, err := strconv.ParseInt(digits, 10, 8*s.Size)
 	bits := uint64(signed)
 	if errors.Is(err, strconv.ErrSyntax) {
 		return r.mismatch("an integer", token)
-	} else if s.kind != rhoSigned && digits != "-0" {
-		bits, err = strconv.ParseUint(digits, 10, 8*s.size)
+	} else if s.Kind != rhoSigned && digits != "-0" {
+		bits, err = strconv.ParseUint(digits, 10, 8*s.Size)
 	}
 	if err != nil {
-		return r.errorf("%s is out of range for %s", rhoDescribe(token), s.name)
+		return r.errorf("%s is out of range for %s", rhoDescribe(token), s.Name)
 	}
 	rhoStore(wire, bits)
 	return nil
@@ -120,13 +120,8 @@ func rhoWholeDigits(number string) string {
 func (r *rhoReader) float(s *rhoShape, token json.Token, wire []byte) (err error) {
 	var value float64
 	switch number, isNumber := token.(json.Number); {
-	case token == "NaN" && s.size == 4:
-		// The quiet NaN that C has; Go's own carries a payload.
-		rhoStore(wire, 0x7FC00000)
-		return nil
 	case token == "NaN":
-		rhoStore(wire, 0x7FF8000000000000)
-		return nil
+		value = math.NaN()
 	case token == "Infinity":
 		value = math.Inf(1)
 	case token == "-Infinity":
@@ -134,14 +129,24 @@ func (r *rhoReader) float(s *rhoShape, token json.Token, wire []byte) (err error
 	case !isNumber:
 		return r.mismatch(`a number, "NaN", "Infinity" or "-Infinity"`, token)
 	default:
-		if value, err = strconv.ParseFloat(string(number), 8*s.size); err != nil {
-			return r.errorf("%s is out of range for %s", rhoDescribe(token), s.name)
+		if value, err = strconv.ParseFloat(string(number), 8*s.Size); err != nil {
+			return r.errorf("%s is out of range for %s", rhoDescribe(token), s.Name)
 		}
 	}
-	if s.size == 4 {
+	rhoStoreFloat(wire, value)
+	return nil
+}
+
+// rhoStoreFloat gives a NaN the bits that it has in C; Go's own carries a payload.
+func rhoStoreFloat(wire []byte, value float64) {
+	switch {
+	case math.IsNaN(value) && len(wire) == 4:
+		rhoStore(wire, 0x7FC00000)
+	case math.IsNaN(value):
+		rhoStore(wire, 0x7FF8000000000000)
+	case len(wire) == 4:
 		rhoStore(wire, uint64(math.Float32bits(float32(value))))
-	} else {
+	default:
 		rhoStore(wire, math.Float64bits(value))
 	}
-	return nil
 }

@@ -1,27 +1,33 @@
 package wirejson
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"sync/atomic"
+)
 
 // rhoShape describes a type. JSON goes by way of the wire bytes, so it carries exactly what they can.
 type rhoShape struct {
-	kind    rhoKind
-	name    string
-	size    int
-	version byte
-	// element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
-	element *rhoShape
-	members []rhoMember
-	// defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
-	defaults []string
-	// extensions counts a message's last members that are extensions.
-	extensions int
+	Kind    rhoKind
+	Version byte
+	Name    string
+	Size    int
+	// Element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
+	Element *rhoShape
+	Members []rhoMember
+	// Defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
+	Defaults []string
+	// Extensions counts a message's last members that are extensions.
+	Extensions int
+
+	madeKeys atomic.Pointer[rhoKeys]
 }
 
 // rhoMember is a field with its offset, an arm with its tag, or an enum's name with its value.
-type rhoMember struct {
-	name   string
-	number int64
-	shape  *rhoShape
+type rhoMember = struct {
+	Name   string
+	Number int64
+	Shape  *rhoShape
 }
 
 type rhoKind uint8
@@ -43,30 +49,42 @@ const (
 const rhoCountSize, rhoTagSize = 2, 4
 
 var (
-	rhoBool = rhoShape{kind: rhoFlag, name: "bool", size: 1}
-	rhoU8   = rhoShape{kind: rhoUnsigned, name: "u8", size: 1}
-	rhoU16  = rhoShape{kind: rhoUnsigned, name: "u16", size: 2}
-	rhoU32  = rhoShape{kind: rhoUnsigned, name: "u32", size: 4}
-	rhoU64  = rhoShape{kind: rhoUnsigned, name: "u64", size: 8}
-	rhoI8   = rhoShape{kind: rhoSigned, name: "i8", size: 1}
-	rhoI16  = rhoShape{kind: rhoSigned, name: "i16", size: 2}
-	rhoI32  = rhoShape{kind: rhoSigned, name: "i32", size: 4}
-	rhoI64  = rhoShape{kind: rhoSigned, name: "i64", size: 8}
-	rhoF32  = rhoShape{kind: rhoFloat, name: "f32", size: 4}
-	rhoF64  = rhoShape{kind: rhoFloat, name: "f64", size: 8}
+	rhoBool = rhoShape{Kind: rhoFlag, Name: "bool", Size: 1}
+	rhoU8   = rhoShape{Kind: rhoUnsigned, Name: "u8", Size: 1}
+	rhoU16  = rhoShape{Kind: rhoUnsigned, Name: "u16", Size: 2}
+	rhoU32  = rhoShape{Kind: rhoUnsigned, Name: "u32", Size: 4}
+	rhoU64  = rhoShape{Kind: rhoUnsigned, Name: "u64", Size: 8}
+	rhoI8   = rhoShape{Kind: rhoSigned, Name: "i8", Size: 1}
+	rhoI16  = rhoShape{Kind: rhoSigned, Name: "i16", Size: 2}
+	rhoI32  = rhoShape{Kind: rhoSigned, Name: "i32", Size: 4}
+	rhoI64  = rhoShape{Kind: rhoSigned, Name: "i64", Size: 8}
+	rhoF32  = rhoShape{Kind: rhoFloat, Name: "f32", Size: 4}
+	rhoF64  = rhoShape{Kind: rhoFloat, Name: "f64", Size: 8}
 )
 
-// rhoLoad reads a little-endian number as wide as wire.
-func rhoLoad(wire []byte) (bits uint64) {
-	for i, b := range wire {
-		bits |= uint64(b) << (8 * i)
+// rhoLoad reads a little-endian number as wide as wire, which has 1, 2, 4 or 8 bytes.
+func rhoLoad(wire []byte) uint64 {
+	switch len(wire) {
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(wire))
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(wire))
+	case 8:
+		return binary.LittleEndian.Uint64(wire)
 	}
-	return bits
+	return uint64(wire[0])
 }
 
 func rhoStore(wire []byte, bits uint64) {
-	for i := range wire {
-		wire[i] = byte(bits >> (8 * i))
+	switch len(wire) {
+	case 4:
+		binary.LittleEndian.PutUint32(wire, uint32(bits))
+	case 2:
+		binary.LittleEndian.PutUint16(wire, uint16(bits))
+	case 8:
+		binary.LittleEndian.PutUint64(wire, bits)
+	default:
+		wire[0] = byte(bits)
 	}
 }
 

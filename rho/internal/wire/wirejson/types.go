@@ -47,7 +47,7 @@ var scalarShapes = map[model.Scalar]*rhoShape{
 func ShapeOf(t model.Type) (s Shape) {
 	switch t := t.(type) {
 	case model.Scalar:
-		s.kind = scalarShapes[t].kind
+		s.kind = scalarShapes[t].Kind
 	case model.Text:
 		s.kind, s.Length = rhoText, t.Length
 	case model.Array:
@@ -57,7 +57,7 @@ func ShapeOf(t model.Type) (s Shape) {
 	case model.Optional:
 		s.kind, s.Element, s.Length = rhoOption, t.Elem, 1
 	case *model.Enum:
-		s.kind = scalarShapes[t.Scalar()].kind
+		s.kind = scalarShapes[t.Scalar()].Kind
 		longest := 1
 		for _, value := range t.Values {
 			s.Members, longest = append(s.Members, Member{Name: value.Name, Number: value.Number}), max(longest, len(value.Name))
@@ -106,15 +106,15 @@ func (known shapes) of(t model.Type) *rhoShape {
 		return known[t]
 	}
 	from := ShapeOf(t)
-	shape := &rhoShape{kind: from.kind, size: t.WireSize(), element: known.of(from.Element), defaults: from.Defaults, extensions: from.Extensions}
+	shape := &rhoShape{Kind: from.kind, Size: t.WireSize(), Element: known.of(from.Element), Defaults: from.Defaults, Extensions: from.Extensions}
 	if named, ok := t.(model.Named); ok {
-		shape.name = named.Declared().Name
+		shape.Name = named.Declared().Name
 	}
 	if message, ok := t.(*model.Message); ok {
-		shape.version = message.Version()
+		shape.Version = message.Version()
 	}
 	for _, member := range from.Members {
-		shape.members = append(shape.members, rhoMember{member.Name, member.Number, known.of(member.Type)})
+		shape.Members = append(shape.Members, rhoMember{member.Name, member.Number, known.of(member.Type)})
 	}
 	known[t] = shape
 	return shape

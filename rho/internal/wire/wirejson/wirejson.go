@@ -14,7 +14,7 @@ import (
 
 // Sources holds the files that generated Go carries.
 //
-//go:embed errors.go shape.go write.go scan.go advice.go read.go read_objects.go read_scalars.go
+//go:embed errors.go shape.go keys.go write.go write_numbers.go write_text.go quick.go quick_objects.go quick_numbers.go quick_floats.go quick_text.go scan.go advice.go read.go read_objects.go read_scalars.go
 var Sources embed.FS
 
 // Mapping converts the values of one type. It is safe for concurrent use.
@@ -24,10 +24,16 @@ type Mapping struct{ shape *rhoShape }
 func For(t model.Type) Mapping { return Mapping{shapes{}.of(t)} }
 
 // AppendJSON appends a value as JSON. Its wire bytes must be valid.
-func (m Mapping) AppendJSON(out, wire []byte) []byte { return m.shape.appendJSON(out, wire) }
+func (m Mapping) AppendJSON(out, wire []byte) []byte { return rhoAppendJSON(m.shape, out, wire) }
 
 // ParseJSON returns the wire bytes of one JSON value.
-func (m Mapping) ParseJSON(text []byte) ([]byte, error) { return m.shape.parseJSON(text) }
+func (m Mapping) ParseJSON(text []byte) ([]byte, error) {
+	wire := make([]byte, m.shape.Size)
+	if err := rhoParseJSON(m.shape, wire, text); err != nil {
+		return nil, err
+	}
+	return wire, nil
+}
 
 // ParseJSONZeroMissing is ParseJSON, except that any key may be left out. Its field takes its default, or else zero.
 func (m Mapping) ParseJSONZeroMissing(text []byte) ([]byte, error) {

@@ -1,111 +1,143 @@
 package wirejson
 
 import (
-	"fmt"
-	"math"
-	"strconv"
-	"unicode"
-	"unicode/utf8"
+	"sync"
 )
 
-// appendJSON appends the value whose valid bytes begin wire.
-func (s *rhoShape) appendJSON(out, wire []byte) []byte {
-	wire = wire[:s.size]
-	switch s.kind {
+// rhoScratch is room for one conversion, so that only its result is allocated.
+type rhoScratch struct{ wire, text []byte }
+
+var rhoScratches = sync.Pool{New: func() any { return new(rhoScratch) }}
+
+// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
+func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) (text []byte, err error) {
+	room := rhoScratches.Get().(*rhoScratch)
+	if room.wire, err = appendWire(room.wire[:0]); err == nil {
+		room.text = rhoAppendJSON(s, room.text[:0], room.wire)
+		// The byte to spare is for a newline.
+		written := room.text
+		text = make([]byte, len(written)+1)
+		copy(text, written)
+		text = text[:len(written)]
+	}
+	rhoScratches.Put(room)
+	return text, err
+}
+
+// rhoAppendJSON appends the value whose valid bytes begin wire.
+func rhoAppendJSON(s *rhoShape, out, wire []byte) []byte {
+	wire = wire[:s.Size]
+	switch s.Kind {
 	case rhoFlag:
-		return strconv.AppendBool(out, wire[0] != 0)
+		return rhoAppendBool(out, wire[0])
 	case rhoUnsigned, rhoMasks:
-		return strconv.AppendUint(out, rhoLoad(wire), 10)
+		return rhoAppendUint(out, rhoLoad(wire))
 	case rhoSigned:
-		unused := 64 - 8*s.size
-		return strconv.AppendInt(out, int64(rhoLoad(wire)<<unused)>>unused, 10)
+		return rhoAppendInt(out, wire)
 	case rhoFloat:
 		return rhoAppendFloat(out, wire)
 	case rhoText:
-		return rhoAppendString(out, string(rhoTrim(wire)))
+		return rhoAppendString(out, wire)
 	case rhoArray:
-		return s.appendElements(out, wire, s.size/s.element.size)
+		return s.Element.appendEach(out, wire)
 	case rhoList:
-		return s.appendElements(out, wire[rhoCountSize:], int(rhoLoad(wire[:rhoCountSize])))
+		return s.Element.appendEach(out, wire[rhoCountSize:][:int(rhoLoad(wire[:rhoCountSize]))*s.Element.Size])
 	case rhoOption:
 		if wire[0] == 0 {
 			return append(out, "null"...)
 		}
-		return s.element.appendJSON(out, wire[1:])
+		return rhoAppendJSON(s.Element, out, wire[1:])
 	case rhoUnion:
 		return s.appendArm(out, int64(rhoLoad(wire[:rhoTagSize])), wire[rhoTagSize:])
 	}
-	out = append(out, '{')
-	for i, field := range s.members {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = field.appendJSON(out, wire[field.number:])
+	return s.appendFields(out, wire)
+}
+
+func (s *rhoShape) appendFields(out, wire []byte) []byte {
+	fields := s.keys().members
+	if len(fields) == 0 {
+		return append(out, "{}"...)
 	}
-	return append(out, '}')
+	out = append(out, '{')
+	for i := range fields {
+		field := &fields[i]
+		if start := len(out); field.length > 0 && cap(out)-start >= rhoKeyRoom {
+			// A copy of fixed size needs no call.
+			*(*[rhoKeyRoom]byte)(out[start : start+rhoKeyRoom]) = field.quoted
+			out = out[:start+field.length]
+		} else {
+			out = rhoAppendKey(out, field.name)
+		}
+		switch value := wire[field.start:field.end]; field.kind {
+		case rhoUnsigned:
+			out = rhoAppendUint(out, rhoLoad(value))
+		case rhoSigned:
+			out = rhoAppendInt(out, value)
+		case rhoFloat:
+			out = rhoAppendFloat(out, value)
+		case rhoFlag:
+			out = rhoAppendBool(out, value[0])
+		case rhoText:
+			out = rhoAppendString(out, value)
+		default:
+			out = rhoAppendJSON(field.shape, out, value)
+		}
+		out = append(out, ',')
+	}
+	out[len(out)-1] = '}'
+	return out
+}
+
+func rhoAppendBool(out []byte, flag byte) []byte {
+	if flag != 0 {
+		return append(out, "true"...)
+	}
+	return append(out, "false"...)
+}
+
+// rhoAppendKey escapes nothing, as a schema's names need none.
+func rhoAppendKey(out []byte, name string) []byte {
+	return append(append(append(out, '"'), name...), '"', ':')
 }
 
 func (s *rhoShape) appendArm(out []byte, tag int64, wire []byte) []byte {
-	for _, arm := range s.members {
-		if arm.number == tag {
-			return append(arm.appendJSON(append(out, '{'), wire), '}')
+	for i := range s.Members {
+		if arm := &s.Members[i]; arm.Number == tag {
+			return append(rhoAppendJSON(arm.Shape, rhoAppendKey(append(out, '{'), arm.Name), wire), '}')
 		}
 	}
-	if tag == 0 || s.element == nil {
+	if tag == 0 || s.Element == nil {
 		return append(out, "null"...)
 	}
-	unknown := rhoMember{strconv.FormatInt(tag, 10), tag, s.element}
-	return append(unknown.appendJSON(append(out, '{'), wire), '}')
+	out = append(rhoAppendUint(append(out, '{', '"'), uint64(tag)), '"', ':')
+	return append(rhoAppendJSON(s.Element, out, wire), '}')
 }
 
-func (m rhoMember) appendJSON(out, wire []byte) []byte {
-	return m.shape.appendJSON(append(rhoAppendString(out, m.name), ':'), wire)
-}
-
-func (s *rhoShape) appendElements(out, wire []byte, count int) []byte {
+// appendEach appends an array of the values that fill slots.
+func (s *rhoShape) appendEach(out, slots []byte) []byte {
+	if len(slots) == 0 {
+		return append(out, "[]"...)
+	}
 	out = append(out, '[')
-	for i := 0; i < count; i++ {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = s.element.appendJSON(out, wire[i*s.element.size:])
-	}
-	return append(out, ']')
-}
-
-func rhoAppendFloat(out, wire []byte) []byte {
-	value := math.Float64frombits(rhoLoad(wire))
-	if len(wire) == 4 {
-		value = float64(math.Float32frombits(uint32(rhoLoad(wire))))
-	}
-	format := byte('f')
-	switch magnitude := math.Abs(value); {
-	case math.IsNaN(value):
-		return append(out, `"NaN"`...)
-	case math.IsInf(value, 1):
-		return append(out, `"Infinity"`...)
-	case math.IsInf(value, -1):
-		return append(out, `"-Infinity"`...)
-	case magnitude != 0 && (magnitude < 1e-6 || magnitude >= 1e21):
-		format = 'e'
-	}
-	return strconv.AppendFloat(out, value, format, -1, 8*len(wire))
-}
-
-// rhoAppendString escapes more than encoding/json does: all that a terminal would act on.
-func rhoAppendString(out []byte, text string) []byte {
-	out = append(out, '"')
-	for _, c := range text {
-		switch {
-		case c == '"' || c == '\\':
-			out = append(out, '\\', byte(c))
-		case c == '\n':
-			out = append(out, `\n`...)
-		case c <= 0xFFFF && !unicode.IsGraphic(c):
-			out = fmt.Appendf(out, `\u%04x`, c)
+	for size := s.Size; len(slots) > 0; slots = slots[size:] {
+		switch s.Kind {
+		case rhoUnsigned:
+			out = rhoAppendUint(out, rhoLoad(slots[:size]))
+		case rhoSigned:
+			out = rhoAppendInt(out, slots[:size])
+		case rhoFloat:
+			out = rhoAppendFloat(out, slots[:size])
+		case rhoFlag:
+			out = rhoAppendBool(out, slots[0])
+		case rhoText:
+			out = rhoAppendString(out, slots[:size])
+		case rhoMessage:
+			out = s.appendFields(out, slots)
 		default:
-			out = utf8.AppendRune(out, c)
+			out = rhoAppendJSON(s, out, slots)
 		}
+		out = append(out, ',')
 	}
-	return append(out, '"')
+	out[len(out)-1] = ']'
+	return out
 }

@@ -12,12 +12,12 @@ func rhoJoinMasks(masks []rhoMember, bits uint64) string {
 	var names []string
 	rest := bits
 	for _, member := range masks {
-		mask := uint64(member.number)
+		mask := uint64(member.Number)
 		if mask == bits {
-			return member.name
+			return member.Name
 		}
 		if bits&mask == mask && rest&mask != 0 {
-			names, rest = append(names, member.name), rest&^mask
+			names, rest = append(names, member.Name), rest&^mask
 		}
 	}
 	if bits == 0 {

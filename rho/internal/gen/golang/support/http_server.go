@@ -141,9 +141,8 @@ func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []
 	}
 	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
 		// A client that was generated before there were extensions would refuse their keys.
-		base := *rpc.extendedFailure
-		base.members = base.members[:len(base.members)-base.extensions]
-		fields = base.appendJSON(nil, wire)
+		whole := rpc.extendedFailure
+		fields = rhoAppendJSON(&rhoShape{Kind: rhoMessage, Size: whole.Size, Members: whole.Members[:len(whole.Members)-whole.Extensions]}, nil, wire)
 	}
 	return fields, nil, nil
 }

@@ -4,24 +4,6 @@ package support
 
 import "encoding/binary"
 
-// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
-func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) ([]byte, error) {
-	wire, err := appendWire(nil)
-	if err != nil {
-		return nil, err
-	}
-	return s.appendJSON(nil, wire), nil
-}
-
-// rhoFromJSON is UnmarshalJSON for a value that can read its wire bytes.
-func rhoFromJSON(s *rhoShape, text []byte, readWire func([]byte) error) error {
-	wire, err := s.parseJSON(text)
-	if err != nil {
-		return err
-	}
-	return readWire(wire)
-}
-
 // rhoPutText writes a Go string, and zeros after it.
 func rhoPutText(wire []byte, place, text string) error {
 	err := rhoTextError(place, text, len(wire))
