@@ -1,4 +1,4 @@
-// Package peers measures the Go codec beside vtprotobuf, protobuf-go and one written by hand.
+// Package peers measures the Go codec beside vtprotobuf, protobuf-go and one written by hand, and its JSON beside goccy/go-json.
 // It is a module of its own, so that no consumer depends on them. ../run generates its code.
 package peers
 
@@ -82,32 +82,48 @@ func BenchmarkEncode(b *testing.B) { race(b, func(c contender, n int) error { re
 
 func BenchmarkDecode(b *testing.B) { race(b, func(c contender, n int) error { return c.decode(n) }) }
 
-// race lets the contenders take short turns, so that a change in the machine's speed meets them
-// all. It reports our median time, and how many times as long each of the others takes.
 func race(b *testing.B, work func(c contender, n int) error) {
-	const turn = 2000
 	for _, s := range samples() {
 		b.Run(s.name, func(b *testing.B) {
 			contenders := append([]contender{binaryContender("rho", s.rho)}, protoContenders(s.proto)...)
 			if s.hand != nil {
 				contenders = append(contenders, binaryContender("by-hand", s.hand))
 			}
-			times := make([][]time.Duration, len(contenders))
-			for b.Loop() {
-				for i, c := range contenders {
-					start := time.Now()
-					if err := work(c, turn); err != nil {
-						b.Fatal(c.name, err)
-					}
-					times[i] = append(times[i], time.Since(start))
-				}
+			var runners []runner
+			for _, c := range contenders {
+				runners = append(runners, runner{c.name, func(n int) error { return work(c, n) }})
 			}
-			b.ReportMetric(median(times[0])/turn, "ns/op")
-			for i := 1; i < len(contenders); i++ {
-				b.ReportMetric(median(times[i])/median(times[0]), "x-"+contenders[i].name)
-			}
+			takeTurns(b, 2000, runners...)
 		})
 	}
+}
+
+// A runner does one piece of work n times over.
+type runner struct {
+	name string
+	run  func(n int) error
+}
+
+// takeTurns gives the runners short turns, so that a change in the machine's speed meets them all. It
+// reports the first one's median time and its allocations, and how many times as long each of the others takes.
+func takeTurns(b *testing.B, turn int, runners ...runner) (nanoseconds float64) {
+	times := make([][]time.Duration, len(runners))
+	for b.Loop() {
+		for i, r := range runners {
+			start := time.Now()
+			if err := r.run(turn); err != nil {
+				b.Fatal(r.name, err)
+			}
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	nanoseconds = median(times[0]) / float64(turn)
+	b.ReportMetric(nanoseconds, "ns/op")
+	b.ReportMetric(testing.AllocsPerRun(100, func() { _ = runners[0].run(1) }), "allocations")
+	for i := 1; i < len(runners); i++ {
+		b.ReportMetric(median(times[i])/median(times[0]), "x-"+runners[i].name)
+	}
+	return nanoseconds
 }
 
 func median(times []time.Duration) float64 {

@@ -3,8 +3,8 @@ package peers
 import (
 	"math/rand/v2"
 
+	rho "github.com/rules-rho/rules_rho/tests/bench/peers/generated/bench/v1"
 	"github.com/rules-rho/rules_rho/tests/bench/peers/generated/pb"
-	"github.com/rules-rho/rules_rho/tests/bench/peers/generated/rho"
 )
 
 // A sample is one value, in each codec's type. Only Small and Large are written by hand.
