@@ -74,7 +74,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = releaseVersion()
 	root.SetVersionTemplate("rho {{.Version}}\n")
-	root.AddCommand(protocol, a.versionCommand())
+	root.AddCommand(protocol, a.lspCommand(), a.versionCommand())
 	choiceFlag(root, root.PersistentFlags(), &a.diagnostics, "diagnostics", "how to print mistakes", "text", "json")
 	finishBuiltins(root)
 	return root
