@@ -43,11 +43,8 @@ var (
 		{language: "rho", files: []string{"protocol.rho"}},
 		{rule: "rho_py_library", bzl: "python.bzl", suffix: "_py_rho", language: "python", attrs: []string{"schemas"}, files: []string{"protocol.py"}},
 		{language: "ts", files: []string{"protocol.ts"}},
-<<<<<<< Updated upstream
 		{language: "wireshark", files: []string{"protocol.lua"}},
-=======
 		{language: "markdown", files: []string{"protocol.md"}},
->>>>>>> Stashed changes
 	}
 
 	libraryKinds = slices.DeleteFunc(slices.Clone(backEnds), func(k *kind) bool { return k.rule == "" })

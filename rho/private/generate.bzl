@@ -60,13 +60,8 @@ rho_generate = rule(
     doc = """Generates the files for one target language, and compiles nothing.
 
 The outputs, each also a label of its own, are `NAME/protocol.h`, `.c`, `NAME/protocol_bus.h` and `.c` for C,
-<<<<<<< Updated upstream
-or `NAME/protocol.go`, `.py`, `.rho`, `.ts` or `.lua`. They hold `schemas`, which share one namespace, and the files of that
-namespace that those include and `deps` do not hold. Rho and Wireshark need no `deps`, as their one file holds other namespaces too.
-=======
-or `NAME/protocol.go`, `.md`, `.py`, `.rho` or `.ts`. They hold `schemas`, which share one namespace, and the files of that
-namespace that those include and `deps` do not hold. Rho and Markdown need no `deps`, as their files hold other namespaces too.
->>>>>>> Stashed changes
+or `NAME/protocol.go`, `.md`, `.py`, `.rho`, `.ts` or `.lua`. They hold `schemas`, which share one namespace, and the files of that
+namespace that those include and `deps` do not hold. Rho, Markdown and Wireshark need no `deps`, as their one file holds other namespaces too.
 """,
     implementation = _rho_generate_impl,
     attrs = SCHEMAS_ATTRS | _OPTIONS | {
@@ -74,11 +69,7 @@ namespace that those include and `deps` do not hold. Rho and Markdown need no `d
             doc = "The libraries or `rho_generate` targets of the same language for included files of other namespaces.",
             aspects = [libraries_aspect],
         ),
-<<<<<<< Updated upstream
-        "target": attr.string(doc = "`c`, `go`, `python`, `rho`, `ts` or `wireshark`.", mandatory = True, values = BACK_ENDS.keys()),
-=======
-        "target": attr.string(doc = "`c`, `go`, `markdown`, `python`, `rho` or `ts`.", mandatory = True, values = BACK_ENDS.keys()),
->>>>>>> Stashed changes
+        "target": attr.string(doc = "`c`, `go`, `markdown`, `python`, `rho`, `ts` or `wireshark`.", mandatory = True, values = BACK_ENDS.keys()),
     },
     outputs = lambda target: {name: "%{name}/" + name for name in (BACK_ENDS[target].files if target in BACK_ENDS else [])},
     toolchains = [TOOLCHAIN_TYPE],

@@ -22,11 +22,8 @@ var BackEnds = []*backend.BackEnd{
 	rho.BackEnd,
 	python.BackEnd,
 	typescript.BackEnd,
-<<<<<<< Updated upstream
 	wireshark.BackEnd,
-=======
 	markdown.BackEnd,
->>>>>>> Stashed changes
 }
 
 // Targets returns the names of the back ends.
