@@ -37,6 +37,7 @@ func (r *resolver) assignNamespaces() bool {
 			byName[name.Text] = &model.Namespace{Name: name.Text, Version: r.version(name)}
 		}
 		file.Namespace, file.NamespaceSpan = byName[name.Text], name.Span
+		model.SetDoc(file.File, header.Doc)
 	}
 	if len(byName) == 0 {
 		byName[""] = &model.Namespace{Version: 1}
