@@ -56,11 +56,8 @@ func (r *renderer) entry(at Span, label, style, message string) {
 	if place := at.Position().String(); place != "" {
 		r.paint(bold, Printable(place)+": ")
 	}
-	if len(message) > longestMessage {
-		message = message[:longestMessage] + "…"
-	}
 	r.paint(style, label)
-	r.WriteString(Printable(message) + "\n")
+	r.WriteString(Printable(Shortened(message)) + "\n")
 	if !at.hasText() {
 		return
 	}
@@ -74,6 +71,14 @@ func (r *renderer) entry(at Span, label, style, message string) {
 	}
 	r.paint(style, "^")
 	r.WriteByte('\n')
+}
+
+// Shortened cuts a message that is too long to show.
+func Shortened(message string) string {
+	if len(message) > longestMessage {
+		return message[:longestMessage] + "…"
+	}
+	return message
 }
 
 // excerpt returns the span's line, split where the span starts.

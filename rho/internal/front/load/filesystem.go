@@ -121,6 +121,9 @@ func (h hostFiles) absolute(file string) string {
 	return file
 }
 
+// Absolute returns one path for all the spellings of a file's name, even if there is no such file.
+func Absolute(file string) string { return hostFiles{}.absolute(file) }
+
 func (h hostFiles) identify(file string, info fs.FileInfo) string {
 	key := [2]int64{info.Size(), info.ModTime().UnixNano()}
 	for _, other := range h.seen[key] {
