@@ -64,6 +64,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.encodeCommand(),
 		a.decodeCommand(),
 		a.monitorCommand(),
+		a.consoleCommand(),
 		a.callCommand(),
 		a.sendCommand(),
 		a.probeCommand(),
