@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// mostKept bounds the memory for answers. Past it, every second one of each rpc is let go.
+	// mostKept bounds the memory for answers. Past it, the rpc that has most lets every second one go.
 	mostKept         = 32 << 20
 	exchangeOverhead = 256
 	// mostCompared is how far to either side an answer to the same request is sought.
@@ -52,6 +52,7 @@ type answers struct {
 	exchanges  []*exchange
 	// Of those seen, one in each stride is kept.
 	seen, stride int
+	weight       int
 }
 
 func (l *loader) followCalls(r capture.Record, mark capture.Mark) {
@@ -100,7 +101,7 @@ func (l *loader) keep(e *exchange) {
 	a := f.answers[e.request.MsgID]
 	if a == nil {
 		a = &answers{stride: 1}
-		f.answers[e.request.MsgID] = a
+		f.answers[e.request.MsgID], l.all = a, append(l.all, a)
 	}
 	if e.answer.MsgID != link.FailureID {
 		a.responseID = e.answer.MsgID
@@ -109,23 +110,30 @@ func (l *loader) keep(e *exchange) {
 		a.transfer = e.transfer
 	}
 	if a.seen%a.stride == 0 {
-		a.exchanges, l.kept = append(a.exchanges, e), l.kept+e.weight()
+		a.exchanges, a.weight = append(a.exchanges, e), a.weight+e.weight()
+		// The first of each rpc is always kept, and does not count.
+		if a.seen > 0 {
+			l.kept += e.weight()
+		}
 	}
-	if a.seen++; l.kept > mostKept && len(a.exchanges) > 1 {
-		l.kept -= a.thin()
+	if a.seen++; l.kept > mostKept {
+		l.kept -= slices.MaxFunc(l.all, func(x, y *answers) int { return x.spare() - y.spare() }).thin()
 	}
 }
 
+func (a *answers) spare() int { return a.weight - a.exchanges[0].weight() }
+
 // thin returns the weight that it has let go.
 func (a *answers) thin() (freed int) {
-	i := 0
-	a.stride *= 2
-	a.exchanges = slices.DeleteFunc(a.exchanges, func(e *exchange) bool {
-		if i++; i%2 == 0 {
+	var kept []*exchange
+	for i, e := range a.exchanges {
+		if i%2 == 0 {
+			kept = append(kept, e)
+		} else {
 			freed += e.weight()
 		}
-		return i%2 == 0
-	})
+	}
+	a.exchanges, a.stride, a.weight = kept, 2*a.stride, a.weight-freed
 	return freed
 }
 

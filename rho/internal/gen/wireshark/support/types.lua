@@ -88,11 +88,15 @@ end
 local function bind(t, path, doc)
   while t.element do t = t.element end
   if path == t.name and t.binding then return t.binding end
-  local binding = { field = new_field(t, path, doc), inner = {} }
+  local binding = { inner = {} }
+  if path == t.name then t.binding = binding end
+  -- Wireshark refuses a name that one of its own protocols has for another type.
+  if not pcall(function() binding.field = new_field(t, path, doc) end) then
+    path = "rho." .. path
+    binding.field = new_field(t, path, doc)
+  end
   rho.fields = { binding.field }
-  if path == t.name then
-    t.binding = binding
-  elseif t.paths > MOST_PATHS then
+  if t.binding ~= binding and t.paths > MOST_PATHS then
     binding.inner = bind(t, t.name).inner
     return binding
   end

@@ -36,7 +36,11 @@ local function float_text(number, bytes)
     digits = digits + 1
     text = ("%." .. digits .. "g"):format(value)
   until digits == 17 or Struct.pack(number.float, tonumber(text)) == bytes or magnitude == 0
-  if magnitude >= 1 and magnitude < 1e15 and text:find("e") then text = ("%.0f"):format(tonumber(text)) end
+  if magnitude >= 1e15 then
+    text = ("%." .. digits - 1 .. "e"):format(value)
+  elseif magnitude >= 1 and text:find("e") then
+    text = ("%.0f"):format(tonumber(text))
+  end
   return text, magnitude == 0 and value or tonumber(text)
 end
 
