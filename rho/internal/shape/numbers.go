@@ -2,6 +2,7 @@ package shape
 
 import (
 	"encoding/binary"
+	"math"
 	"strconv"
 )
 
@@ -17,6 +18,28 @@ func Extend(bits uint64, kind Kind) uint64 {
 // fits reports whether an extended integer of one kind is a value of another.
 func fits(number uint64, from, to Kind) bool {
 	return Extend(number, to) == number && (from.IsSigned() == to.IsSigned() || int64(number) >= 0)
+}
+
+// convertIntegers is the quick way through an array or a list. It returns how many it converted before one did not fit.
+func convertIntegers(dst, src []byte, count int, writer, reader *Type) int {
+	from, to, fromSize, toSize := writer.Number, reader.Number, writer.Size, reader.Size
+	var low, high uint64 = 0, math.MaxUint64 >> (64 - 8*toSize)
+	switch {
+	case to.IsSigned() && from.IsSigned():
+		low, high = ^(high >> 1), high>>1
+	case to.IsSigned():
+		high >>= 1
+	case from.IsSigned():
+		high = min(high, math.MaxInt64)
+	}
+	for i := range count {
+		number := load(src[i*fromSize:], from)
+		if number-low > high-low {
+			return i
+		}
+		store(dst[i*toSize:], toSize, number)
+	}
+	return count
 }
 
 // IntegerText returns an extended integer in decimal.

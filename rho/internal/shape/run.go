@@ -158,7 +158,11 @@ func (p *payloads) items(s *step, from, to int) *Difference {
 		copy(p.dst[to:], p.src[from:from+count*fromStride])
 		return nil
 	}
-	for i := range count {
+	done := 0
+	if only := &s.body[0]; only.op == integer && only.tables == nil && len(s.body) == 1 && only.writer == s.writer.Elem && only.reader == s.reader.Elem {
+		done = convertIntegers(p.dst[to:], p.src[from:], count, only.writer, only.reader)
+	}
+	for i := done; i < count; i++ {
 		if failed := p.run(s.body, from+i*fromStride, to+i*toStride); failed != nil {
 			failed.Path = fmt.Sprintf("[%d]%s", i, failed.Path)
 			return failed

@@ -9,6 +9,7 @@ require github.com/planetscale/vtprotobuf v0.6.0
 require (
 	github.com/goccy/go-json v0.12.0
 	github.com/rules-rho/rules_rho v0.0.0
+	github.com/rules-rho/rules_rho/rho/benchtranslator v0.0.0
 )
 
 tool (
@@ -17,3 +18,5 @@ tool (
 )
 
 replace github.com/rules-rho/rules_rho => ../../..
+
+replace github.com/rules-rho/rules_rho/rho/benchtranslator => ./translator
