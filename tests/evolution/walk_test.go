@@ -75,6 +75,19 @@ func TestTheWalkInTheManual(t *testing.T) {
 	}
 }
 
+func TestTheTranslationInTheManual(t *testing.T) {
+	t.Parallel()
+	w := walk{t, t.TempDir(), testenv.Program(t, "rho/cmd/rho")}
+	first, next, check := w.blocks("rho")[0], w.blocks("rho")[2], w.blocks("sh")[2]
+	w.mustPass(first, "rho protocol describe --json pump.rho > firmware-1.json")
+	if output, err := w.shell(next, check); err != nil || !strings.HasPrefix(output, w.blocks("text")[1]) || strings.Count(output, "warning") != 1 {
+		t.Errorf("it gave %v and:\n%s", err, output)
+	}
+	if output, err := w.shell(strings.Replace(next, " = 50", "", 1), check); err == nil || !strings.Contains(output, "give it a default") {
+		t.Errorf("with no default it gave %v and:\n%s", err, output)
+	}
+}
+
 func (w walk) blocks(language string) []string { return testenv.CodeBlocks(w, page, language) }
 
 // shell saves a schema, and runs commands of the page beside it.
