@@ -1,7 +1,6 @@
 package link
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -93,19 +92,19 @@ func (c *Conn) runOnChannel(ctx context.Context, s *session, e errand) ([]byte, 
 	if e.use == shape.Publish {
 		outward = pairing.Message
 	}
-	payload, err := convert(outward, e.payload)
+	// The writer may still be reading it when the caller has given up.
+	payload, err := convertToCopy(outward, e.payload)
 	if err != nil {
 		return nil, c.countLayoutError(err)
 	}
-	// The writer may still be reading it when the caller has given up.
-	call := &channel.Call{MsgID: e.msgID, ResponseID: e.responseID, IsEvent: e.use == shape.Publish, Payload: bytes.Clone(payload), For: firmware}
-	answer, err := c.submit(ctx, s, call, e)
+	call := &channel.Call{MsgID: e.msgID, ResponseID: e.responseID, IsEvent: e.use == shape.Publish, Payload: payload, For: firmware}
+	answer, err := c.submit(ctx, s, call, e, max(pairing.Response.Room(), pairing.Failure.Room()))
 	if err != nil || e.use == shape.Publish {
 		return nil, err
 	}
 	response, err := outcomeOf(answer)
 	if failure := (*CallError)(nil); errors.As(err, &failure) && len(failure.Detail) > 0 {
-		if failure.Detail, err = convert(pairing.Failure, failure.Detail); err != nil {
+		if failure.Detail, err = convertBeside(pairing.Failure, failure.Detail); err != nil {
 			return nil, fmt.Errorf("%w, and %w", c.countLayoutError(err), failure)
 		}
 		return nil, failure
@@ -113,16 +112,16 @@ func (c *Conn) runOnChannel(ctx context.Context, s *session, e errand) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	response, err = convert(pairing.Response, response)
+	response, err = convertBeside(pairing.Response, response)
 	return response, c.countLayoutError(err)
 }
 
-// submit hands a call to the channel, and waits for its answer, or for an event to be written.
-func (c *Conn) submit(ctx context.Context, s *session, call *channel.Call, e errand) (Frame, error) {
+// submit hands a call to the channel, and waits for its answer, or for an event to be written. The answer has that much room after it.
+func (c *Conn) submit(ctx context.Context, s *session, call *channel.Call, e errand, room int) (Frame, error) {
 	d, t := &c.driver, &ticket{ctx: ctx, ended: make(chan struct{})}
 	call.Tag = t
 	call.Done = func(answer channel.Frame, err error) {
-		t.answer, t.err = Frame(answer).clone(), err
+		t.answer, t.err = Frame{MsgID: answer.MsgID, TxID: answer.TxID, Payload: copyWithRoom(answer.Payload, room)}, err
 		close(t.ended)
 	}
 	var moved chan struct{}
