@@ -1,30 +1,46 @@
 package main
 
 import (
+	"embed"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/runtime"
+	"github.com/rules-rho/rules_rho/rho/runtime/python"
 )
+
+// A runtimeTarget is the fixed code that one language's generated code works with.
+type runtimeTarget struct {
+	sources embed.FS
+	// comment begins the line by which a later run knows each file.
+	comment string
+}
+
+var runtimeTargets = map[string]runtimeTarget{"c": {runtime.Sources, "//"}, "python": {python.Sources, "#"}}
 
 func (a *app) runtimeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "runtime --out DIR",
-		Short: "Write the C runtime, for builds without Bazel",
-		Long: "Runtime writes the framer, the default event bus and the link. Put DIR/include on the include path,\n" +
-			"and compile the files of DIR/src. It never replaces a file that it did not write, and prints each path.",
-		Example: "  rho protocol runtime --out firmware/rho",
+		Short: "Write the C runtime or Python's rho_link, for builds without Bazel",
+		Long: "Runtime writes the framers, the default event bus, the link and the channel. Put DIR/include on the include path,\n" +
+			"and compile the files of DIR/src. With --target python it writes the package rho_link, for `pip install DIR`.\n" +
+			"It never replaces a file that it did not write, and prints each path.",
+		Example: "  rho protocol runtime --out firmware/rho\n  rho protocol runtime --target python --out build/link",
 		Args:    cobra.NoArgs,
 	}
 	out := command.Flags().StringP("out", "o", "", "write into `DIR`")
+	var target string
+	choiceFlag(command, command.Flags(), &target, "target", "the language whose runtime to write", slices.Sorted(maps.Keys(runtimeTargets))...)
 	command.RunE = a.run(func(command *cobra.Command, _ []string) error {
 		if *out == "" {
 			return usagef("name a folder with --out")
 		}
-		files, err := runtimeFiles()
+		files, err := runtimeTargets[target].files()
 		if err != nil {
 			return err
 		}
@@ -33,13 +49,13 @@ func (a *app) runtimeCommand() *cobra.Command {
 	return command
 }
 
-func runtimeFiles() (files []plan.Output, err error) {
-	err = fs.WalkDir(runtime.Sources, ".", func(path string, entry fs.DirEntry, err error) error {
+func (r runtimeTarget) files() (files []plan.Output, err error) {
+	err = fs.WalkDir(r.sources, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		text, err := runtime.Sources.ReadFile(path)
-		files = append(files, plan.Output{Path: path, Content: append([]byte("// "+emit.Banner+"\n\n"), text...)})
+		text, err := r.sources.ReadFile(path)
+		files = append(files, plan.Output{Path: path, Content: append([]byte(r.comment+" "+emit.Banner+"\n\n"), text...)})
 		return err
 	})
 	return files, err
