@@ -13,7 +13,7 @@ import (
 
 const moduleFile = "protocol.py"
 
-// BackEnd writes a module with the codec and JSON, which needs the standard library alone.
+// BackEnd writes a module with the codec, JSON and clients, which needs the standard library alone.
 var BackEnd = &backend.BackEnd{
 	Name: "python", Language: "Python",
 	Files:    []string{moduleFile},

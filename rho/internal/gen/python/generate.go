@@ -10,16 +10,6 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
-// A section is a part of the module that follows the types.
-type section struct {
-	// declare, if set, adds its top-level names to those of the module.
-	declare func(*plan.Plan, *naming.Scope)
-	print   func(*generator)
-}
-
-// sections are printed in this order.
-var sections []section
-
 type generator struct {
 	plan *plan.Plan
 	out  *printer
@@ -32,6 +22,8 @@ type generator struct {
 	private naming.Words
 	shapes  map[model.Type]string
 	members map[*model.Enum]string
+	// description is the variable with the module's layouts, once it is printed.
+	description string
 	// body holds the finished blocks after the support code.
 	body emit.Spool
 }
@@ -51,10 +43,7 @@ func generate(p *plan.Plan) ([][]byte, error) {
 		}
 		g.endBlock()
 	}
-	for _, s := range sections {
-		s.print(g)
-		g.endBlock()
-	}
+	g.printServices()
 	g.printConstants()
 	support := g.supportCode()
 	head, err := g.head()

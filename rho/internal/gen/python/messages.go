@@ -20,6 +20,7 @@ func (g *generator) printMessage(m *model.Message) {
 	g.out.statementf("MIN_WIRE_SIZE: ClassVar[int] = %d", m.MinWireSize())
 	if m.ID != 0 {
 		g.out.statementf("MESSAGE_ID: ClassVar[int] = 0x%04X", m.ID)
+		g.out.statementf("LAYOUT: ClassVar[%s] = %s", g.use("layouts", "_Layout"), g.layoutOf(m))
 	}
 	g.out.Blank()
 	for _, field := range m.Fields {
@@ -60,7 +61,7 @@ func (g *generator) printFieldTable(m *model.Message) {
 			continue
 		}
 		arguments := append([]string{quote(field.JSONName), strconv.Itoa(field.Offset), g.shape(move)}, g.within(field)...)
-		if _, option := field.Type.(model.Optional); option || field.IsExtension() || field.Default() != nil {
+		if mayBeLeftOut(field) {
 			arguments = append(arguments, "optional=True")
 		}
 		if name := fieldName(m, field); name != field.JSONName {
@@ -74,6 +75,11 @@ func (g *generator) printFieldTable(m *model.Message) {
 		g.out.lines(exploded("_FIELDS = (", rows, ")", g.out.room()))
 	}
 	g.out.Blank()
+}
+
+func mayBeLeftOut(field *model.Field) bool {
+	_, option := field.Type.(model.Optional)
+	return option || field.IsExtension() || field.Default() != nil
 }
 
 // fieldOf returns the field that one of a message's steps moves, or nil.

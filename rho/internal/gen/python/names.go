@@ -29,9 +29,11 @@ var (
 	valueWords = naming.NewWords(keywordList, `mro name value as_integer_ratio bit_count bit_length conjugate denominator
 		from_bytes imag is_integer numerator real to_bytes`)
 	// moduleWords holds the capitalised names that generated code imports, declares or takes from the builtins.
-	moduleWords = naming.NewWords(keywordList, `Any ClassVar Final Generic Iterable TypeAlias TypeVar SCHEMA_VERSION
-		Exception KeyError NotImplementedError OverflowError TypeError UnicodeEncodeError ValueError`)
-	armWords = naming.NewWords(keywordList, "ClassVar TypeAlias", oneOf, unknownArm)
+	moduleWords = naming.NewWords(keywordList, `Any AsyncIterator Awaitable Callable ClassVar Final Generic Iterable Iterator
+		TypeAlias TypeVar SCHEMA_VERSION Exception KeyError NotImplementedError OverflowError TypeError UnicodeEncodeError ValueError`)
+	// A method would hide these from the annotations of the others.
+	methodWords = naming.NewWords(keywordList, "bool bytes float int list str")
+	armWords    = naming.NewWords(keywordList, "ClassVar TypeAlias", oneOf, unknownArm)
 )
 
 // The members that every union's class may have beside its arms.
@@ -64,6 +66,17 @@ func fieldName(of *model.Message, field *model.Field) string {
 		return errorFieldWords.Escape(public("x", field.JSONName))
 	}
 	return fieldWords.Escape(public("x", field.JSONName))
+}
+
+func methodName(name string) string { return methodWords.Escape(public("x", naming.Snake(name))) }
+
+// yielding returns a name of the generator's own, with as many "_" as set it apart from those taken, and takes it.
+func yielding(taken naming.Words, name string) string {
+	for taken[name] {
+		name += "_"
+	}
+	taken[name] = true
+	return name
 }
 
 func isError(m *model.Message) bool { return m.RPC != nil && m.RPC.Error == m }
@@ -105,9 +118,13 @@ func declareNames(p *plan.Plan, clashes *naming.Clashes) {
 			keys.Declare(plan.MemberOrigin(message, field), field.JSONName)
 		}
 	}
-	for _, s := range sections {
-		if s.declare != nil {
-			s.declare(p, module)
+	for _, s := range services(p) {
+		methods := module.Inner()
+		for _, rpc := range s.rpcs {
+			methods.Declare(plan.Origin(rpc), methodName(rpc.Name))
+		}
+		for _, event := range s.events {
+			methods.Declare(plan.Origin(event.Message), methodName(event.Name))
 		}
 	}
 }

@@ -1,0 +1,17 @@
+import pytest
+from simulation import Rig
+
+
+@pytest.fixture
+def new_rig(tmp_path):
+    rigs = []
+
+    def make(*arguments, **options):
+        ledger = tmp_path / f"ledger{len(rigs)}"
+        ledger.touch()
+        rigs.append(Rig(ledger, *arguments, **options))
+        return rigs[-1]
+
+    yield make
+    for rig in rigs:
+        rig.power_off()
