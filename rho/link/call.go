@@ -109,6 +109,10 @@ func (t *callTable) end(txID uint16) {
 	delete(t.pending, txID)
 }
 
+// Take and Free lend a tx_id to a share, which matches the answer itself.
+func (t *callTable) Take() (txID uint16, ok bool) { return t.begin(pendingCall{}) }
+func (t *callTable) Free(txID uint16)             { t.end(txID) }
+
 // A match is what a frame with a tx_id is to our own calls.
 type match int
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rules-rho/rules_rho/rho/link/internal/channel"
+	"github.com/rules-rho/rules_rho/rho/link/internal/relay"
 )
 
 // A driver gives a channel's logic its clock, its lock and its stream. There is one for the life of a Conn.
@@ -24,6 +25,8 @@ type driver struct {
 	changed     chan struct{}
 	seenChanges uint64
 	streams     streamTable
+	// hub is nil until the link is shared.
+	hub *relay.Hub
 }
 
 func (d *driver) init(options Options) {
@@ -44,7 +47,9 @@ func (d *driver) now() channel.Time { return time.Since(d.epoch) }
 func (d *driver) work(f func(now channel.Time)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	f(d.now())
+	now := d.now()
+	f(now)
+	d.hub.Settle(now)
 	d.broadcast()
 	if d.session != nil && !d.isPlain() {
 		signal(d.session.kick)
@@ -93,6 +98,9 @@ func (d *driver) next(s *session) (out channel.Outgoing, sleep time.Duration, ok
 	}
 	now := d.now()
 	out, wake, ok := d.end.Next(now)
+	if out.IsNewCall() {
+		d.hub.Copy(out.Frame, out.Call)
+	}
 	d.broadcast()
 	if wake == channel.Never {
 		return out, wake, ok
@@ -101,11 +109,12 @@ func (d *driver) next(s *session) (out channel.Outgoing, sleep time.Duration, ok
 }
 
 func (d *driver) sentPlain(frame Frame) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	if d.host != nil {
-		d.mu.Lock()
-		defer d.mu.Unlock()
 		d.host.SentPlain(channel.Frame(frame))
 	}
+	d.hub.SentPlain(channel.Frame(frame))
 }
 
 // watchGreeting reports whether a channel's node has been greeted, and gives a channel that is closed when that may have changed.
@@ -146,22 +155,30 @@ func (c *Conn) deliver2(s *session, frame Frame, seq uint8) (arrival channel.Arr
 		switch arrival = d.end.Receive(now, channel.Frame(frame), seq); arrival.Kind {
 		case channel.Event:
 			d.streams.deliver(frame, arrival.Era, &c.counters)
+			d.hub.Event(channel.Frame(frame), arrival.Era)
 		case channel.NewRequest:
+			if r, _ := c.options.Mux.lookup(frame.MsgID); d.hub.Request(now, arrival.Request, channel.Frame(frame), r.handler != nil) {
+				return
+			}
 			c.serveOnChannel(s, now, arrival.Request, frame)
 		}
 	})
 	return arrival
 }
 
-// deliver1 handles a good frame of format 1, and reports whether the link speaks that.
-func (c *Conn) deliver1(frame Frame) (spoken bool) {
+// deliver1 handles a good frame of format 1. It reports whether the link speaks that, and whether it answers a call of a share's client.
+func (c *Conn) deliver1(frame Frame) (spoken, relayed bool) {
 	d := &c.driver
 	d.work(func(now channel.Time) {
-		if spoken = d.end == nil || d.end.ReceivePlain(now, channel.Frame(frame)); spoken && frame.TxID == 0 {
+		if spoken = d.end == nil || d.end.ReceivePlain(now, channel.Frame(frame)); !spoken {
+			return
+		}
+		if frame.TxID == 0 {
 			d.streams.deliver(frame, nil, &c.counters)
 		}
+		relayed = d.hub.HeardPlain(channel.Frame(frame))
 	})
-	return spoken
+	return spoken, relayed
 }
 
 func (d *driver) noise() {

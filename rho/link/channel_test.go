@@ -9,7 +9,6 @@ import (
 	"net"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -70,24 +69,19 @@ func TestCallsRunOnceAndGetThroughLossInBothDirections(t *testing.T) {
 	l.greet()
 	random := rand.New(rand.NewPCG(1, 1))
 	l.setLoss(func(bool, link.Frame) bool { return random.IntN(5) == 0 })
-	var callers sync.WaitGroup
-	for i := range 200 {
-		callers.Add(1)
-		go func() {
-			defer callers.Done()
-			conn, ran, name := l.host, nodeRan, " from the node"
-			if i%2 == 0 {
-				conn, ran, name = node, hostRan, " from the host"
-			}
-			// A call that yields its slot is not repeated, so these take turns.
-			time.Sleep(time.Duration(i) * 5 * time.Millisecond)
-			request := fmt.Sprint("call ", i)
+	// A call that yields its slot is not repeated, so there are no more callers than slots.
+	together(16, func(caller int) {
+		conn, ran, name := l.host, nodeRan, " from the node"
+		if caller%2 == 0 {
+			conn, ran, name = node, hostRan, " from the host"
+		}
+		for i := range 12 {
+			request := fmt.Sprint("call ", caller, "/", i)
 			if got, err := conn.Call(patiently(t), requestID, responseID, []byte(request)); err != nil || string(got) != request+name || ran.of(request) != 1 {
 				t.Errorf("%s got %q, %v, and ran %d times", request, got, err, ran.of(request))
 			}
-		}()
-	}
-	callers.Wait()
+		}
+	})
 	if stats := l.host.ChannelStats(); stats.Lost == 0 || stats.Repeats == 0 || stats.Restarts != 0 {
 		t.Errorf("the host counted %+v", stats)
 	}

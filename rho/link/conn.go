@@ -182,9 +182,9 @@ func (c *Conn) deliver(s *session, frame Frame, from *Reader) {
 	}
 	var matched bool
 	if from.framing == format1 {
-		spoken := c.deliver1(frame)
+		spoken, relayed := c.deliver1(frame)
 		c.subscriptions.deliver(frame, &c.counters)
-		matched = spoken && c.dispatch(s, frame)
+		matched = relayed || spoken && c.dispatch(s, frame)
 	} else {
 		arrival := c.deliver2(s, frame, from.seq)
 		if arrival.Kind != channel.Echo && frame.MsgID != channel.OwnID {

@@ -122,6 +122,9 @@ func (c *Conn) submit(ctx context.Context, s *session, call *channel.Call, e err
 	call.Tag = t
 	call.Done = func(answer channel.Frame, err error) {
 		t.answer, t.err = Frame{MsgID: answer.MsgID, TxID: answer.TxID, Payload: copyWithRoom(answer.Payload, room)}, err
+		if err == nil {
+			d.hub.Copy(answer, call)
+		}
 		close(t.ended)
 	}
 	var moved chan struct{}

@@ -68,6 +68,10 @@ func (c *Conn) serveOnChannel(s *session, now channel.Time, request *channel.Req
 	case r.use != shape.Serve && d.node == nil:
 		refuse(CodeNotSupported)
 		return
+	case len(frame.Payload) == 0 && d.node == nil:
+		// This only asks whether the host serves the rpc.
+		refuse(CodeProtocol)
+		return
 	case s.serving.Load() >= maxServing:
 		refuse(CodeBusy)
 		return
@@ -86,7 +90,10 @@ func (c *Conn) serveOnChannel(s *session, now channel.Time, request *channel.Req
 		defer cancel()
 		answer := r.answer(handle(payload)).clone()
 		s.serving.Add(-1)
-		d.work(func(channel.Time) { d.end.Answer(request, answer.MsgID, answer.Payload) })
+		d.work(func(channel.Time) {
+			d.end.Answer(request, answer.MsgID, answer.Payload)
+			d.hub.Copy(channel.Frame(answer), nil)
+		})
 	}()
 }
 

@@ -48,8 +48,11 @@ func (s *session) writeFrames(counters *counters) {
 
 func (s *session) outgoingOf(next channel.Outgoing, data []byte) outgoing {
 	out := outgoing{ctx: context.Background(), data: data, own: next.MsgID == channel.OwnID}
-	if next.Call != nil {
-		t := next.Call.Tag.(*ticket)
+	if next.Call == nil {
+		return out
+	}
+	// A call that is relayed has no ticket.
+	if t, ok := next.Call.Tag.(*ticket); ok {
 		if out.ctx, out.callID = t.ctx, next.TxID; next.TxID == 0 {
 			out.written = t.ended
 		}

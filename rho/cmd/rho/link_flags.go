@@ -17,9 +17,13 @@ type linkFlags struct {
 
 var frameFormats = map[string]int{"auto": 0, "1": 1, "2": 2}
 
+func frameFormatFlag(command *cobra.Command, format *string) {
+	choiceFlag(command, command.Flags(), format, "frame-format", "speak only a plain link (1) or a channel (2)", "auto", "1", "2")
+}
+
 func newLinkFlags(command *cobra.Command) *linkFlags {
 	f := &linkFlags{port: newPortFlags(command)}
-	choiceFlag(command, command.Flags(), &f.format, "frame-format", "speak only a plain link (1) or a channel (2)", "auto", "1", "2")
+	frameFormatFlag(command, &f.format)
 	command.Flags().BoolVar(&f.adapt, "adapt", false, "translate between --schema and a channel's node whose layouts differ")
 	return f
 }

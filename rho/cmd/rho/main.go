@@ -68,6 +68,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.callCommand(),
 		a.sendCommand(),
 		a.probeCommand(),
+		a.shareCommand(),
 		a.replayCommand(),
 		a.exportCommand(),
 	)

@@ -13,7 +13,10 @@ type Request struct {
 	Forgotten func()
 
 	txID, ticket uint16
-	answer       *Frame
+	// hushed holds WORKING back, and askedAt is when the call or a repeat last came.
+	hushed  bool
+	askedAt Time
+	answer  *Frame
 	// replyAt is when to send the answer, or else to say that there is none yet.
 	replyAt  Time
 	transfer *NodeTransfer
@@ -40,17 +43,17 @@ func (c *callee) receiveRequest(now Time, f Frame) Arrival {
 	case count == 0 || ahead > countMask/2:
 		return Arrival{Kind: Unmatched}
 	case ahead == 0:
-		slot.request.replyAt = now
+		slot.request.replyAt, slot.request.askedAt = now, now
 		return Arrival{}
 	}
 	if old := slot.request; old != nil && old.answer == nil {
-		if c.yielded != nil && old.transfer == nil {
+		if c.yielded != nil && old.transfer == nil && !old.hushed {
 			c.yielded[old] = true
 		} else {
 			old.forget()
 		}
 	}
-	slot.count, slot.request = count, &Request{txID: f.TxID, replyAt: now + workingDelay}
+	slot.count, slot.request = count, &Request{txID: f.TxID, replyAt: now + workingDelay, askedAt: now}
 	return Arrival{Kind: NewRequest, Request: slot.request}
 }
 
@@ -113,6 +116,8 @@ func (c *callee) nextReply(clock *clock, role byte) (Frame, bool) {
 		switch {
 		case r.answer != nil:
 			return *r.answer, true
+		case r.hushed:
+			continue
 		case r.transfer != nil && r.transfer.state == underWay:
 			return r.transfer.progress(), true
 		case role == fromNode && r.ticket == 0:

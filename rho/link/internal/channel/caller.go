@@ -19,7 +19,9 @@ type Call struct {
 	MsgID, ResponseID uint16
 	// An event is sent once, and its Done is called only if it cannot be.
 	IsEvent bool
-	Payload []byte
+	// TakesAny is set if the response's id is not known.
+	TakesAny bool
+	Payload  []byte
 	// For, if set, is the firmware that the payload was checked against.
 	For      *Firmware
 	Transfer *Transfer
@@ -330,7 +332,7 @@ func (c *caller) acknowledge(now Time, call *Call, replyBytes int) {
 }
 
 func (call *Call) takes(msgID uint16) bool {
-	return call != nil && (msgID == call.ResponseID || msgID == FailureID)
+	return call != nil && (msgID == call.ResponseID || msgID == FailureID || call.TakesAny && msgID != call.MsgID)
 }
 
 func (c *caller) receiveAnswer(now Time, f Frame) bool {

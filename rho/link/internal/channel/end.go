@@ -68,6 +68,9 @@ type Outgoing struct {
 	Call *Call
 }
 
+// IsNewCall reports whether the frame is a call's first try.
+func (o Outgoing) IsNewCall() bool { return o.Call != nil && o.TxID != 0 && o.Call.retry.tries == 1 }
+
 // Stats counts over the life of an End.
 type Stats struct {
 	Lost, Repeats, Restarts uint64

@@ -106,6 +106,8 @@ func (n *Node) receiveOwn(now Time, kind byte, txID uint16, in *fields) {
 	case kindPiece, kindPull, kindEnd, kindCancel:
 		switch r := n.inSlot(txID); {
 		case r == nil:
+		case kind == kindCancel && r.answer == nil && r.transfer == nil:
+			n.failRequest(r, codeState)
 		case r.answer != nil || r.transfer == nil || r.transfer.state != underWay:
 			r.replyAt = now
 		default:
