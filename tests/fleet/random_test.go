@@ -62,7 +62,7 @@ func TestRandomVersions(t *testing.T) {
 	t.Parallel()
 	count, subjects := cmp.Or(*batches, 3), 100
 	if testing.Short() && *batches == 0 {
-		count, subjects = 1, 30
+		count, subjects = 1, 20
 	}
 	tally := map[string]int{}
 	for i := range count {

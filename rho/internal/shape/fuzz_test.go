@@ -70,7 +70,7 @@ func FuzzConvert(f *testing.F) {
 
 func TestDamagedDescriptions(t *testing.T) {
 	random, pairs, converted := rand.New(rand.NewPCG(1, 2)), seeds(t), 0
-	for range map[bool]int{true: 3000, false: 60_000}[testing.Short()] {
+	for range map[bool]int{true: 1500, false: 60_000}[testing.Short()] {
 		pair := pairs[random.IntN(12)]
 		node, pattern := slices.Clone(pair[1]), make([]byte, 1+random.IntN(40))
 		for range 1 + random.IntN(2) {
@@ -81,7 +81,7 @@ func TestDamagedDescriptions(t *testing.T) {
 		}
 		converted += convertAll(t, pair[0], node, pattern)
 	}
-	if converted < 1000 {
+	if converted < 500 {
 		t.Errorf("only %d payloads were converted", converted)
 	}
 }

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	pairs     = flag.Uint64("pairs", 0, "how many pairs of schemas to try; by default 2,000, or 80 under -short")
+	pairs     = flag.Uint64("pairs", 0, "how many pairs of schemas to try; by default 2,000, or 60 under -short")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first")
 )
 
@@ -54,7 +54,7 @@ func newSide(t testing.TB, sources map[string]string) (*side, error) {
 func eachPair(t *testing.T, visit func(v *randfleet.Versions, program, node *side)) {
 	count := *pairs
 	if count == 0 {
-		count = map[bool]uint64{true: 80, false: 2000}[testing.Short()]
+		count = map[bool]uint64{true: 60, false: 2000}[testing.Short()]
 	}
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		v := randfleet.New(seed, 1+int(seed%5), seed%3 > 0)

@@ -45,20 +45,27 @@ func BenchmarkTranslate(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			wire, buffer, target := node.wire, make([]byte, 0, 1024), blank(s.rho)
+			sent, buffer, target := node.wire, make([]byte, 0, 1024), blank(s.rho)
 			read := func(n int) (err error) {
 				for ; n > 0 && err == nil; n-- {
 					var payload []byte
-					if payload, err = converter.Convert(buffer, wire); err == nil {
+					if payload, err = converter.Convert(buffer, sent); err == nil {
 						err = target.UnmarshalBinary(payload)
 					}
+				}
+				return err
+			}
+			// It has the same target, as where that lies in memory moves so short a time.
+			untranslated := func(n int) (err error) {
+				for ; n > 0 && err == nil; n-- {
+					err = target.UnmarshalBinary(wire)
 				}
 				return err
 			}
 			if err := read(1); err != nil || *target.(*rho.Large) != *s.rho.(*rho.Large) {
 				b.Fatalf("read %+v, %v", target, err)
 			}
-			takeTurns(b, 2000, runner{"rho", read}, runner{"untranslated", binaryContender("", s.rho).decode}, runner{"vtprotobuf", protoContenders(s.proto)[0].decode})
+			takeTurns(b, 2000, runner{"rho", read}, runner{"untranslated", untranslated}, runner{"vtprotobuf", protoContenders(s.proto)[0].decode})
 		})
 	}
 }
