@@ -34,6 +34,8 @@ type settings struct {
 	visibility []string
 	// bus is "" where no directive has decided, and else "true" or "false".
 	bus string
+	// goRuntime is likewise "", "inline" or "shared".
+	goRuntime string
 	// prefix is the import path of the directory prefixRel.
 	prefix, prefixRel string
 	// stripPrefix starts with "/", or is "" where no directive has decided.
@@ -57,7 +59,7 @@ var defaultLibraries = slices.DeleteFunc(slices.Clone(libraryKinds), func(k *kin
 func (*rhoLanguage) KnownDirectives() []string {
 	// "prefix" is the Go extension's, which may be absent.
 	return []string{
-		"rho", "rho_languages", "rho_c_bus", "rho_checked_in", "rho_breaking", "rho_cc_deps",
+		"rho", "rho_languages", "rho_c_bus", "rho_go_runtime", "rho_checked_in", "rho_breaking", "rho_cc_deps",
 		stripDirective, staleCopyDirective, staleFileDirective, "prefix",
 	}
 }
@@ -98,6 +100,8 @@ func (d *directory) applyDirectives() {
 			err = choose(&d.mode, directive.Value, namespaceMode, fileMode, disableMode)
 		case "rho_c_bus":
 			err = choose(&d.bus, directive.Value, "true", "false")
+		case "rho_go_runtime":
+			err = choose(&d.goRuntime, directive.Value, "inline", "shared")
 		case "rho_languages":
 			err = chooseLanguages(&d.wanted, directive.Value)
 		case "rho_checked_in":

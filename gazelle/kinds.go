@@ -32,7 +32,7 @@ var (
 		files: []string{"protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c"},
 	}
 	goKind = &kind{
-		rule: "rho_go_library", suffix: "_go_rho", language: "go", byDefault: true, attrs: []string{"schemas", "importpath", "package"},
+		rule: "rho_go_library", suffix: "_go_rho", language: "go", byDefault: true, attrs: []string{"schemas", "importpath", "package", "runtime"},
 		files: []string{"protocol.go"},
 	}
 

@@ -69,6 +69,12 @@ func (p *plan) planGoLibraries() {
 			t.rule.SetAttr("importpath", own)
 		}
 		t.preserve("package")
+		switch p.goRuntime {
+		case "shared":
+			t.rule.SetAttr("runtime", p.goRuntime)
+		case "":
+			t.preserve("runtime")
+		}
 	}
 }
 

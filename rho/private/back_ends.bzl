@@ -27,6 +27,7 @@ BACK_ENDS = {
         files = ["protocol.go"],
         attrs = {
             "package": attr.string(doc = "For Go: the package's name; `protocol` if not given."),
+            "runtime": attr.string(doc = "For Go: `inline` support code, or the `shared` packages of rules_rho.", default = "inline", values = ["inline", "shared"]),
             "strings": attr.string(doc = "For Go: `inline` strings, which never allocate, or `native` ones.", default = "inline", values = ["inline", "native"]),
         },
     ),

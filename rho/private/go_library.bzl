@@ -24,6 +24,8 @@ def _rho_go_sources_impl(ctx):
 
     # Generated code may name a type two packages away, and Go may import only direct dependencies.
     archives = [dep[GoArchive] for dep in ctx.attr.deps + generated.dependencies.holders.to_list() if GoArchive in dep]
+    if ctx.attr.runtime == "shared":
+        archives += [dep[GoArchive] for dep in ctx.attr._shared_runtime]
     return [
         DefaultInfo(files = depset([source])),
         generated,
@@ -39,12 +41,13 @@ _rho_go_sources = rule(
         # Not `library`, which rules_go's packages driver reads as a target.
         "library_name": attr.string(),
         "_go_context_data": attr.label(default = "@rules_go//:go_context_data"),
+        "_shared_runtime": attr.label_list(default = ["//rho/goruntime/rhocodec", "//rho/goruntime/rhorpc"]),
     },
     provides = [GoInfo],
     toolchains = [TOOLCHAIN_TYPE, "@rules_go//go:toolchain"],
 )
 
-def rho_go_library(name, schemas, importpath, deps = [], package = "", strings = "inline", **kwargs):
+def rho_go_library(name, schemas, importpath, deps = [], package = "", strings = "inline", runtime = "inline", **kwargs):
     """A Go library, usable in `deps` and `embed`. A build for a platform that has no Go toolchain skips it.
 
     Args:
@@ -54,6 +57,7 @@ def rho_go_library(name, schemas, importpath, deps = [], package = "", strings =
       deps: The Go libraries for every other file that those reach. Where a `go_library` embeds one, name the embedder.
       package: The package's name; by default the last element of `importpath`, made a valid name.
       strings: `inline` strings, which never allocate, or `native` ones, of Go's `string` type.
+      runtime: `inline` support code, which needs only the standard library, or `shared`, which imports it from rules_rho.
       **kwargs: Common attributes, and others of `go_library`. `srcs` and `embed` add hand-written code to the package.
     """
     embed = addable(kwargs.pop("embed", None))
@@ -66,6 +70,7 @@ def rho_go_library(name, schemas, importpath, deps = [], package = "", strings =
         importpath = importpath,
         deps = deps,
         package = package,
+        runtime = runtime,
         strings = strings,
         **helper_attrs(kwargs)
     )

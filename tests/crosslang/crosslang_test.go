@@ -81,7 +81,7 @@ func newBatch(t *testing.T, rho string, first, last uint64) *batch {
 	if *keep != "" {
 		b.dir = filepath.Join(*keep, fmt.Sprint(first))
 	}
-	testenv.WriteFiles(t, b.dir, map[string]string{"go.mod": "module " + goModule + "\n\ngo 1.24\n"})
+	b.writeGoModule(t)
 	testenv.Run(t, b.dir, rho, "protocol", "runtime", "--out", "runtime")
 	messages := 0
 	for seed := first; seed <= last; seed++ {
@@ -100,6 +100,23 @@ func newBatch(t *testing.T, rho string, first, last uint64) *batch {
 	}
 	t.Logf("%d messages, %d trials, %d of them to be refused and %d out of range", messages, len(b.trials), refused, invalid)
 	return b
+}
+
+// writeGoModule stands a copy of the shared runtime in for rules_rho, whose other requirements would need the network.
+func (b *batch) writeGoModule(t *testing.T) {
+	const ours = "github.com/rules-rho/rules_rho"
+	files := map[string]string{
+		"go.mod":           fmt.Sprintf("module %s\ngo 1.24\nrequire %s v0.0.0\nreplace %[2]s => ./rules_rho\n", goModule, ours),
+		"rules_rho/go.mod": "module " + ours + "\ngo 1.24\n",
+	}
+	for _, name := range []string{"rhocodec/doc.go", "rhocodec/support.go", "rhorpc/support.go"} {
+		text, err := os.ReadFile("../../rho/goruntime/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files["rules_rho/rho/goruntime/"+name] = string(text)
+	}
+	testenv.WriteFiles(t, b.dir, files)
 }
 
 // copyDriver copies files of testdata into a folder of the batch. Go files end in .txt there, to keep Gazelle away.

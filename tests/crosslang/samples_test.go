@@ -63,6 +63,9 @@ func (s *sample) options() []string {
 	if s.native {
 		options = append(options, "--go-strings=native")
 	}
+	if s.seed%5 >= 3 {
+		options = append(options, "--go-runtime=shared")
+	}
 	for _, namespace := range s.Namespaces {
 		if prefix := s.cPrefixes[namespace]; prefix != "" {
 			options = append(options, "--c-prefix="+strings.TrimPrefix(namespace.Name+"="+prefix, "="))

@@ -1388,11 +1388,11 @@ func (c rhoClientMaintenance) Diagnose(ctx context.Context, request DiagnoseRequ
 }
 
 func (c rhoClientMaintenance) Update(ctx context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error) {
-	return rhoCall[UpdateResponse](ctx, c.upload.with(data), rhoRPCUpdate, &request)
+	return rhoCall[UpdateResponse](ctx, c.upload.With(data), rhoRPCUpdate, &request)
 }
 
 func (c rhoClientMaintenance) ReadLog(ctx context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error) {
-	return rhoCall[ReadLogResponse](ctx, c.download.with(data), rhoRPCReadLog, &request)
+	return rhoCall[ReadLogResponse](ctx, c.download.With(data), rhoRPCReadLog, &request)
 }
 
 // The board has no calendar, so it asks for the time of its log.
@@ -1423,7 +1423,9 @@ func NewClockLinkClient(link LinkCaller) ClockService {
 	return rhoClientClock{rhoEdgeOverLink(link)}
 }
 
-type rhoClientClock struct{ transport rhoTransport }
+type rhoClientClock struct {
+	transport rhoTransport
+}
 
 func (c rhoClientClock) GetTime(ctx context.Context, request GetTimeRequest) (GetTimeResponse, error) {
 	return rhoCall[GetTimeResponse](ctx, c.transport, rhoRPCGetTime, &request)
@@ -1580,78 +1582,84 @@ var rhoShapeGetTimeResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "GetT
 }}
 
 var rhoRPCSetSpeed = rhoRPC{
-	name:         "SetSpeed",
-	requestID:    SetSpeedRequestEventID,
-	responseID:   SetSpeedResponseEventID,
-	responseSize: 3,
-	bodyLimit:    16910,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.SetSpeed", SetSpeedRequestEventID},
-	failure:      func() rhoFailure { return new(SetSpeedError) },
+	Name:         "SetSpeed",
+	RequestID:    SetSpeedRequestEventID,
+	ResponseID:   SetSpeedResponseEventID,
+	ResponseSize: 3,
+	BodyLimit:    16910,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.SetSpeed", SetSpeedRequestEventID},
+	Failure: func() rhoFailure {
+		return new(SetSpeedError)
+	},
 }
 
 var rhoRPCStop = rhoRPC{
-	name:         "Stop",
-	requestID:    StopRequestEventID,
-	responseID:   StopResponseEventID,
-	responseSize: 5,
-	bodyLimit:    16647,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.Stop", StopRequestEventID},
+	Name:         "Stop",
+	RequestID:    StopRequestEventID,
+	ResponseID:   StopResponseEventID,
+	ResponseSize: 5,
+	BodyLimit:    16647,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.Stop", StopRequestEventID},
 }
 
 var rhoRPCCalibrate = rhoRPC{
-	name:         "Calibrate",
-	requestID:    CalibrateRequestEventID,
-	responseID:   CalibrateResponseEventID,
-	responseSize: 1,
-	bodyLimit:    16512,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.Calibrate", CalibrateRequestEventID},
+	Name:         "Calibrate",
+	RequestID:    CalibrateRequestEventID,
+	ResponseID:   CalibrateResponseEventID,
+	ResponseSize: 1,
+	BodyLimit:    16512,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.Calibrate", CalibrateRequestEventID},
 }
 
 var rhoRPCSetRamp = rhoRPC{
-	name:         "SetRamp",
-	requestID:    SetRampRequestEventID,
-	responseID:   SetRampResponseEventID,
-	responseSize: 1,
-	bodyLimit:    16644,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.SetRamp", SetRampRequestEventID},
-	validate:     func(request rhoValue) error { return request.(*SetRampRequest).Validate() },
+	Name:         "SetRamp",
+	RequestID:    SetRampRequestEventID,
+	ResponseID:   SetRampResponseEventID,
+	ResponseSize: 1,
+	BodyLimit:    16644,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.SetRamp", SetRampRequestEventID},
+	Validate: func(request rhoValue) error {
+		return request.(*SetRampRequest).Validate()
+	},
 }
 
 var rhoRPCDiagnose = rhoRPC{
-	name:         "Diagnose",
-	requestID:    DiagnoseRequestEventID,
-	responseID:   DiagnoseResponseEventID,
-	responseSize: 7,
-	bodyLimit:    17340,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.Diagnose", DiagnoseRequestEventID},
+	Name:         "Diagnose",
+	RequestID:    DiagnoseRequestEventID,
+	ResponseID:   DiagnoseResponseEventID,
+	ResponseSize: 7,
+	BodyLimit:    17340,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.Diagnose", DiagnoseRequestEventID},
 }
 
 var rhoRPCUpdate = rhoRPC{
-	name:         "Update",
-	requestID:    UpdateRequestEventID,
-	responseID:   UpdateResponseEventID,
-	responseSize: 9,
-	bodyLimit:    16912,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.Update", UpdateRequestEventID},
-	failure:      func() rhoFailure { return new(UpdateError) },
+	Name:         "Update",
+	RequestID:    UpdateRequestEventID,
+	ResponseID:   UpdateResponseEventID,
+	ResponseSize: 9,
+	BodyLimit:    16912,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.Update", UpdateRequestEventID},
+	Failure: func() rhoFailure {
+		return new(UpdateError)
+	},
 }
 
 var rhoRPCReadLog = rhoRPC{
-	name:         "ReadLog",
-	requestID:    ReadLogRequestEventID,
-	responseID:   ReadLogResponseEventID,
-	responseSize: 1,
-	bodyLimit:    16644,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.ReadLog", ReadLogRequestEventID},
+	Name:         "ReadLog",
+	RequestID:    ReadLogRequestEventID,
+	ResponseID:   ReadLogResponseEventID,
+	ResponseSize: 1,
+	BodyLimit:    16644,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.ReadLog", ReadLogRequestEventID},
 }
 
 var rhoRPCGetTime = rhoRPC{
-	name:         "GetTime",
-	requestID:    GetTimeRequestEventID,
-	responseID:   GetTimeResponseEventID,
-	responseSize: 5,
-	bodyLimit:    16646,
-	layout:       rhoLayout{&rhoDescription, "motor.v1.GetTime", GetTimeRequestEventID},
+	Name:         "GetTime",
+	RequestID:    GetTimeRequestEventID,
+	ResponseID:   GetTimeResponseEventID,
+	ResponseSize: 5,
+	BodyLimit:    16646,
+	Layout:       rhoLayout{&rhoDescription, "motor.v1.GetTime", GetTimeRequestEventID},
 }
 
 // WithMissed returns a context for a stream of events, of any package. If the consumer falls behind,
@@ -1667,10 +1675,10 @@ func ReportMissed(ctx context.Context, samples uint64) {
 }
 
 var rhoTopicTelemetry = rhoRPC{
-	name:      "Telemetry",
-	requestID: TelemetryEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "motor.v1.Telemetry", TelemetryEventID},
+	Name:      "Telemetry",
+	RequestID: TelemetryEventID,
+	BodyLimit: 16384,
+	Layout:    rhoLayout{&rhoDescription, "motor.v1.Telemetry", TelemetryEventID},
 }
 
 // LinkMux serves on a link. A *Mux of the package
@@ -3661,6 +3669,13 @@ func rhoBoolByte(value bool) byte {
 	return 0
 }
 
+func rhoMust[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 // rhoJoinMasks names the mask that equals bits, or else each that bits has whole and that adds to those before it.
 func rhoJoinMasks(masks []rhoMember, bits uint64) string {
 	var names []string
@@ -3685,26 +3700,26 @@ func rhoJoinMasks(masks []rhoMember, bits uint64) string {
 
 // rhoRPC describes an rpc, or a published message as if it were the request of one.
 type rhoRPC struct {
-	name                  string
-	requestID, responseID uint16
-	responseSize          int
-	// layout is an rhoLayout, boxed once rather than for each call.
-	layout any
-	// minResponseSize is 0 unless the response may have extensions.
-	minResponseSize int
-	// bodyLimit is far more than any of its messages needs as JSON.
-	bodyLimit int64
-	// validate is nil if the request has no ranges.
-	validate func(request rhoValue) error
-	// failure makes the message of its error block, with its defaults. It is nil if there is none.
-	failure func() rhoFailure
-	// extendedFailure is the shape of that message, if it has extensions.
-	extendedFailure *rhoShape
+	Name                  string
+	RequestID, ResponseID uint16
+	ResponseSize          int
+	// Layout is an rhoLayout, boxed once rather than for each call.
+	Layout any
+	// MinResponseSize is 0 unless the response may have extensions.
+	MinResponseSize int
+	// BodyLimit is far more than any of its messages needs as JSON.
+	BodyLimit int64
+	// Validate is nil if the request has no ranges.
+	Validate func(request rhoValue) error
+	// Failure makes the message of its error block, with its defaults. It is nil if there is none.
+	Failure func() rhoFailure
+	// ExtendedFailure is the shape of that message, if it has extensions.
+	ExtendedFailure *rhoShape
 }
 
 func (rpc rhoRPC) checkRanges(request rhoValue) error {
-	if rpc.validate != nil {
-		if err := rpc.validate(request); err != nil {
+	if rpc.Validate != nil {
+		if err := rpc.Validate(request); err != nil {
 			return rhoStatusError{http.StatusBadRequest, err}
 		}
 	}
@@ -3712,10 +3727,10 @@ func (rpc rhoRPC) checkRanges(request rhoValue) error {
 }
 
 func (rpc rhoRPC) newFailure() rhoFailure {
-	if rpc.failure == nil {
+	if rpc.Failure == nil {
 		return nil
 	}
-	return rpc.failure()
+	return rpc.Failure()
 }
 
 type rhoValue interface {
@@ -3847,11 +3862,11 @@ func rhoAllow(w http.ResponseWriter, r *http.Request, rpc rhoRPC, methods ...str
 		return nil
 	}
 	w.Header().Set("Allow", strings.Join(methods, ", "))
-	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.name, strings.Join(methods, " or "))}
+	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.Name, strings.Join(methods, " or "))}
 }
 
 func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.BodyLimit))
 	if err != nil {
 		return rhoBodyError(r, rpc, err)
 	}
@@ -3863,9 +3878,9 @@ func rhoBodyError(r *http.Request, rpc rhoRPC, err error) error {
 	var tooLarge *http.MaxBytesError
 	switch {
 	case errors.As(err, &tooLarge):
-		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, tooLarge.Limit)}
+		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.Name, tooLarge.Limit)}
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
+		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.Name)}
 	case rhoHungUp(r):
 		return rhoStatusError{rhoStatusHungUp, err}
 	}
@@ -3913,9 +3928,9 @@ func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []
 	if err != nil || r.Header.Get(rhoWireDetail) != "" {
 		return fields, wire, err
 	}
-	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
+	if rpc.ExtendedFailure != nil && rhoIsWire(r.Header) {
 		// A client that was generated before there were extensions would refuse their keys.
-		whole := rpc.extendedFailure
+		whole := rpc.ExtendedFailure
 		fields = rhoAppendJSON(&rhoShape{Kind: rhoMessage, Size: whole.Size, Members: whole.Members[:len(whole.Members)-whole.Extensions]}, nil, wire)
 	}
 	return fields, nil, nil
@@ -3965,14 +3980,14 @@ func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
 }
 
 func rhoNewRequest(ctx context.Context, method, baseURL string, rpc rhoRPC, body io.Reader) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, body)
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.Name, body)
 	if err != nil {
 		return nil, err
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", rhoWireType)
 	}
-	if rpc.failure != nil {
+	if rpc.Failure != nil {
 		request.Header.Set(rhoWireDetail, "1")
 	}
 	return request, nil
@@ -3985,7 +4000,7 @@ func rhoExchange(client *http.Client, rpc rhoRPC, request *http.Request) ([]byte
 		return nil, err
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err == nil {
 		err = rhoWhyNoResponse(rpc, answer, body)
 	}
@@ -4011,7 +4026,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 		return answer, nil
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err != nil {
 		return nil, rhoBadAnswer(rpc, err)
 	}
@@ -4019,7 +4034,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 }
 
 func rhoBadAnswer(rpc rhoRPC, err error) error {
-	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
+	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.Name, err)}
 }
 
 // rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
@@ -4042,9 +4057,9 @@ func rhoKeepingPOST(client http.Client) *http.Client {
 // rhoWhyNoResponse returns nil for a response to the rpc.
 func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
 	err := rhoWhyForeign(answer, rhoWireType)
-	fits := len(body) == rpc.responseSize || rpc.minResponseSize != 0 && len(body) >= rpc.minResponseSize
+	fits := len(body) == rpc.ResponseSize || rpc.MinResponseSize != 0 && len(body) >= rpc.MinResponseSize
 	if err == nil && !fits && answer.Header.Get("Content-Type") == "" {
-		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.responseSize)
+		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.ResponseSize)
 	}
 	return err
 }
@@ -4089,7 +4104,7 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 			return rhoStatusError{answer.StatusCode, failure}
 		}
 	}
-	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)}
+	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.Name, rhoStatusLine(answer), refusal.Error)}
 }
 
 // LinkCaller makes calls over a link. A *Conn of the package
@@ -4113,14 +4128,14 @@ type (
 )
 
 func (rpc rhoRPC) withLayout(ctx context.Context) context.Context {
-	return context.WithValue(ctx, rhoLayoutKey{}, rpc.layout)
+	return context.WithValue(ctx, rhoLayoutKey{}, rpc.Layout)
 }
 
 func rhoOverLink(link LinkCaller) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
 		ctx, cancel := rhoInTime(ctx)
 		defer cancel()
-		response, err := link.Call(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request)
+		response, err := link.Call(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request)
 		return response, rhoLinkError(rpc, err)
 	}
 }
@@ -4134,7 +4149,7 @@ func rhoInTime(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // rhoLacks is the error of a link that has only what LinkCaller asks for.
 func rhoLacks(link LinkCaller, rpc rhoRPC, method string) error {
-	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.name, errors.ErrUnsupported, link, method)
+	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.Name, errors.ErrUnsupported, link, method)
 }
 
 // rhoLinkError adds the rpc's name to an error of the link, or the rpc's own error if the node sent that.
@@ -4144,10 +4159,10 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	}
 	var failed rhoFailedCall
 	if !errors.As(err, &failed) {
-		return fmt.Errorf("%s: %w", rpc.name, err)
+		return fmt.Errorf("%s: %w", rpc.Name, err)
 	}
 	// The node's ranges may be narrower than those that the request has passed here.
-	outOfRange := rpc.validate != nil && rhoIsInvalidArg(failed)
+	outOfRange := rpc.Validate != nil && rhoIsInvalidArg(failed)
 	// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
 	failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
 	if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
@@ -4156,7 +4171,7 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	if outOfRange {
 		err = rhoStatusError{http.StatusBadRequest, err}
 	}
-	return fmt.Errorf("%s: %w", rpc.name, err)
+	return fmt.Errorf("%s: %w", rpc.Name, err)
 }
 
 // rhoFailedCall is a failure that a node reported.
@@ -4200,8 +4215,8 @@ func rhoServeCall[Request, Response any, RequestPointer rhoPointer[Request], Res
 	register func(*string, string, uint16, uint16, func(context.Context, []byte) ([]byte, error)),
 	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
 ) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte) ([]byte, error) {
+	layout := rpc.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.RequestID, rpc.ResponseID, func(ctx context.Context, wire []byte) ([]byte, error) {
 		var request Request
 		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
 			return nil, err
@@ -4264,7 +4279,7 @@ type rhoEdgeKey = struct{ RhoEdge struct{} }
 func rhoEdgeOverLink(link LinkCaller) rhoTransport {
 	call := rhoOverLink(link)
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.requestID), rpc, request)
+		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.RequestID), rpc, request)
 	}
 }
 
@@ -4288,7 +4303,7 @@ func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoV
 	}
 	ctx, cancel := rhoInTime(ctx)
 	defer cancel()
-	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.requestID, wire))
+	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.RequestID, wire))
 }
 
 // rhoGrace is how long a read or write may still block once its call has ended.
@@ -4690,7 +4705,7 @@ func rhoFeedOverLink(link LinkCaller) rhoFeed {
 		if !ok {
 			return rhoLacks(link, topic, "Stream")
 		}
-		streamer.Stream(topic.withLayout(ctx), topic.requestID)(func(wire []byte, err error) bool {
+		streamer.Stream(topic.withLayout(ctx), topic.RequestID)(func(wire []byte, err error) bool {
 			if err = rhoLinkError(topic, err); err != nil && !rhoIsSkipped(err) {
 				ended = err
 				return false
@@ -4706,8 +4721,8 @@ func rhoServeEvent[Sample any, Pointer rhoAppender[Sample]](
 	register func(*string, string, uint16, func(context.Context) iter.Seq2[[]byte, error]),
 	topic rhoRPC, source func(context.Context) iter.Seq2[Sample, error],
 ) {
-	layout := topic.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, topic.requestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
+	layout := topic.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, topic.RequestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
 		return func(yield func([]byte, error) bool) {
 			if err := rhoEncodeEach[Sample, Pointer](source(ctx), false, yield); err != nil {
 				yield(nil, err)
@@ -4724,7 +4739,7 @@ func rhoEventHandler[Sample any, Pointer rhoAppender[Sample]](topic rhoRPC, sour
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		err := rhoAllow(w, r, topic, http.MethodGet)
 		if err == nil && !rhoCanFlush(w) {
-			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.name, w)
+			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.Name, w)
 		}
 		if err != nil {
 			rhoWriteError(w, r, topic, err)
@@ -4775,7 +4790,7 @@ func rhoFeedOverHTTP(client *http.Client, baseURL string) rhoFeed {
 			kind, data, err := records.next()
 			switch {
 			case ctx.Err() != nil:
-				return fmt.Errorf("%s: %w", topic.name, ctx.Err())
+				return fmt.Errorf("%s: %w", topic.Name, ctx.Err())
 			case err != nil || kind == rhoRecordResponse:
 				return err
 			case kind == rhoRecordData:
@@ -4793,7 +4808,7 @@ func rhoFeedOverHTTP(client *http.Client, baseURL string) rhoFeed {
 // rhoCarrier is the transport of an upload, whose Data is an io.Reader, or of a download, whose Data is an io.Writer.
 type rhoCarrier[Data any] func(ctx context.Context, rpc rhoRPC, request []byte, data Data) ([]byte, error)
 
-func (carry rhoCarrier[Data]) with(data Data) rhoTransport {
+func (carry rhoCarrier[Data]) With(data Data) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
 		return carry(ctx, rpc, request, data)
 	}
@@ -4804,8 +4819,8 @@ func rhoServeTransfer[Request, Response, Data any, RequestPointer rhoPointer[Req
 	register func(*string, string, uint16, uint16, func(context.Context, []byte, Data) ([]byte, error)),
 	rpc rhoRPC, handle func(context.Context, Request, Data) (Response, error),
 ) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
+	layout := rpc.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.RequestID, rpc.ResponseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
 		var request Request
 		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
 			return nil, err
@@ -4830,7 +4845,7 @@ func rhoReadQuery(r *http.Request, rpc rhoRPC) (text []byte, isWire bool, err er
 		text = []byte(query.Get("request"))
 	}
 	if err != nil {
-		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.name, err)}
+		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.Name, err)}
 	}
 	return text, isWire, nil
 }
@@ -4881,7 +4896,7 @@ func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
 			return nil, rhoLacks(link, rpc, "Upload")
 		}
 		loan := rhoLend(data)
-		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, loan)
+		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request, loan)
 		_ = loan.end()
 		return response, rhoLinkError(rpc, err)
 	}
@@ -4910,7 +4925,7 @@ func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader
 		response, err := rhoExchange(client, rpc, post)
 		_ = body.Close()
 		if cause := loan.end(); err != nil && cause != nil && !errors.Is(cause, io.EOF) {
-			err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
+			err = fmt.Errorf("%s: reading the upload: %w", rpc.Name, cause)
 		}
 		return response, err
 	}
@@ -5038,7 +5053,7 @@ func rhoDownloadOverLink(link LinkCaller) rhoCarrier[io.Writer] {
 		if !ok {
 			return nil, rhoLacks(link, rpc, "Download")
 		}
-		response, err := downloader.Download(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, data)
+		response, err := downloader.Download(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request, data)
 		return response, rhoLinkError(rpc, err)
 	}
 }
@@ -5057,7 +5072,7 @@ func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writ
 		for {
 			switch kind, piece, err := records.next(); {
 			case err != nil && ctx.Err() != nil:
-				return nil, fmt.Errorf("%s: %w", rpc.name, ctx.Err())
+				return nil, fmt.Errorf("%s: %w", rpc.Name, ctx.Err())
 			case err != nil || kind == rhoRecordResponse:
 				return piece, err
 			case kind == rhoRecordData:
@@ -5066,7 +5081,7 @@ func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writ
 					err = io.ErrShortWrite
 				}
 				if err != nil {
-					return nil, fmt.Errorf("%s: writing the download: %w", rpc.name, err)
+					return nil, fmt.Errorf("%s: writing the download: %w", rpc.Name, err)
 				}
 			}
 		}
@@ -5105,7 +5120,7 @@ func rhoReadDownloadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, 
 	case text == nil:
 		return rhoReadRequest(w, r, rpc, request)
 	case r.ContentLength > 0:
-		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.name + " takes its request in the query or in the body, not in both")}
+		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.Name + " takes its request in the query or in the body, not in both")}
 	default:
 		return rhoParseRequest(rpc, text, isWire, request)
 	}

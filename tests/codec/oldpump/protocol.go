@@ -356,7 +356,9 @@ func NewPumpLinkClient(link LinkCaller) PumpService {
 	return rhoClientPump{rhoOverLink(link)}
 }
 
-type rhoClientPump struct{ transport rhoTransport }
+type rhoClientPump struct {
+	transport rhoTransport
+}
 
 func (c rhoClientPump) Run(ctx context.Context, request RunRequest) (RunResponse, error) {
 	return rhoCall[RunResponse](ctx, c.transport, rhoRPCRun, &request)
@@ -383,22 +385,25 @@ var rhoShapeStopRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "StopRequ
 var rhoShapeStopResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "StopResponse", Size: 1, Members: []rhoMember{}}
 
 var rhoRPCRun = rhoRPC{
-	name:         "Run",
-	requestID:    RunRequestEventID,
-	responseID:   RunResponseEventID,
-	responseSize: 2,
-	bodyLimit:    16904,
-	layout:       rhoLayout{&rhoDescription, "oldpump.v1.Run", RunRequestEventID},
-	failure:      func() rhoFailure { m := DefaultRunError(); return &m },
+	Name:         "Run",
+	RequestID:    RunRequestEventID,
+	ResponseID:   RunResponseEventID,
+	ResponseSize: 2,
+	BodyLimit:    16904,
+	Layout:       rhoLayout{&rhoDescription, "oldpump.v1.Run", RunRequestEventID},
+	Failure: func() rhoFailure {
+		m := DefaultRunError()
+		return &m
+	},
 }
 
 var rhoRPCStop = rhoRPC{
-	name:         "Stop",
-	requestID:    StopRequestEventID,
-	responseID:   StopResponseEventID,
-	responseSize: 1,
-	bodyLimit:    16512,
-	layout:       rhoLayout{&rhoDescription, "oldpump.v1.Stop", StopRequestEventID},
+	Name:         "Stop",
+	RequestID:    StopRequestEventID,
+	ResponseID:   StopResponseEventID,
+	ResponseSize: 1,
+	BodyLimit:    16512,
+	Layout:       rhoLayout{&rhoDescription, "oldpump.v1.Stop", StopRequestEventID},
 }
 
 // LinkMux serves on a link. A *Mux of the package
@@ -2386,28 +2391,35 @@ func rhoBoolByte(value bool) byte {
 	return 0
 }
 
+func rhoMust[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 // rhoRPC describes an rpc, or a published message as if it were the request of one.
 type rhoRPC struct {
-	name                  string
-	requestID, responseID uint16
-	responseSize          int
-	// layout is an rhoLayout, boxed once rather than for each call.
-	layout any
-	// minResponseSize is 0 unless the response may have extensions.
-	minResponseSize int
-	// bodyLimit is far more than any of its messages needs as JSON.
-	bodyLimit int64
-	// validate is nil if the request has no ranges.
-	validate func(request rhoValue) error
-	// failure makes the message of its error block, with its defaults. It is nil if there is none.
-	failure func() rhoFailure
-	// extendedFailure is the shape of that message, if it has extensions.
-	extendedFailure *rhoShape
+	Name                  string
+	RequestID, ResponseID uint16
+	ResponseSize          int
+	// Layout is an rhoLayout, boxed once rather than for each call.
+	Layout any
+	// MinResponseSize is 0 unless the response may have extensions.
+	MinResponseSize int
+	// BodyLimit is far more than any of its messages needs as JSON.
+	BodyLimit int64
+	// Validate is nil if the request has no ranges.
+	Validate func(request rhoValue) error
+	// Failure makes the message of its error block, with its defaults. It is nil if there is none.
+	Failure func() rhoFailure
+	// ExtendedFailure is the shape of that message, if it has extensions.
+	ExtendedFailure *rhoShape
 }
 
 func (rpc rhoRPC) checkRanges(request rhoValue) error {
-	if rpc.validate != nil {
-		if err := rpc.validate(request); err != nil {
+	if rpc.Validate != nil {
+		if err := rpc.Validate(request); err != nil {
 			return rhoStatusError{http.StatusBadRequest, err}
 		}
 	}
@@ -2415,10 +2427,10 @@ func (rpc rhoRPC) checkRanges(request rhoValue) error {
 }
 
 func (rpc rhoRPC) newFailure() rhoFailure {
-	if rpc.failure == nil {
+	if rpc.Failure == nil {
 		return nil
 	}
-	return rpc.failure()
+	return rpc.Failure()
 }
 
 type rhoValue interface {
@@ -2550,11 +2562,11 @@ func rhoAllow(w http.ResponseWriter, r *http.Request, rpc rhoRPC, methods ...str
 		return nil
 	}
 	w.Header().Set("Allow", strings.Join(methods, ", "))
-	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.name, strings.Join(methods, " or "))}
+	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.Name, strings.Join(methods, " or "))}
 }
 
 func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.BodyLimit))
 	if err != nil {
 		return rhoBodyError(r, rpc, err)
 	}
@@ -2566,9 +2578,9 @@ func rhoBodyError(r *http.Request, rpc rhoRPC, err error) error {
 	var tooLarge *http.MaxBytesError
 	switch {
 	case errors.As(err, &tooLarge):
-		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, tooLarge.Limit)}
+		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.Name, tooLarge.Limit)}
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
+		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.Name)}
 	case rhoHungUp(r):
 		return rhoStatusError{rhoStatusHungUp, err}
 	}
@@ -2616,9 +2628,9 @@ func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []
 	if err != nil || r.Header.Get(rhoWireDetail) != "" {
 		return fields, wire, err
 	}
-	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
+	if rpc.ExtendedFailure != nil && rhoIsWire(r.Header) {
 		// A client that was generated before there were extensions would refuse their keys.
-		whole := rpc.extendedFailure
+		whole := rpc.ExtendedFailure
 		fields = rhoAppendJSON(&rhoShape{Kind: rhoMessage, Size: whole.Size, Members: whole.Members[:len(whole.Members)-whole.Extensions]}, nil, wire)
 	}
 	return fields, nil, nil
@@ -2668,14 +2680,14 @@ func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
 }
 
 func rhoNewRequest(ctx context.Context, method, baseURL string, rpc rhoRPC, body io.Reader) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, body)
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.Name, body)
 	if err != nil {
 		return nil, err
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", rhoWireType)
 	}
-	if rpc.failure != nil {
+	if rpc.Failure != nil {
 		request.Header.Set(rhoWireDetail, "1")
 	}
 	return request, nil
@@ -2688,7 +2700,7 @@ func rhoExchange(client *http.Client, rpc rhoRPC, request *http.Request) ([]byte
 		return nil, err
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err == nil {
 		err = rhoWhyNoResponse(rpc, answer, body)
 	}
@@ -2714,7 +2726,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 		return answer, nil
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err != nil {
 		return nil, rhoBadAnswer(rpc, err)
 	}
@@ -2722,7 +2734,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 }
 
 func rhoBadAnswer(rpc rhoRPC, err error) error {
-	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
+	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.Name, err)}
 }
 
 // rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
@@ -2745,9 +2757,9 @@ func rhoKeepingPOST(client http.Client) *http.Client {
 // rhoWhyNoResponse returns nil for a response to the rpc.
 func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
 	err := rhoWhyForeign(answer, rhoWireType)
-	fits := len(body) == rpc.responseSize || rpc.minResponseSize != 0 && len(body) >= rpc.minResponseSize
+	fits := len(body) == rpc.ResponseSize || rpc.MinResponseSize != 0 && len(body) >= rpc.MinResponseSize
 	if err == nil && !fits && answer.Header.Get("Content-Type") == "" {
-		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.responseSize)
+		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.ResponseSize)
 	}
 	return err
 }
@@ -2792,7 +2804,7 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 			return rhoStatusError{answer.StatusCode, failure}
 		}
 	}
-	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)}
+	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.Name, rhoStatusLine(answer), refusal.Error)}
 }
 
 // LinkCaller makes calls over a link. A *Conn of the package
@@ -2816,14 +2828,14 @@ type (
 )
 
 func (rpc rhoRPC) withLayout(ctx context.Context) context.Context {
-	return context.WithValue(ctx, rhoLayoutKey{}, rpc.layout)
+	return context.WithValue(ctx, rhoLayoutKey{}, rpc.Layout)
 }
 
 func rhoOverLink(link LinkCaller) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
 		ctx, cancel := rhoInTime(ctx)
 		defer cancel()
-		response, err := link.Call(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request)
+		response, err := link.Call(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request)
 		return response, rhoLinkError(rpc, err)
 	}
 }
@@ -2837,7 +2849,7 @@ func rhoInTime(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // rhoLacks is the error of a link that has only what LinkCaller asks for.
 func rhoLacks(link LinkCaller, rpc rhoRPC, method string) error {
-	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.name, errors.ErrUnsupported, link, method)
+	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.Name, errors.ErrUnsupported, link, method)
 }
 
 // rhoLinkError adds the rpc's name to an error of the link, or the rpc's own error if the node sent that.
@@ -2847,10 +2859,10 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	}
 	var failed rhoFailedCall
 	if !errors.As(err, &failed) {
-		return fmt.Errorf("%s: %w", rpc.name, err)
+		return fmt.Errorf("%s: %w", rpc.Name, err)
 	}
 	// The node's ranges may be narrower than those that the request has passed here.
-	outOfRange := rpc.validate != nil && rhoIsInvalidArg(failed)
+	outOfRange := rpc.Validate != nil && rhoIsInvalidArg(failed)
 	// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
 	failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
 	if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
@@ -2859,7 +2871,7 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	if outOfRange {
 		err = rhoStatusError{http.StatusBadRequest, err}
 	}
-	return fmt.Errorf("%s: %w", rpc.name, err)
+	return fmt.Errorf("%s: %w", rpc.Name, err)
 }
 
 // rhoFailedCall is a failure that a node reported.
@@ -2903,8 +2915,8 @@ func rhoServeCall[Request, Response any, RequestPointer rhoPointer[Request], Res
 	register func(*string, string, uint16, uint16, func(context.Context, []byte) ([]byte, error)),
 	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
 ) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte) ([]byte, error) {
+	layout := rpc.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.RequestID, rpc.ResponseID, func(ctx context.Context, wire []byte) ([]byte, error) {
 		var request Request
 		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
 			return nil, err

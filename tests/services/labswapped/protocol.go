@@ -3,40 +3,22 @@
 package labswapped
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
 	"context"
-	"encoding"
-	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"math"
-	"math/bits"
-	"net"
 	"net/http"
-	"net/url"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
-	"sync/atomic"
-	"time"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/rules-rho/rules_rho/rho/goruntime/rhocodec"
+	"github.com/rules-rho/rules_rho/rho/goruntime/rhorpc"
 )
 
 // SchemaVersion is the first byte of every message of this package.
 const SchemaVersion = 1
 
 // ErrRange is the cause of an error for a number outside its range, for errors.Is.
-const ErrRange rhoError = "the value is out of range"
+const ErrRange rhocodec.Error = "the value is out of range"
 
 // Fault is the message lab.v1.Fault.
 type Fault struct {
@@ -51,7 +33,7 @@ const FaultEventID = 0x0201
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *Fault) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, FaultWireSize)
+	out, wire := rhocodec.Extend(b, FaultWireSize)
 	wire[0] = SchemaVersion
 	wire[1] = m.Code
 	return out, nil
@@ -64,7 +46,7 @@ func (m *Fault) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
 func (m *Fault) UnmarshalBinary(wire []byte) error {
 	if len(wire) < FaultWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "Fault (wire size 2, version 1): " + rhoShortAndWrongVersion
+			return "Fault (wire size 2, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "Fault (wire size 2): " + ErrShortInput
 	}
@@ -76,12 +58,12 @@ func (m *Fault) UnmarshalBinary(wire []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (m Fault) MarshalJSON() ([]byte, error) { return rhoToJSON(&rhoShapeFault, m.AppendBinary) }
+func (m Fault) MarshalJSON() ([]byte, error) { return rhocodec.ToJSON(&rhoShapeFault, m.AppendBinary) }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *Fault) UnmarshalJSON(text []byte) error {
 	var wire [FaultWireSize]byte
-	if err := rhoParseJSON(&rhoShapeFault, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeFault, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -102,7 +84,7 @@ const SetpointEventID = 0x0202
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *Setpoint) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, SetpointWireSize)
+	out, wire := rhocodec.Extend(b, SetpointWireSize)
 	wire[0] = SchemaVersion
 	wire[1] = m.Ramp
 	binary.LittleEndian.PutUint16(wire[2:4], uint16(m.Rpm))
@@ -116,7 +98,7 @@ func (m *Setpoint) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) 
 func (m *Setpoint) UnmarshalBinary(wire []byte) error {
 	if len(wire) < SetpointWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "Setpoint (wire size 4, version 1): " + rhoShortAndWrongVersion
+			return "Setpoint (wire size 4, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "Setpoint (wire size 4): " + ErrShortInput
 	}
@@ -129,12 +111,14 @@ func (m *Setpoint) UnmarshalBinary(wire []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (m Setpoint) MarshalJSON() ([]byte, error) { return rhoToJSON(&rhoShapeSetpoint, m.AppendBinary) }
+func (m Setpoint) MarshalJSON() ([]byte, error) {
+	return rhocodec.ToJSON(&rhoShapeSetpoint, m.AppendBinary)
+}
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *Setpoint) UnmarshalJSON(text []byte) error {
 	var wire [SetpointWireSize]byte
-	if err := rhoParseJSON(&rhoShapeSetpoint, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeSetpoint, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -143,7 +127,7 @@ func (m *Setpoint) UnmarshalJSON(text []byte) error {
 // Validate returns ErrRange with the path of the first number that is outside its range, or nil.
 func (m *Setpoint) Validate() error {
 	if n := m.Rpm; n < 0 || n > 3000 {
-		return rhoError(fmt.Sprintf("Setpoint.rpm (%v, not 0 to 3000): ", n)) + ErrRange
+		return rhocodec.Error(fmt.Sprintf("Setpoint.rpm (%v, not 0 to 3000): ", n)) + ErrRange
 	}
 	return nil
 }
@@ -163,7 +147,7 @@ const TelemetryEventID = 0x728A
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *Telemetry) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, TelemetryWireSize)
+	out, wire := rhocodec.Extend(b, TelemetryWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint16(wire[1:3], uint16(m.Rpm))
 	binary.LittleEndian.PutUint32(wire[3:7], m.Count)
@@ -178,7 +162,7 @@ func (m *Telemetry) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil)
 func (m *Telemetry) UnmarshalBinary(wire []byte) error {
 	if len(wire) < TelemetryWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "Telemetry (wire size 15, version 1): " + rhoShortAndWrongVersion
+			return "Telemetry (wire size 15, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "Telemetry (wire size 15): " + ErrShortInput
 	}
@@ -187,19 +171,19 @@ func (m *Telemetry) UnmarshalBinary(wire []byte) error {
 	}
 	m.Rpm = int16(binary.LittleEndian.Uint16(wire[1:3]))
 	m.Count = binary.LittleEndian.Uint32(wire[3:7])
-	rhoGetText(m.Note.text[:], wire[7:15])
+	rhocodec.GetText(m.Note.text[:], wire[7:15])
 	return nil
 }
 
 // MarshalJSON implements json.Marshaler.
 func (m Telemetry) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeTelemetry, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeTelemetry, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *Telemetry) UnmarshalJSON(text []byte) error {
 	var wire [TelemetryWireSize]byte
-	if err := rhoParseJSON(&rhoShapeTelemetry, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeTelemetry, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -220,7 +204,7 @@ const SetSpeedRequestEventID = 0x7952
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *SetSpeedRequest) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, SetSpeedRequestWireSize)
+	out, wire := rhocodec.Extend(b, SetSpeedRequestWireSize)
 	wire[0] = SchemaVersion
 	wire[1] = m.Amps
 	binary.LittleEndian.PutUint16(wire[2:4], uint16(m.Rpm))
@@ -234,7 +218,7 @@ func (m *SetSpeedRequest) MarshalBinary() ([]byte, error) { return m.AppendBinar
 func (m *SetSpeedRequest) UnmarshalBinary(wire []byte) error {
 	if len(wire) < SetSpeedRequestWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "SetSpeedRequest (wire size 4, version 1): " + rhoShortAndWrongVersion
+			return "SetSpeedRequest (wire size 4, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "SetSpeedRequest (wire size 4): " + ErrShortInput
 	}
@@ -248,13 +232,13 @@ func (m *SetSpeedRequest) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m SetSpeedRequest) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeSetSpeedRequest, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeSetSpeedRequest, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetSpeedRequest) UnmarshalJSON(text []byte) error {
 	var wire [SetSpeedRequestWireSize]byte
-	if err := rhoParseJSON(&rhoShapeSetSpeedRequest, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeSetSpeedRequest, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -263,7 +247,7 @@ func (m *SetSpeedRequest) UnmarshalJSON(text []byte) error {
 // Validate returns ErrRange with the path of the first number that is outside its range, or nil.
 func (m *SetSpeedRequest) Validate() error {
 	if n := m.Rpm; n < 0 || n > 3000 {
-		return rhoError(fmt.Sprintf("SetSpeedRequest.rpm (%v, not 0 to 3000): ", n)) + ErrRange
+		return rhocodec.Error(fmt.Sprintf("SetSpeedRequest.rpm (%v, not 0 to 3000): ", n)) + ErrRange
 	}
 	return nil
 }
@@ -281,7 +265,7 @@ const SetSpeedResponseEventID = 0x7953
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *SetSpeedResponse) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, SetSpeedResponseWireSize)
+	out, wire := rhocodec.Extend(b, SetSpeedResponseWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint16(wire[1:3], uint16(m.Rpm))
 	return out, nil
@@ -294,7 +278,7 @@ func (m *SetSpeedResponse) MarshalBinary() ([]byte, error) { return m.AppendBina
 func (m *SetSpeedResponse) UnmarshalBinary(wire []byte) error {
 	if len(wire) < SetSpeedResponseWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "SetSpeedResponse (wire size 3, version 1): " + rhoShortAndWrongVersion
+			return "SetSpeedResponse (wire size 3, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "SetSpeedResponse (wire size 3): " + ErrShortInput
 	}
@@ -307,13 +291,13 @@ func (m *SetSpeedResponse) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m SetSpeedResponse) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeSetSpeedResponse, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeSetSpeedResponse, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetSpeedResponse) UnmarshalJSON(text []byte) error {
 	var wire [SetSpeedResponseWireSize]byte
-	if err := rhoParseJSON(&rhoShapeSetSpeedResponse, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeSetSpeedResponse, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -329,7 +313,7 @@ const SetSpeedErrorWireSize = 2
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *SetSpeedError) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, SetSpeedErrorWireSize)
+	out, wire := rhocodec.Extend(b, SetSpeedErrorWireSize)
 	wire[0] = SchemaVersion
 	wire[1] = m.Reason
 	return out, nil
@@ -342,7 +326,7 @@ func (m *SetSpeedError) MarshalBinary() ([]byte, error) { return m.AppendBinary(
 func (m *SetSpeedError) UnmarshalBinary(wire []byte) error {
 	if len(wire) < SetSpeedErrorWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "SetSpeedError (wire size 2, version 1): " + rhoShortAndWrongVersion
+			return "SetSpeedError (wire size 2, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "SetSpeedError (wire size 2): " + ErrShortInput
 	}
@@ -355,13 +339,13 @@ func (m *SetSpeedError) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m SetSpeedError) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeSetSpeedError, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeSetSpeedError, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *SetSpeedError) UnmarshalJSON(text []byte) error {
 	var wire [SetSpeedErrorWireSize]byte
-	if err := rhoParseJSON(&rhoShapeSetSpeedError, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeSetSpeedError, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -400,7 +384,7 @@ const StopRequestEventID = 0x2D0C
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *StopRequest) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, StopRequestWireSize)
+	out, wire := rhocodec.Extend(b, StopRequestWireSize)
 	wire[0] = SchemaVersion
 	return out, nil
 }
@@ -421,13 +405,13 @@ func (m *StopRequest) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m StopRequest) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeStopRequest, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeStopRequest, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *StopRequest) UnmarshalJSON(text []byte) error {
 	var wire [StopRequestWireSize]byte
-	if err := rhoParseJSON(&rhoShapeStopRequest, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeStopRequest, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -444,7 +428,7 @@ const StopResponseEventID = 0x2D0D
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *StopResponse) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, StopResponseWireSize)
+	out, wire := rhocodec.Extend(b, StopResponseWireSize)
 	wire[0] = SchemaVersion
 	return out, nil
 }
@@ -465,13 +449,13 @@ func (m *StopResponse) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m StopResponse) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeStopResponse, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeStopResponse, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *StopResponse) UnmarshalJSON(text []byte) error {
 	var wire [StopResponseWireSize]byte
-	if err := rhoParseJSON(&rhoShapeStopResponse, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeStopResponse, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -498,7 +482,7 @@ func DefaultUpdateRequest() (m UpdateRequest) {
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *UpdateRequest) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, UpdateRequestWireSize)
+	out, wire := rhocodec.Extend(b, UpdateRequestWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint32(wire[1:5], m.Size)
 	wire[5] = m.Slot
@@ -512,7 +496,7 @@ func (m *UpdateRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary(
 func (m *UpdateRequest) UnmarshalBinary(wire []byte) error {
 	if len(wire) < UpdateRequestWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "UpdateRequest (wire size 6, version 1): " + rhoShortAndWrongVersion
+			return "UpdateRequest (wire size 6, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "UpdateRequest (wire size 6): " + ErrShortInput
 	}
@@ -526,13 +510,13 @@ func (m *UpdateRequest) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m UpdateRequest) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeUpdateRequest, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeUpdateRequest, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *UpdateRequest) UnmarshalJSON(text []byte) error {
 	var wire [UpdateRequestWireSize]byte
-	if err := rhoParseJSON(&rhoShapeUpdateRequest, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeUpdateRequest, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -541,7 +525,7 @@ func (m *UpdateRequest) UnmarshalJSON(text []byte) error {
 // Validate returns ErrRange with the path of the first number that is outside its range, or nil.
 func (m *UpdateRequest) Validate() error {
 	if n := m.Slot; n < 1 || n > 2 {
-		return rhoError(fmt.Sprintf("UpdateRequest.slot (%v, not 1 to 2): ", n)) + ErrRange
+		return rhocodec.Error(fmt.Sprintf("UpdateRequest.slot (%v, not 1 to 2): ", n)) + ErrRange
 	}
 	return nil
 }
@@ -560,7 +544,7 @@ const UpdateResponseEventID = 0x77EF
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *UpdateResponse) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, UpdateResponseWireSize)
+	out, wire := rhocodec.Extend(b, UpdateResponseWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint32(wire[1:5], m.Crc)
 	binary.LittleEndian.PutUint64(wire[5:13], m.Size)
@@ -574,7 +558,7 @@ func (m *UpdateResponse) MarshalBinary() ([]byte, error) { return m.AppendBinary
 func (m *UpdateResponse) UnmarshalBinary(wire []byte) error {
 	if len(wire) < UpdateResponseWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "UpdateResponse (wire size 13, version 1): " + rhoShortAndWrongVersion
+			return "UpdateResponse (wire size 13, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "UpdateResponse (wire size 13): " + ErrShortInput
 	}
@@ -588,13 +572,13 @@ func (m *UpdateResponse) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m UpdateResponse) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeUpdateResponse, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeUpdateResponse, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *UpdateResponse) UnmarshalJSON(text []byte) error {
 	var wire [UpdateResponseWireSize]byte
-	if err := rhoParseJSON(&rhoShapeUpdateResponse, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeUpdateResponse, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -614,7 +598,7 @@ const UpdateErrorMinWireSize = 9
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *UpdateError) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, UpdateErrorWireSize)
+	out, wire := rhocodec.Extend(b, UpdateErrorWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint64(wire[1:9], m.At)
 	wire[9] = m.Sector
@@ -628,7 +612,7 @@ func (m *UpdateError) MarshalBinary() ([]byte, error) { return m.AppendBinary(ni
 func (m *UpdateError) UnmarshalBinary(wire []byte) error {
 	if len(wire) < UpdateErrorMinWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "UpdateError (wire size 10, or 9 and whole extensions, version 1): " + rhoShortAndWrongVersion
+			return "UpdateError (wire size 10, or 9 and whole extensions, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "UpdateError (wire size 10, or 9 and whole extensions): " + ErrShortInput
 	}
@@ -646,13 +630,13 @@ func (m *UpdateError) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m UpdateError) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeUpdateError, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeUpdateError, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *UpdateError) UnmarshalJSON(text []byte) error {
 	var wire [UpdateErrorWireSize]byte
-	if err := rhoParseJSON(&rhoShapeUpdateError, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeUpdateError, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -701,7 +685,7 @@ func DefaultReadLogRequest() (m ReadLogRequest) {
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *ReadLogRequest) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, ReadLogRequestWireSize)
+	out, wire := rhocodec.Extend(b, ReadLogRequestWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint64(wire[1:9], m.Size)
 	binary.LittleEndian.PutUint32(wire[9:13], m.From)
@@ -715,7 +699,7 @@ func (m *ReadLogRequest) MarshalBinary() ([]byte, error) { return m.AppendBinary
 func (m *ReadLogRequest) UnmarshalBinary(wire []byte) error {
 	if len(wire) < ReadLogRequestWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "ReadLogRequest (wire size 13, version 1): " + rhoShortAndWrongVersion
+			return "ReadLogRequest (wire size 13, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "ReadLogRequest (wire size 13): " + ErrShortInput
 	}
@@ -729,13 +713,13 @@ func (m *ReadLogRequest) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m ReadLogRequest) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeReadLogRequest, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeReadLogRequest, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *ReadLogRequest) UnmarshalJSON(text []byte) error {
 	var wire [ReadLogRequestWireSize]byte
-	if err := rhoParseJSON(&rhoShapeReadLogRequest, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeReadLogRequest, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -754,7 +738,7 @@ const ReadLogResponseEventID = 0x7659
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *ReadLogResponse) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, ReadLogResponseWireSize)
+	out, wire := rhocodec.Extend(b, ReadLogResponseWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint64(wire[1:9], m.Size)
 	return out, nil
@@ -767,7 +751,7 @@ func (m *ReadLogResponse) MarshalBinary() ([]byte, error) { return m.AppendBinar
 func (m *ReadLogResponse) UnmarshalBinary(wire []byte) error {
 	if len(wire) < ReadLogResponseWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "ReadLogResponse (wire size 9, version 1): " + rhoShortAndWrongVersion
+			return "ReadLogResponse (wire size 9, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "ReadLogResponse (wire size 9): " + ErrShortInput
 	}
@@ -780,13 +764,13 @@ func (m *ReadLogResponse) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m ReadLogResponse) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeReadLogResponse, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeReadLogResponse, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *ReadLogResponse) UnmarshalJSON(text []byte) error {
 	var wire [ReadLogResponseWireSize]byte
-	if err := rhoParseJSON(&rhoShapeReadLogResponse, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeReadLogResponse, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -802,7 +786,7 @@ const ReadLogErrorWireSize = 9
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *ReadLogError) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, ReadLogErrorWireSize)
+	out, wire := rhocodec.Extend(b, ReadLogErrorWireSize)
 	wire[0] = SchemaVersion
 	binary.LittleEndian.PutUint64(wire[1:9], m.At)
 	return out, nil
@@ -815,7 +799,7 @@ func (m *ReadLogError) MarshalBinary() ([]byte, error) { return m.AppendBinary(n
 func (m *ReadLogError) UnmarshalBinary(wire []byte) error {
 	if len(wire) < ReadLogErrorWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "ReadLogError (wire size 9, version 1): " + rhoShortAndWrongVersion
+			return "ReadLogError (wire size 9, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "ReadLogError (wire size 9): " + ErrShortInput
 	}
@@ -828,13 +812,13 @@ func (m *ReadLogError) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m ReadLogError) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeReadLogError, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeReadLogError, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *ReadLogError) UnmarshalJSON(text []byte) error {
 	var wire [ReadLogErrorWireSize]byte
-	if err := rhoParseJSON(&rhoShapeReadLogError, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeReadLogError, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -876,7 +860,7 @@ const TickEventID = 0x2A36
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *Tick) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, TickWireSize)
+	out, wire := rhocodec.Extend(b, TickWireSize)
 	wire[0] = SchemaVersion
 	wire[1] = uint8(m.Zone)
 	binary.LittleEndian.PutUint64(wire[2:10], m.UnixMs)
@@ -890,7 +874,7 @@ func (m *Tick) MarshalBinary() ([]byte, error) { return m.AppendBinary(nil) }
 func (m *Tick) UnmarshalBinary(wire []byte) error {
 	if len(wire) < TickWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "Tick (wire size 10, version 1): " + rhoShortAndWrongVersion
+			return "Tick (wire size 10, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "Tick (wire size 10): " + ErrShortInput
 	}
@@ -903,12 +887,12 @@ func (m *Tick) UnmarshalBinary(wire []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (m Tick) MarshalJSON() ([]byte, error) { return rhoToJSON(&rhoShapeTick, m.AppendBinary) }
+func (m Tick) MarshalJSON() ([]byte, error) { return rhocodec.ToJSON(&rhoShapeTick, m.AppendBinary) }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *Tick) UnmarshalJSON(text []byte) error {
 	var wire [TickWireSize]byte
-	if err := rhoParseJSON(&rhoShapeTick, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeTick, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -925,7 +909,7 @@ const GetTimeRequestEventID = 0x2EB6
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *GetTimeRequest) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, GetTimeRequestWireSize)
+	out, wire := rhocodec.Extend(b, GetTimeRequestWireSize)
 	wire[0] = SchemaVersion
 	return out, nil
 }
@@ -946,13 +930,13 @@ func (m *GetTimeRequest) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m GetTimeRequest) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeGetTimeRequest, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeGetTimeRequest, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *GetTimeRequest) UnmarshalJSON(text []byte) error {
 	var wire [GetTimeRequestWireSize]byte
-	if err := rhoParseJSON(&rhoShapeGetTimeRequest, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeGetTimeRequest, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -972,7 +956,7 @@ const GetTimeResponseEventID = 0x2EB7
 
 // AppendBinary appends the wire bytes. It allocates nothing if b has room.
 func (m *GetTimeResponse) AppendBinary(b []byte) ([]byte, error) {
-	out, wire := rhoExtend(b, GetTimeResponseWireSize)
+	out, wire := rhocodec.Extend(b, GetTimeResponseWireSize)
 	wire[0] = SchemaVersion
 	wire[1] = uint8(m.Zone)
 	binary.LittleEndian.PutUint64(wire[2:10], m.UnixMs)
@@ -986,7 +970,7 @@ func (m *GetTimeResponse) MarshalBinary() ([]byte, error) { return m.AppendBinar
 func (m *GetTimeResponse) UnmarshalBinary(wire []byte) error {
 	if len(wire) < GetTimeResponseWireSize {
 		if len(wire) > 0 && wire[0] != 1 {
-			return "GetTimeResponse (wire size 10, version 1): " + rhoShortAndWrongVersion
+			return "GetTimeResponse (wire size 10, version 1): " + rhocodec.ShortAndWrongVersion
 		}
 		return "GetTimeResponse (wire size 10): " + ErrShortInput
 	}
@@ -1000,13 +984,13 @@ func (m *GetTimeResponse) UnmarshalBinary(wire []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (m GetTimeResponse) MarshalJSON() ([]byte, error) {
-	return rhoToJSON(&rhoShapeGetTimeResponse, m.AppendBinary)
+	return rhocodec.ToJSON(&rhoShapeGetTimeResponse, m.AppendBinary)
 }
 
 // UnmarshalJSON implements json.Unmarshaler. After an error m is as it was.
 func (m *GetTimeResponse) UnmarshalJSON(text []byte) error {
 	var wire [GetTimeResponseWireSize]byte
-	if err := rhoParseJSON(&rhoShapeGetTimeResponse, wire[:], text); err != nil {
+	if err := rhocodec.ParseJSON(&rhoShapeGetTimeResponse, wire[:], text); err != nil {
 		return err
 	}
 	return m.UnmarshalBinary(wire[:])
@@ -1017,7 +1001,7 @@ type SetSpeedFunc func(request SetSpeedRequest) (SetSpeedResponse, error)
 
 // SetSpeedHandler serves the rpc SetSpeed over HTTP, as JSON or as wire bytes.
 func SetSpeedHandler(handle func(ctx context.Context, request SetSpeedRequest) (SetSpeedResponse, error)) http.Handler {
-	return rhoHandler(rhoRPCSetSpeed, handle)
+	return rhorpc.Handler(rhoRPCSetSpeed, handle)
 }
 
 // RegisterSetSpeed serves the rpc SetSpeed at path. It takes POST, unless path is a pattern that names a method.
@@ -1032,7 +1016,7 @@ type StopFunc func(request StopRequest) (StopResponse, error)
 
 // StopHandler serves the rpc Stop over HTTP, as JSON or as wire bytes.
 func StopHandler(handle func(ctx context.Context, request StopRequest) (StopResponse, error)) http.Handler {
-	return rhoHandler(rhoRPCStop, handle)
+	return rhorpc.Handler(rhoRPCStop, handle)
 }
 
 // RegisterStop serves the rpc Stop at path. It takes POST, unless path is a pattern that names a method.
@@ -1047,7 +1031,7 @@ type UpdateFunc func(request UpdateRequest, data io.Reader) (UpdateResponse, err
 
 // UpdateHandler serves the rpc Update over HTTP. The body is the data, and the request is in the query.
 func UpdateHandler(handle func(ctx context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error)) http.Handler {
-	return rhoUploadHandler(rhoRPCUpdate, handle)
+	return rhorpc.UploadHandler(rhoRPCUpdate, handle)
 }
 
 // RegisterUpdate serves the rpc Update at path. It takes POST, unless path is a pattern that names a method.
@@ -1062,7 +1046,7 @@ type ReadLogFunc func(request ReadLogRequest, data io.Writer) (ReadLogResponse, 
 
 // ReadLogHandler serves the rpc ReadLog over HTTP. The answer is the data.
 func ReadLogHandler(handle func(ctx context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error)) http.Handler {
-	return rhoDownloadHandler(rhoRPCReadLog, handle)
+	return rhorpc.DownloadHandler(rhoRPCReadLog, handle)
 }
 
 // RegisterReadLog serves the rpc ReadLog at path. It takes GET and POST, unless path is a pattern that names a method.
@@ -1077,7 +1061,7 @@ type GetTimeFunc func(request GetTimeRequest) (GetTimeResponse, error)
 
 // GetTimeHandler serves the rpc GetTime over HTTP, as JSON or as wire bytes.
 func GetTimeHandler(handle func(ctx context.Context, request GetTimeRequest) (GetTimeResponse, error)) http.Handler {
-	return rhoHandler(rhoRPCGetTime, handle)
+	return rhorpc.Handler(rhoRPCGetTime, handle)
 }
 
 // RegisterGetTime serves the rpc GetTime at path. It takes POST, unless path is a pattern that names a method.
@@ -1089,17 +1073,17 @@ func RegisterGetTime(mux *http.ServeMux, path string, handler GetTimeFunc) {
 
 // TelemetryHandler streams the event Telemetry over HTTP. It ranges over source once for each subscriber.
 func TelemetryHandler(source func(ctx context.Context) iter.Seq2[Telemetry, error]) http.Handler {
-	return rhoEventHandler(rhoTopicTelemetry, source)
+	return rhorpc.EventHandler(rhoTopicTelemetry, source)
 }
 
 // FaultHandler streams the event Fault over HTTP. It ranges over source once for each subscriber.
 func FaultHandler(source func(ctx context.Context) iter.Seq2[Fault, error]) http.Handler {
-	return rhoEventHandler(rhoTopicFault, source)
+	return rhorpc.EventHandler(rhoTopicFault, source)
 }
 
 // TickHandler streams the event Tick over HTTP. It ranges over source once for each subscriber.
 func TickHandler(source func(ctx context.Context) iter.Seq2[Tick, error]) http.Handler {
-	return rhoEventHandler(rhoTopicTick, source)
+	return rhorpc.EventHandler(rhoTopicTick, source)
 }
 
 // MotorService has a method for each rpc and event of the service.
@@ -1115,65 +1099,65 @@ type MotorService interface {
 // RegisterMotorService serves each rpc and event at the prefix, a slash and its name.
 // With a link client as the service, that is a gateway to a node.
 func RegisterMotorService(mux *http.ServeMux, prefix string, service MotorService) {
-	mux.Handle(rhoRoute(prefix, "SetSpeed"), SetSpeedHandler(service.SetSpeed))
-	mux.Handle(rhoRoute(prefix, "Stop"), StopHandler(service.Stop))
-	mux.Handle(rhoRoute(prefix, "Update"), UpdateHandler(service.Update))
-	mux.Handle(rhoRoute(prefix, "ReadLog"), ReadLogHandler(service.ReadLog))
-	mux.Handle(rhoRoute(prefix, "Telemetry"), rhoEventHandler(rhoTopicTelemetry, service.Telemetry))
-	mux.Handle(rhoRoute(prefix, "Fault"), rhoEventHandler(rhoTopicFault, service.Fault))
+	mux.Handle(rhorpc.Route(prefix, "SetSpeed"), SetSpeedHandler(service.SetSpeed))
+	mux.Handle(rhorpc.Route(prefix, "Stop"), StopHandler(service.Stop))
+	mux.Handle(rhorpc.Route(prefix, "Update"), UpdateHandler(service.Update))
+	mux.Handle(rhorpc.Route(prefix, "ReadLog"), ReadLogHandler(service.ReadLog))
+	mux.Handle(rhorpc.Route(prefix, "Telemetry"), rhorpc.EventHandler(rhoTopicTelemetry, service.Telemetry))
+	mux.Handle(rhorpc.Route(prefix, "Fault"), rhorpc.EventHandler(rhoTopicFault, service.Fault))
 }
 
 // ServeMotor serves each rpc and event on every link that has the mux.
 func ServeMotor(mux LinkMux, service MotorService) {
-	rhoServeCall(mux.HandleCall, rhoRPCSetSpeed, service.SetSpeed)
-	rhoServeCall(mux.HandleCall, rhoRPCStop, service.Stop)
-	rhoServeTransfer(mux.HandleUpload, rhoRPCUpdate, service.Update)
-	rhoServeTransfer(mux.HandleDownload, rhoRPCReadLog, service.ReadLog)
-	rhoServeEvent(mux.HandleEvent, rhoTopicTelemetry, service.Telemetry)
-	rhoServeEvent(mux.HandleEvent, rhoTopicFault, service.Fault)
+	rhorpc.ServeCall(mux.HandleCall, rhoRPCSetSpeed, service.SetSpeed)
+	rhorpc.ServeCall(mux.HandleCall, rhoRPCStop, service.Stop)
+	rhorpc.ServeTransfer(mux.HandleUpload, rhoRPCUpdate, service.Update)
+	rhorpc.ServeTransfer(mux.HandleDownload, rhoRPCReadLog, service.ReadLog)
+	rhorpc.ServeEvent(mux.HandleEvent, rhoTopicTelemetry, service.Telemetry)
+	rhorpc.ServeEvent(mux.HandleEvent, rhoTopicFault, service.Fault)
 }
 
 // NewMotorHTTPClient calls the service at baseURL, which ends with its prefix.
 // A nil client is http.DefaultClient.
 func NewMotorHTTPClient(client *http.Client, baseURL string) MotorService {
-	return rhoClientMotor{rhoOverHTTP(client, baseURL), rhoUploadOverHTTP(client, baseURL), rhoDownloadOverHTTP(client, baseURL), rhoFeedOverHTTP(client, baseURL)}
+	return rhoClientMotor{rhorpc.OverHTTP(client, baseURL), rhorpc.UploadOverHTTP(client, baseURL), rhorpc.DownloadOverHTTP(client, baseURL), rhorpc.FeedOverHTTP(client, baseURL)}
 }
 
 // NewMotorLinkClient calls the service on a node.
 // A call whose context has no deadline gets one of five seconds. A transfer gets none.
 func NewMotorLinkClient(link LinkCaller) MotorService {
-	return rhoClientMotor{rhoOverLink(link), rhoUploadOverLink(link), rhoDownloadOverLink(link), rhoFeedOverLink(link)}
+	return rhoClientMotor{rhorpc.OverLink(link), rhorpc.UploadOverLink(link), rhorpc.DownloadOverLink(link), rhorpc.FeedOverLink(link)}
 }
 
 type rhoClientMotor struct {
-	transport rhoTransport
-	upload    rhoCarrier[io.Reader]
-	download  rhoCarrier[io.Writer]
-	feed      rhoFeed
+	transport rhorpc.Transport
+	upload    rhorpc.Carrier[io.Reader]
+	download  rhorpc.Carrier[io.Writer]
+	feed      rhorpc.Feed
 }
 
 func (c rhoClientMotor) SetSpeed(ctx context.Context, request SetSpeedRequest) (SetSpeedResponse, error) {
-	return rhoCall[SetSpeedResponse](ctx, c.transport, rhoRPCSetSpeed, &request)
+	return rhorpc.Call[SetSpeedResponse](ctx, c.transport, rhoRPCSetSpeed, &request)
 }
 
 func (c rhoClientMotor) Stop(ctx context.Context, request StopRequest) (StopResponse, error) {
-	return rhoCall[StopResponse](ctx, c.transport, rhoRPCStop, &request)
+	return rhorpc.Call[StopResponse](ctx, c.transport, rhoRPCStop, &request)
 }
 
 func (c rhoClientMotor) Update(ctx context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error) {
-	return rhoCall[UpdateResponse](ctx, c.upload.with(data), rhoRPCUpdate, &request)
+	return rhorpc.Call[UpdateResponse](ctx, c.upload.With(data), rhoRPCUpdate, &request)
 }
 
 func (c rhoClientMotor) ReadLog(ctx context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error) {
-	return rhoCall[ReadLogResponse](ctx, c.download.with(data), rhoRPCReadLog, &request)
+	return rhorpc.Call[ReadLogResponse](ctx, c.download.With(data), rhoRPCReadLog, &request)
 }
 
 func (c rhoClientMotor) Telemetry(ctx context.Context) iter.Seq2[Telemetry, error] {
-	return rhoSubscribe[Telemetry](ctx, c.feed, rhoTopicTelemetry)
+	return rhorpc.Subscribe[Telemetry](ctx, c.feed, rhoTopicTelemetry)
 }
 
 func (c rhoClientMotor) Fault(ctx context.Context) iter.Seq2[Fault, error] {
-	return rhoSubscribe[Fault](ctx, c.feed, rhoTopicFault)
+	return rhorpc.Subscribe[Fault](ctx, c.feed, rhoTopicFault)
 }
 
 // ClockService has a method for each rpc and event of the service.
@@ -1185,68 +1169,68 @@ type ClockService interface {
 // RegisterClockService serves each rpc and event at the prefix, a slash and its name.
 // With a link client as the service, that is a gateway to a node.
 func RegisterClockService(mux *http.ServeMux, prefix string, service ClockService) {
-	mux.Handle(rhoRoute(prefix, "GetTime"), GetTimeHandler(service.GetTime))
-	mux.Handle(rhoRoute(prefix, "Tick"), rhoEventHandler(rhoTopicTick, service.Tick))
+	mux.Handle(rhorpc.Route(prefix, "GetTime"), GetTimeHandler(service.GetTime))
+	mux.Handle(rhorpc.Route(prefix, "Tick"), rhorpc.EventHandler(rhoTopicTick, service.Tick))
 }
 
 // ServeClock serves each rpc and event on every link that has the mux.
 func ServeClock(mux LinkMux, service ClockService) {
-	rhoServeCall(mux.HandleCall, rhoRPCGetTime, service.GetTime)
-	rhoServeEvent(mux.HandleEvent, rhoTopicTick, service.Tick)
+	rhorpc.ServeCall(mux.HandleCall, rhoRPCGetTime, service.GetTime)
+	rhorpc.ServeEvent(mux.HandleEvent, rhoTopicTick, service.Tick)
 }
 
 // NewClockHTTPClient calls the service at baseURL, which ends with its prefix.
 // A nil client is http.DefaultClient.
 func NewClockHTTPClient(client *http.Client, baseURL string) ClockService {
-	return rhoClientClock{rhoEdgeOverHTTP(client, baseURL), rhoFeedOverHTTP(client, baseURL)}
+	return rhoClientClock{rhorpc.EdgeOverHTTP(client, baseURL), rhorpc.FeedOverHTTP(client, baseURL)}
 }
 
 // NewClockLinkClient calls the service on the edge, for a program that plays a channel's node.
 // A call whose context has no deadline gets one of five seconds.
 func NewClockLinkClient(link LinkCaller) ClockService {
-	return rhoClientClock{rhoEdgeOverLink(link), rhoFeedOverLink(link)}
+	return rhoClientClock{rhorpc.EdgeOverLink(link), rhorpc.FeedOverLink(link)}
 }
 
 type rhoClientClock struct {
-	transport rhoTransport
-	feed      rhoFeed
+	transport rhorpc.Transport
+	feed      rhorpc.Feed
 }
 
 func (c rhoClientClock) GetTime(ctx context.Context, request GetTimeRequest) (GetTimeResponse, error) {
-	return rhoCall[GetTimeResponse](ctx, c.transport, rhoRPCGetTime, &request)
+	return rhorpc.Call[GetTimeResponse](ctx, c.transport, rhoRPCGetTime, &request)
 }
 
 func (c rhoClientClock) Tick(ctx context.Context) iter.Seq2[Tick, error] {
-	return rhoSubscribe[Tick](ctx, c.feed, rhoTopicTick)
+	return rhorpc.Subscribe[Tick](ctx, c.feed, rhoTopicTick)
 }
 
 // PublishFault sends the message once, with no answer. It checks any ranges first, and on a channel the layout.
 func PublishFault(ctx context.Context, link LinkCaller, message Fault) error {
-	return rhoPublish(ctx, link, rhoTopicFault, &message)
+	return rhorpc.Publish(ctx, link, rhoTopicFault, &message)
 }
 
 // PublishSetpoint sends the message once, with no answer. It checks any ranges first, and on a channel the layout.
 func PublishSetpoint(ctx context.Context, link LinkCaller, message Setpoint) error {
-	return rhoPublish(ctx, link, rhoTopicSetpoint, &message)
+	return rhorpc.Publish(ctx, link, rhoTopicSetpoint, &message)
 }
 
 // PublishTelemetry sends the message once, with no answer. It checks any ranges first, and on a channel the layout.
 func PublishTelemetry(ctx context.Context, link LinkCaller, message Telemetry) error {
-	return rhoPublish(ctx, link, rhoTopicTelemetry, &message)
+	return rhorpc.Publish(ctx, link, rhoTopicTelemetry, &message)
 }
 
 // PublishTick sends the message once, with no answer. It checks any ranges first, and on a channel the layout.
 func PublishTick(ctx context.Context, link LinkCaller, message Tick) error {
-	return rhoPublish(ctx, link, rhoTopicTick, &message)
+	return rhorpc.Publish(ctx, link, rhoTopicTick, &message)
 }
 
-var rhoShapeFault = rhoShape{Kind: rhoMessage, Version: 1, Name: "Fault", Size: 2, Members: []rhoMember{
-	{"code", 1, &rhoU8},
+var rhoShapeFault = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "Fault", Size: 2, Members: []rhocodec.Member{
+	{"code", 1, &rhocodec.U8},
 }}
 
-var rhoShapeSetpoint = rhoShape{Kind: rhoMessage, Version: 1, Name: "Setpoint", Size: 4, Members: []rhoMember{
-	{"ramp", 1, &rhoU8},
-	{"rpm", 2, &rhoI16},
+var rhoShapeSetpoint = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "Setpoint", Size: 4, Members: []rhocodec.Member{
+	{"ramp", 1, &rhocodec.U8},
+	{"rpm", 2, &rhocodec.I16},
 }}
 
 // String8 is text of up to 8 bytes, held inline. Its zero value is empty.
@@ -1259,19 +1243,13 @@ func NewString8(text string) (s String8, err error) {
 }
 
 // MustString8 is NewString8 for a literal. It panics if the text does not fit.
-func MustString8(text string) String8 {
-	s, err := NewString8(text)
-	if err != nil {
-		panic(err)
-	}
-	return s
-}
+func MustString8(text string) String8 { return rhocodec.Must(NewString8(text)) }
 
 // String returns the text.
-func (s String8) String() string { return string(rhoTrim(s.text[:])) }
+func (s String8) String() string { return string(rhocodec.Trim(s.text[:])) }
 
 // Set replaces the text. If that is too long or holds a zero byte, it returns ErrText and changes nothing.
-func (s *String8) Set(text string) error { return rhoPutText(s.text[:], "String8", text) }
+func (s *String8) Set(text string) error { return rhocodec.PutText(s.text[:], "String8", text) }
 
 // MarshalText implements encoding.TextMarshaler, so that s is a string in JSON.
 func (s String8) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
@@ -1279,150 +1257,160 @@ func (s String8) MarshalText() ([]byte, error) { return []byte(s.String()), nil 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *String8) UnmarshalText(text []byte) error { return s.Set(string(text)) }
 
-var rhoShapeTelemetry = rhoShape{Kind: rhoMessage, Version: 1, Name: "Telemetry", Size: 15, Members: []rhoMember{
-	{"rpm", 1, &rhoI16},
-	{"count", 3, &rhoU32},
-	{"note", 7, &rhoShape{Kind: rhoText, Size: 8}},
+var rhoShapeTelemetry = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "Telemetry", Size: 15, Members: []rhocodec.Member{
+	{"rpm", 1, &rhocodec.I16},
+	{"count", 3, &rhocodec.U32},
+	{"note", 7, &rhocodec.Shape{Kind: rhocodec.Text, Size: 8}},
 }}
 
-var rhoShapeSetSpeedRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "SetSpeedRequest", Size: 4, Members: []rhoMember{
-	{"amps", 1, &rhoU8},
-	{"rpm", 2, &rhoI16},
+var rhoShapeSetSpeedRequest = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "SetSpeedRequest", Size: 4, Members: []rhocodec.Member{
+	{"amps", 1, &rhocodec.U8},
+	{"rpm", 2, &rhocodec.I16},
 }}
 
-var rhoShapeSetSpeedResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "SetSpeedResponse", Size: 3, Members: []rhoMember{
-	{"rpm", 1, &rhoI16},
+var rhoShapeSetSpeedResponse = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "SetSpeedResponse", Size: 3, Members: []rhocodec.Member{
+	{"rpm", 1, &rhocodec.I16},
 }}
 
-var rhoShapeSetSpeedError = rhoShape{Kind: rhoMessage, Version: 1, Name: "SetSpeedError", Size: 2, Members: []rhoMember{
-	{"reason", 1, &rhoU8},
+var rhoShapeSetSpeedError = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "SetSpeedError", Size: 2, Members: []rhocodec.Member{
+	{"reason", 1, &rhocodec.U8},
 }}
 
-var rhoShapeStopRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "StopRequest", Size: 1, Members: []rhoMember{}}
+var rhoShapeStopRequest = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "StopRequest", Size: 1, Members: []rhocodec.Member{}}
 
-var rhoShapeStopResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "StopResponse", Size: 1, Members: []rhoMember{}}
+var rhoShapeStopResponse = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "StopResponse", Size: 1, Members: []rhocodec.Member{}}
 
-var rhoShapeUpdateRequest = rhoShape{Kind: rhoMessage, Version: 1, Defaults: []string{"", "\x01"}, Name: "UpdateRequest", Size: 6, Members: []rhoMember{
-	{"size", 1, &rhoU32},
-	{"slot", 5, &rhoU8},
+var rhoShapeUpdateRequest = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Defaults: []string{"", "\x01"}, Name: "UpdateRequest", Size: 6, Members: []rhocodec.Member{
+	{"size", 1, &rhocodec.U32},
+	{"slot", 5, &rhocodec.U8},
 }}
 
-var rhoShapeUpdateResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "UpdateResponse", Size: 13, Members: []rhoMember{
-	{"crc", 1, &rhoU32},
-	{"size", 5, &rhoU64},
+var rhoShapeUpdateResponse = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "UpdateResponse", Size: 13, Members: []rhocodec.Member{
+	{"crc", 1, &rhocodec.U32},
+	{"size", 5, &rhocodec.U64},
 }}
 
-var rhoShapeUpdateError = rhoShape{Kind: rhoMessage, Version: 1, Extensions: 1, Name: "UpdateError", Size: 10, Members: []rhoMember{
-	{"at", 1, &rhoU64},
-	{"sector", 9, &rhoU8},
+var rhoShapeUpdateError = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Extensions: 1, Name: "UpdateError", Size: 10, Members: []rhocodec.Member{
+	{"at", 1, &rhocodec.U64},
+	{"sector", 9, &rhocodec.U8},
 }}
 
-var rhoShapeReadLogRequest = rhoShape{Kind: rhoMessage, Version: 1, Defaults: []string{"\x00", "\x00"}, Name: "ReadLogRequest", Size: 13, Members: []rhoMember{
-	{"size", 1, &rhoU64},
-	{"from", 9, &rhoU32},
+var rhoShapeReadLogRequest = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Defaults: []string{"\x00", "\x00"}, Name: "ReadLogRequest", Size: 13, Members: []rhocodec.Member{
+	{"size", 1, &rhocodec.U64},
+	{"from", 9, &rhocodec.U32},
 }}
 
-var rhoShapeReadLogResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "ReadLogResponse", Size: 9, Members: []rhoMember{
-	{"size", 1, &rhoU64},
+var rhoShapeReadLogResponse = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "ReadLogResponse", Size: 9, Members: []rhocodec.Member{
+	{"size", 1, &rhocodec.U64},
 }}
 
-var rhoShapeReadLogError = rhoShape{Kind: rhoMessage, Version: 1, Name: "ReadLogError", Size: 9, Members: []rhoMember{
-	{"at", 1, &rhoU64},
+var rhoShapeReadLogError = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "ReadLogError", Size: 9, Members: []rhocodec.Member{
+	{"at", 1, &rhocodec.U64},
 }}
 
-var rhoShapeTick = rhoShape{Kind: rhoMessage, Version: 1, Name: "Tick", Size: 10, Members: []rhoMember{
-	{"zone", 1, &rhoI8},
-	{"unix_ms", 2, &rhoU64},
+var rhoShapeTick = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "Tick", Size: 10, Members: []rhocodec.Member{
+	{"zone", 1, &rhocodec.I8},
+	{"unix_ms", 2, &rhocodec.U64},
 }}
 
-var rhoShapeGetTimeRequest = rhoShape{Kind: rhoMessage, Version: 1, Name: "GetTimeRequest", Size: 1, Members: []rhoMember{}}
+var rhoShapeGetTimeRequest = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "GetTimeRequest", Size: 1, Members: []rhocodec.Member{}}
 
-var rhoShapeGetTimeResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "GetTimeResponse", Size: 10, Members: []rhoMember{
-	{"zone", 1, &rhoI8},
-	{"unix_ms", 2, &rhoU64},
+var rhoShapeGetTimeResponse = rhocodec.Shape{Kind: rhocodec.Message, Version: 1, Name: "GetTimeResponse", Size: 10, Members: []rhocodec.Member{
+	{"zone", 1, &rhocodec.I8},
+	{"unix_ms", 2, &rhocodec.U64},
 }}
 
-var rhoRPCSetSpeed = rhoRPC{
-	name:         "SetSpeed",
-	requestID:    SetSpeedRequestEventID,
-	responseID:   SetSpeedResponseEventID,
-	responseSize: 3,
-	bodyLimit:    16908,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.SetSpeed", SetSpeedRequestEventID},
-	validate:     func(request rhoValue) error { return request.(*SetSpeedRequest).Validate() },
-	failure:      func() rhoFailure { return new(SetSpeedError) },
+var rhoRPCSetSpeed = rhorpc.RPC{
+	Name:         "SetSpeed",
+	RequestID:    SetSpeedRequestEventID,
+	ResponseID:   SetSpeedResponseEventID,
+	ResponseSize: 3,
+	BodyLimit:    16908,
+	Layout:       rhorpc.Layout{&rhoDescription, "lab.v1.SetSpeed", SetSpeedRequestEventID},
+	Validate: func(request rhorpc.Value) error {
+		return request.(*SetSpeedRequest).Validate()
+	},
+	Failure: func() rhorpc.Failure {
+		return new(SetSpeedError)
+	},
 }
 
-var rhoRPCStop = rhoRPC{
-	name:         "Stop",
-	requestID:    StopRequestEventID,
-	responseID:   StopResponseEventID,
-	responseSize: 1,
-	bodyLimit:    16512,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.Stop", StopRequestEventID},
+var rhoRPCStop = rhorpc.RPC{
+	Name:         "Stop",
+	RequestID:    StopRequestEventID,
+	ResponseID:   StopResponseEventID,
+	ResponseSize: 1,
+	BodyLimit:    16512,
+	Layout:       rhorpc.Layout{&rhoDescription, "lab.v1.Stop", StopRequestEventID},
 }
 
-var rhoRPCUpdate = rhoRPC{
-	name:         "Update",
-	requestID:    UpdateRequestEventID,
-	responseID:   UpdateResponseEventID,
-	responseSize: 13,
-	bodyLimit:    17168,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.Update", UpdateRequestEventID},
-	validate:     func(request rhoValue) error { return request.(*UpdateRequest).Validate() },
-	failure:      func() rhoFailure { return new(UpdateError) },
+var rhoRPCUpdate = rhorpc.RPC{
+	Name:         "Update",
+	RequestID:    UpdateRequestEventID,
+	ResponseID:   UpdateResponseEventID,
+	ResponseSize: 13,
+	BodyLimit:    17168,
+	Layout:       rhorpc.Layout{&rhoDescription, "lab.v1.Update", UpdateRequestEventID},
+	Validate: func(request rhorpc.Value) error {
+		return request.(*UpdateRequest).Validate()
+	},
+	Failure: func() rhorpc.Failure {
+		return new(UpdateError)
+	},
 }
 
-var rhoRPCReadLog = rhoRPC{
-	name:         "ReadLog",
-	requestID:    ReadLogRequestEventID,
-	responseID:   ReadLogResponseEventID,
-	responseSize: 9,
-	bodyLimit:    16900,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.ReadLog", ReadLogRequestEventID},
-	failure:      func() rhoFailure { return new(ReadLogError) },
+var rhoRPCReadLog = rhorpc.RPC{
+	Name:         "ReadLog",
+	RequestID:    ReadLogRequestEventID,
+	ResponseID:   ReadLogResponseEventID,
+	ResponseSize: 9,
+	BodyLimit:    16900,
+	Layout:       rhorpc.Layout{&rhoDescription, "lab.v1.ReadLog", ReadLogRequestEventID},
+	Failure: func() rhorpc.Failure {
+		return new(ReadLogError)
+	},
 }
 
-var rhoRPCGetTime = rhoRPC{
-	name:         "GetTime",
-	requestID:    GetTimeRequestEventID,
-	responseID:   GetTimeResponseEventID,
-	responseSize: 10,
-	bodyLimit:    16779,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.GetTime", GetTimeRequestEventID},
+var rhoRPCGetTime = rhorpc.RPC{
+	Name:         "GetTime",
+	RequestID:    GetTimeRequestEventID,
+	ResponseID:   GetTimeResponseEventID,
+	ResponseSize: 10,
+	BodyLimit:    16779,
+	Layout:       rhorpc.Layout{&rhoDescription, "lab.v1.GetTime", GetTimeRequestEventID},
 }
 
 // WithMissed returns a context for a stream of events, of any package. If the consumer falls behind,
 // report is told how many samples it lost, on its own goroutine and before the next sample.
 func WithMissed(ctx context.Context, report func(samples uint64)) context.Context {
-	return rhoWithMissed(ctx, report)
+	return rhorpc.WithMissed(ctx, report)
 }
 
 // ReportMissed is for a source of events that has dropped samples. Call it with
 // the source's context, on the goroutine that yields, before the next sample.
 func ReportMissed(ctx context.Context, samples uint64) {
-	rhoReportMissed(ctx, samples)
+	rhorpc.ReportMissed(ctx, samples)
 }
 
-var rhoTopicTelemetry = rhoRPC{
-	name:      "Telemetry",
-	requestID: TelemetryEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Telemetry", TelemetryEventID},
+var rhoTopicTelemetry = rhorpc.RPC{
+	Name:      "Telemetry",
+	RequestID: TelemetryEventID,
+	BodyLimit: 16384,
+	Layout:    rhorpc.Layout{&rhoDescription, "lab.v1.Telemetry", TelemetryEventID},
 }
 
-var rhoTopicFault = rhoRPC{
-	name:      "Fault",
-	requestID: FaultEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Fault", FaultEventID},
+var rhoTopicFault = rhorpc.RPC{
+	Name:      "Fault",
+	RequestID: FaultEventID,
+	BodyLimit: 16384,
+	Layout:    rhorpc.Layout{&rhoDescription, "lab.v1.Fault", FaultEventID},
 }
 
-var rhoTopicTick = rhoRPC{
-	name:      "Tick",
-	requestID: TickEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Tick", TickEventID},
+var rhoTopicTick = rhorpc.RPC{
+	Name:      "Tick",
+	RequestID: TickEventID,
+	BodyLimit: 16384,
+	Layout:    rhorpc.Layout{&rhoDescription, "lab.v1.Tick", TickEventID},
 }
 
 // LinkMux serves on a link. A *Mux of the package
@@ -1434,3457 +1422,25 @@ type LinkMux interface {
 	HandleEvent(layout *string, name string, msgID uint16, source func(ctx context.Context) iter.Seq2[[]byte, error])
 }
 
-var rhoTopicSetpoint = rhoRPC{
-	name:      "Setpoint",
-	requestID: SetpointEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Setpoint", SetpointEventID},
-	validate:  func(request rhoValue) error { return request.(*Setpoint).Validate() },
+var rhoTopicSetpoint = rhorpc.RPC{
+	Name:      "Setpoint",
+	RequestID: SetpointEventID,
+	BodyLimit: 16384,
+	Layout:    rhorpc.Layout{&rhoDescription, "lab.v1.Setpoint", SetpointEventID},
+	Validate: func(request rhorpc.Value) error {
+		return request.(*Setpoint).Validate()
+	},
 }
 
 // rhoDescription has the layouts that a channel compares with its peer's. The link caches by its address.
 var rhoDescription = "\x01\x8a\x03\x00\x06lab.v1\x01\x03\x05Fault\n\x01\x02\x00\x01\x04code\x02\x03\bSetpoint\n\x02\x02\x00\x02\x04ramp\x02\x03rpm\t\x04\x00\x02\xb8\v\x03\tTelemetry\x06\x8ar\x00\x03\x03rpm\b\x05count\n\x04note\x16\b\x03\x04Tick\x066*\x00\x02\x04zone\x04\aunix_ms\x0e\x04\x06Ry\x00\x02\x04amps\x02\x03rpm\t\x04\x00\x02\xb8\v\x04\x06Sy\x00\x01\x03rpm\b\x04\x00\x00\x01\x06reason\x02\x06\bSetSpeed\x04\x02\x01\x00\x04\x06\f-\x00\x00\x04\x06\r-\x00\x00\x06\x04Stop\x00\x01\x00\x04\x06\xeew\x00\x02\x04size\n\x04slot\x03E\x01\x01\x01\x01\x01\x02\x04\x06\xefw\x00\x02\x03crc\n\x04size\x0e\x04\x01\x00\x02\x02at\x0e\x06sector\x03 \x06\x06Update\x05\x02\x01\x00\x04\x06Xv\x00\x02\x04size\x0f\x01\x00\x04from\v\x01\x00\x04\x06Yv\x00\x01\x04size\x0e\x04\x00\x00\x01\x02at\x0e\x06\aReadLog\x06\x02\x01\x00\x04\x06\xb6.\x00\x00\x04\x06\xb7.\x00\x02\x04zone\x04\aunix_ms\x0e\x06\aGetTime\x00\x01\x00\a\x05Motor\x00\x00\x04\x04\x03\x02\x01\x02\x0e\x10\a\x05Clock\x01\x00\x01\x00\x01\r"
 
-// The causes of failure, for errors.Is. An error's text also names the message and field.
-const (
-	ErrShortInput rhoError = "the input is too short"
-	ErrVersion    rhoError = "wrong version byte"
-	ErrCount      rhoError = "too many items"
-	ErrTag        rhoError = "unknown union tag"
-	ErrText       rhoError = "the text does not fit"
-	ErrJSON       rhoError = "the JSON does not fit the schema"
-)
-
-// rhoShortAndWrongVersion is both causes, as when a smaller message of another version is read.
-const rhoShortAndWrongVersion = ErrShortInput + ", with the " + ErrVersion
-
-// rhoError is a place and then a cause. As a constant it takes no allocation.
-type rhoError string
-
-func (e rhoError) Error() string { return string(e) }
-
-// RhoError marks the errors of every generated package, so that each matches the causes of all.
-func (rhoError) RhoError() {}
-
-func (e rhoError) Is(target error) bool {
-	_, generated := target.(interface{ RhoError() })
-	if !generated {
-		return false
-	}
-	cause := target.Error()
-	return strings.HasSuffix(string(e), cause) || cause == string(ErrShortInput) && strings.HasSuffix(string(e), string(rhoShortAndWrongVersion))
-}
-
-// rhoTextError returns why text cannot go in a string of that length, or nil.
-func rhoTextError(place, text string, length int) error {
-	if len(text) > length {
-		return fmt.Errorf("%s: %w: it has %d bytes, and there is room for %d", place, ErrText, len(text), length)
-	}
-	if strings.IndexByte(text, 0) >= 0 {
-		return fmt.Errorf("%s: %w: it holds a zero byte", place, ErrText)
-	}
-	return nil
-}
-
-// rhoShape describes a type. JSON goes by way of the wire bytes, so it carries exactly what they can.
-type rhoShape struct {
-	Kind    rhoKind
-	Version byte
-	Name    string
-	Size    int
-	// Element is that of an array, a list or an option, or the bytes of an open union's unknown arm.
-	Element *rhoShape
-	Members []rhoMember
-	// Defaults holds the first bytes of each member's default, or "". It ends with the last that has one.
-	Defaults []string
-	// Extensions counts a message's last members that are extensions.
-	Extensions int
-
-	madeKeys atomic.Pointer[rhoKeys]
-}
-
-// rhoMember is a field with its offset, an arm with its tag, or an enum's name with its value.
-type rhoMember = struct {
-	Name   string
-	Number int64
-	Shape  *rhoShape
-}
-
-type rhoKind uint8
-
-const (
-	rhoFlag rhoKind = iota
-	rhoUnsigned
-	rhoMasks
-	rhoSigned
-	rhoFloat
-	rhoText
-	rhoArray
-	rhoList
-	rhoOption
-	rhoUnion
-	rhoMessage
-)
-
-const rhoCountSize, rhoTagSize = 2, 4
-
-var (
-	rhoBool = rhoShape{Kind: rhoFlag, Name: "bool", Size: 1}
-	rhoU8   = rhoShape{Kind: rhoUnsigned, Name: "u8", Size: 1}
-	rhoU16  = rhoShape{Kind: rhoUnsigned, Name: "u16", Size: 2}
-	rhoU32  = rhoShape{Kind: rhoUnsigned, Name: "u32", Size: 4}
-	rhoU64  = rhoShape{Kind: rhoUnsigned, Name: "u64", Size: 8}
-	rhoI8   = rhoShape{Kind: rhoSigned, Name: "i8", Size: 1}
-	rhoI16  = rhoShape{Kind: rhoSigned, Name: "i16", Size: 2}
-	rhoI32  = rhoShape{Kind: rhoSigned, Name: "i32", Size: 4}
-	rhoI64  = rhoShape{Kind: rhoSigned, Name: "i64", Size: 8}
-	rhoF32  = rhoShape{Kind: rhoFloat, Name: "f32", Size: 4}
-	rhoF64  = rhoShape{Kind: rhoFloat, Name: "f64", Size: 8}
-)
-
-// rhoLoad reads a little-endian number as wide as wire, which has 1, 2, 4 or 8 bytes.
-func rhoLoad(wire []byte) uint64 {
-	switch len(wire) {
-	case 4:
-		return uint64(binary.LittleEndian.Uint32(wire))
-	case 2:
-		return uint64(binary.LittleEndian.Uint16(wire))
-	case 8:
-		return binary.LittleEndian.Uint64(wire)
-	}
-	return uint64(wire[0])
-}
-
-func rhoStore(wire []byte, bits uint64) {
-	switch len(wire) {
-	case 4:
-		binary.LittleEndian.PutUint32(wire, uint32(bits))
-	case 2:
-		binary.LittleEndian.PutUint16(wire, uint16(bits))
-	case 8:
-		binary.LittleEndian.PutUint64(wire, bits)
-	default:
-		wire[0] = byte(bits)
-	}
-}
-
-// rhoTrim returns text up to its first zero.
-func rhoTrim(text []byte) []byte {
-	if end := bytes.IndexByte(text, 0); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
-
-// rhoKeys has a shape's members in the form that is quickest to write, to compare and to look up.
-// It is made on first use, so that a program's shapes stay constant data that costs nothing to start.
-type rhoKeys struct {
-	members []rhoKey
-	// table is a hash table of the members' indexes, each plus one. Its length is a power of two.
-	table []int32
-	// opening is the index of the key that last came first. A client keeps to one order, so that is tried before the table.
-	opening atomic.Int32
-}
-
-type rhoKey struct {
-	// quoted has the name in quotes and a colon, and then zeros. Its length is 0 if that does not fit.
-	quoted [rhoKeyRoom]byte
-	length int
-	// first and second are the first two words of quoted, and the masks cover their bytes of it. For a longer key they match nothing.
-	first, firstMask, second, secondMask uint64
-
-	// follower is like opening, for the key that came after this one.
-	follower   atomic.Int32
-	kind       rhoKind
-	start, end int
-	shape      *rhoShape
-	name       string
-}
-
-const rhoKeyRoom = 32
-
-func (s *rhoShape) keys() *rhoKeys {
-	if keys := s.madeKeys.Load(); keys != nil {
-		return keys
-	}
-	return s.makeKeys()
-}
-
-func (s *rhoShape) makeKeys() *rhoKeys {
-	keys := &rhoKeys{members: make([]rhoKey, len(s.Members)), table: make([]int32, 4<<bits.Len(uint(len(s.Members))))}
-	for i, member := range s.Members {
-		key := &keys.members[i]
-		key.follower.Store(int32((i + 1) % len(s.Members)))
-		if key.name, key.shape = member.Name, member.Shape; s.Kind == rhoMessage {
-			key.kind, key.start, key.end = key.shape.Kind, int(member.Number), int(member.Number)+key.shape.Size
-		}
-		if quoted := `"` + member.Name + `":`; len(quoted) <= rhoKeyRoom {
-			key.length = copy(key.quoted[:], quoted)
-		}
-		key.first, key.second = '"', binary.LittleEndian.Uint64(key.quoted[8:])
-		if 0 < key.length && key.length <= 16 {
-			key.first = binary.LittleEndian.Uint64(key.quoted[:])
-			key.firstMask, key.secondMask = 1<<(8*key.length)-1, 1<<(8*max(key.length-8, 0))-1
-		}
-
-		slot := rhoHash([]byte(member.Name))
-		for keys.table[slot&(len(keys.table)-1)] != 0 {
-			slot++
-		}
-		keys.table[slot&(len(keys.table)-1)] = int32(i + 1)
-	}
-	s.madeKeys.Store(keys)
-	return keys
-}
-
-// rhoHash mixes a name's length with the bytes at both of its ends.
-func rhoHash(name []byte) int {
-	mixed := uint64(len(name))
-	switch last := len(name) - 1; {
-	case last >= 7:
-		mixed += binary.LittleEndian.Uint64(name)*31 + binary.LittleEndian.Uint64(name[last-7:])
-	case last >= 3:
-		mixed += uint64(binary.LittleEndian.Uint32(name))<<32 | uint64(binary.LittleEndian.Uint32(name[last-3:]))
-	case last >= 0:
-		mixed += uint64(name[0])<<24 | uint64(name[last/2])<<16 | uint64(name[last])<<8
-	}
-	high, low := bits.Mul64(mixed, 0x9E3779B97F4A7C15)
-	return int((high ^ low>>32) & (1<<30 - 1))
-}
-
-// find returns the index of a member, or -1.
-func (k *rhoKeys) find(name []byte) int {
-	for slot := rhoHash(name); ; slot++ {
-		if i := int(k.table[slot&(len(k.table)-1)]) - 1; i < 0 || k.members[i].name == string(name) {
-			return i
-		}
-	}
-}
-
-// isAt reports whether the text has this key and its colon at an offset. It may miss one that is long, or near the end.
-func (k *rhoKey) isAt(text []byte, at int) bool {
-	if len(text)-at < 16 {
-		return false
-	}
-	words := (*[16]byte)(text[at:])
-	return binary.LittleEndian.Uint64(words[:8])&k.firstMask == k.first && binary.LittleEndian.Uint64(words[8:])&k.secondMask == k.second
-}
-
-// quickKey reads a key and its colon, and returns the index of its member, or -1. It corrects a wrong guess.
-func (k *rhoKeys) quickKey(text []byte, at int, guess *atomic.Int32) (member, next int) {
-	likely := int(guess.Load())
-	if key := &k.members[likely]; key.length > 0 && at+key.length <= len(text) && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
-		return likely, at + key.length
-	}
-	if member, next = k.quickFind(text, at); member >= 0 && member != likely {
-		guess.Store(int32(member))
-	}
-	return member, rhoPast(text, next, ':')
-}
-
-// quickFind reads a string, and returns the index of the member that has that name, or -1.
-func (k *rhoKeys) quickFind(text []byte, at int) (member, next int) {
-	if at < len(text) && text[at] == '"' {
-		if end := at + 1 + rhoPlainLength(text[at+1:]); end < len(text) && text[end] == '"' {
-			return k.find(text[at+1 : end]), end + 1
-		}
-	}
-	var room [rhoNameRoom]byte
-	name, next := rhoQuickString(room[:], text, at)
-	return k.find(name), next
-}
-
-// rhoScratch is room for one conversion, so that only its result is allocated.
-type rhoScratch struct{ wire, text []byte }
-
-var rhoScratches = sync.Pool{New: func() any { return new(rhoScratch) }}
-
-// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
-func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) (text []byte, err error) {
-	room := rhoScratches.Get().(*rhoScratch)
-	if room.wire, err = appendWire(room.wire[:0]); err == nil {
-		room.text = rhoAppendJSON(s, room.text[:0], room.wire)
-		// The byte to spare is for a newline.
-		written := room.text
-		text = make([]byte, len(written)+1)
-		copy(text, written)
-		text = text[:len(written)]
-	}
-	rhoScratches.Put(room)
-	return text, err
-}
-
-// rhoAppendJSON appends the value whose valid bytes begin wire.
-func rhoAppendJSON(s *rhoShape, out, wire []byte) []byte {
-	wire = wire[:s.Size]
-	switch s.Kind {
-	case rhoFlag:
-		return rhoAppendBool(out, wire[0])
-	case rhoUnsigned, rhoMasks:
-		return rhoAppendUint(out, rhoLoad(wire))
-	case rhoSigned:
-		return rhoAppendInt(out, wire)
-	case rhoFloat:
-		return rhoAppendFloat(out, wire)
-	case rhoText:
-		return rhoAppendString(out, wire)
-	case rhoArray:
-		return s.Element.appendEach(out, wire)
-	case rhoList:
-		return s.Element.appendEach(out, wire[rhoCountSize:][:int(rhoLoad(wire[:rhoCountSize]))*s.Element.Size])
-	case rhoOption:
-		if wire[0] == 0 {
-			return append(out, "null"...)
-		}
-		return rhoAppendJSON(s.Element, out, wire[1:])
-	case rhoUnion:
-		return s.appendArm(out, int64(rhoLoad(wire[:rhoTagSize])), wire[rhoTagSize:])
-	}
-	return s.appendFields(out, wire)
-}
-
-func (s *rhoShape) appendFields(out, wire []byte) []byte {
-	fields := s.keys().members
-	if len(fields) == 0 {
-		return append(out, "{}"...)
-	}
-	out = append(out, '{')
-	for i := range fields {
-		field := &fields[i]
-		if start := len(out); field.length > 0 && cap(out)-start >= rhoKeyRoom {
-			// A copy of fixed size needs no call.
-			*(*[rhoKeyRoom]byte)(out[start : start+rhoKeyRoom]) = field.quoted
-			out = out[:start+field.length]
-		} else {
-			out = rhoAppendKey(out, field.name)
-		}
-		switch value := wire[field.start:field.end]; field.kind {
-		case rhoUnsigned:
-			out = rhoAppendUint(out, rhoLoad(value))
-		case rhoSigned:
-			out = rhoAppendInt(out, value)
-		case rhoFloat:
-			out = rhoAppendFloat(out, value)
-		case rhoFlag:
-			out = rhoAppendBool(out, value[0])
-		case rhoText:
-			out = rhoAppendString(out, value)
-		default:
-			out = rhoAppendJSON(field.shape, out, value)
-		}
-		out = append(out, ',')
-	}
-	out[len(out)-1] = '}'
-	return out
-}
-
-func rhoAppendBool(out []byte, flag byte) []byte {
-	if flag != 0 {
-		return append(out, "true"...)
-	}
-	return append(out, "false"...)
-}
-
-// rhoAppendKey escapes nothing, as a schema's names need none.
-func rhoAppendKey(out []byte, name string) []byte {
-	return append(append(append(out, '"'), name...), '"', ':')
-}
-
-func (s *rhoShape) appendArm(out []byte, tag int64, wire []byte) []byte {
-	for i := range s.Members {
-		if arm := &s.Members[i]; arm.Number == tag {
-			return append(rhoAppendJSON(arm.Shape, rhoAppendKey(append(out, '{'), arm.Name), wire), '}')
-		}
-	}
-	if tag == 0 || s.Element == nil {
-		return append(out, "null"...)
-	}
-	out = append(rhoAppendUint(append(out, '{', '"'), uint64(tag)), '"', ':')
-	return append(rhoAppendJSON(s.Element, out, wire), '}')
-}
-
-// appendEach appends an array of the values that fill slots.
-func (s *rhoShape) appendEach(out, slots []byte) []byte {
-	if len(slots) == 0 {
-		return append(out, "[]"...)
-	}
-	out = append(out, '[')
-	for size := s.Size; len(slots) > 0; slots = slots[size:] {
-		switch s.Kind {
-		case rhoUnsigned:
-			out = rhoAppendUint(out, rhoLoad(slots[:size]))
-		case rhoSigned:
-			out = rhoAppendInt(out, slots[:size])
-		case rhoFloat:
-			out = rhoAppendFloat(out, slots[:size])
-		case rhoFlag:
-			out = rhoAppendBool(out, slots[0])
-		case rhoText:
-			out = rhoAppendString(out, slots[:size])
-		case rhoMessage:
-			out = s.appendFields(out, slots)
-		default:
-			out = rhoAppendJSON(s, out, slots)
-		}
-		out = append(out, ',')
-	}
-	out[len(out)-1] = ']'
-	return out
-}
-
-// rhoEightDigits returns a number below 1e8 as a decimal digit in each byte, with the first in the lowest.
-// It splits the number in halves three times, dividing all of the parts at once by a multiplication.
-func rhoEightDigits(n uint64) uint64 {
-	fours := n/10000 | n%10000<<32
-	high := fours * 10486 >> 20 & 0x7F_0000007F
-	twos := high | (fours-high*100)<<16
-	tens := twos * 103 >> 10 & 0x000F_000F_000F_000F
-	return tens | (twos-tens*10)<<8
-}
-
-// rhoAppendLast appends all but the first few of eight digits.
-func rhoAppendLast(out []byte, digits uint64, skipped int) []byte {
-	out = binary.LittleEndian.AppendUint64(out, (digits|0x3030303030303030)>>(8*skipped&63))
-	return out[:len(out)-skipped]
-}
-
-func rhoAppendUint(out []byte, n uint64) []byte {
-	if n < 10 {
-		return append(out, '0'+byte(n))
-	}
-	if n >= 1e8 {
-		return rhoAppendLast(rhoAppendUint(out, n/1e8), rhoEightDigits(n%1e8), 0)
-	}
-	digits := rhoEightDigits(n)
-	return rhoAppendLast(out, digits, bits.TrailingZeros64(digits)/8)
-}
-
-// rhoAppendPadded appends that many digits, with zeros in front.
-func rhoAppendPadded(out []byte, n uint64, count int) []byte {
-	if count > 8 {
-		out, n, count = rhoAppendPadded(out, n/1e8, count-8), n%1e8, 8
-	}
-	return rhoAppendLast(out, rhoEightDigits(n), 8-count)
-}
-
-func rhoAppendInt(out, wire []byte) []byte {
-	unused := (64 - 8*len(wire)) & 63
-	n := int64(rhoLoad(wire)<<unused) >> unused
-	// The sign is taken back rather than tested, as a branch on a reading's sign is often mispredicted.
-	negative := n >> 63
-	out = append(out, '-')
-	return rhoAppendUint(out[:len(out)-1-int(negative)], uint64(n^negative-negative))
-}
-
-var rhoPowersOf5 = func() (powers [27]uint64) {
-	for i, power := 0, uint64(1); i < len(powers); i, power = i+1, 5*power {
-		powers[i] = power
-	}
-	return powers
-}()
-
-// rhoAppendFloat appends the fewest digits that read back as the same float, exactly as strconv would.
-func rhoAppendFloat(out, wire []byte) []byte {
-	var value float64
-	var mantissa uint64
-	var shift int
-	if len(wire) == 4 {
-		raw := binary.LittleEndian.Uint32(wire)
-		value, mantissa, shift = float64(math.Float32frombits(raw)), uint64(raw&(1<<23-1)|1<<23), 150-int(raw>>23&0xFF)
-	} else {
-		raw := binary.LittleEndian.Uint64(wire)
-		value, mantissa, shift = math.Float64frombits(raw), raw&(1<<52-1)|1<<52, 1075-int(raw>>52&0x7FF)
-	}
-	format := byte('f')
-	switch magnitude := math.Abs(value); {
-	case magnitude >= 1e-6 && shift > 0:
-		if longer, ok := rhoAppendFraction(out, value < 0, mantissa, uint(shift)); ok {
-			return longer
-		}
-	case magnitude >= 1 && magnitude < 1<<62:
-		if digits, ok := rhoRoundestInteger(mantissa, uint(-shift)); ok && value < 0 {
-			return rhoAppendUint(append(out, '-'), digits)
-		} else if ok {
-			return rhoAppendUint(out, digits)
-		}
-	case math.Float64bits(value) == 0:
-		return append(out, '0')
-	case math.IsNaN(value):
-		return append(out, `"NaN"`...)
-	case math.IsInf(value, 1):
-		return append(out, `"Infinity"`...)
-	case math.IsInf(value, -1):
-		return append(out, `"-Infinity"`...)
-	case magnitude != 0 && (magnitude < 1e-6 || magnitude >= 1e21):
-		format = 'e'
-	}
-	return strconv.AppendFloat(out, value, format, -1, 8*len(wire))
-}
-
-// rhoRoundestInteger returns the integer with the most zeros at its end that rounds to the float mantissa * 2^shift, unless that is left to strconv.
-func rhoRoundestInteger(mantissa uint64, shift uint) (digits uint64, ok bool) {
-	value, reach, zeros := mantissa<<shift, uint64(1)<<shift/2, shift*78913>>18
-	if reach > 0 {
-		// What lies halfway between two floats rounds to the even one.
-		reach -= mantissa & 1
-	}
-	// Between one and ten multiples of unit round to this float.
-	unit := rhoPowersOf5[zeros] << zeros
-	if digits = (value + reach) / (10 * unit) * (10 * unit); digits < value-reach {
-		if digits = (value + unit/2) / unit * unit; 2*(digits-value) == unit {
-			return 0, false
-		}
-	}
-	return digits, digits == value || mantissa&(mantissa-1) != 0
-}
-
-// rhoAppendFraction appends the float mantissa / 2^shift, which is at least 1e-6, unless it is one of the few that are left to strconv.
-func rhoAppendFraction(out []byte, negative bool, mantissa uint64, shift uint) ([]byte, bool) {
-	if negative {
-		out = append(out, '-')
-	}
-	whole := mantissa >> shift
-	if whole<<shift == mantissa {
-		return rhoAppendUint(out, whole), true
-	}
-	// With so many decimal places, between one and ten decimals round to this float. 78913/2^18 is log10(2).
-	places := shift*78913>>18 + 1
-	fives, twos := rhoPowersOf5[places], (shift+1-places)&63
-	scale := func(halves uint64) (quotient, rest uint64) {
-		high, low := bits.Mul64(halves, fives)
-		return high<<((64-twos)&63) | low>>twos, low << ((64 - twos) & 63)
-	}
-	// The bounds are halfway to the next floats, and are never whole.
-	below, _ := scale(2*mantissa - 1)
-	digits, _ := scale(2*mantissa + 1)
-	if digits -= digits % 10; digits <= below {
-		// None ends in a zero, so the nearest is wanted.
-		quotient, rest := scale(2 * mantissa)
-		if digits = quotient + rest>>63; rest == 1<<63 {
-			return nil, false
-		}
-	}
-	// Below a power of two the next float is nearer, so only its exact value is sure to do.
-	if mantissa&(mantissa-1) == 0 {
-		if exact, rest := scale(2 * mantissa); exact != digits || rest != 0 {
-			return nil, false
-		}
-	}
-	if whole < 10 {
-		out = append(out, '0'+byte(whole), '.')
-	} else {
-		out = append(rhoAppendUint(out, whole), '.')
-	}
-	fraction, count := digits-whole*fives<<(places&63), int(places)
-	for count > 8 && fraction%1e8 == 0 {
-		fraction, count = fraction/1e8, count-8
-	}
-	if count > 8 {
-		out, fraction, count = rhoAppendPadded(out, fraction/1e8, count-8), fraction%1e8, 8
-	}
-	last := rhoEightDigits(fraction)
-	out = rhoAppendLast(out, last, 8-count)
-	return out[:len(out)-bits.LeadingZeros64(last)/8], true
-}
-
-// rhoGraphic has a bit for each character up to U+FFFF that is unicode.IsGraphic, which itself searches six tables.
-var rhoGraphic = sync.OnceValue(func() *[1 << 10]uint64 {
-	var set [1 << 10]uint64
-	for _, table := range unicode.GraphicRanges {
-		for _, run := range table.R16 {
-			for c := int(run.Lo); c <= int(run.Hi); c += int(run.Stride) {
-				set[c/64] |= 1 << (c % 64)
-			}
-		}
-	}
-	return &set
-})
-
-// rhoAppendString appends text up to its first zero. It escapes more than encoding/json does: all that a terminal would act on.
-func rhoAppendString(out, text []byte) []byte {
-	out = append(out, '"')
-	// Most text is short and plain, and a word at a time takes less than the calls below.
-	for words := 0; words < 4 && len(text) >= 8; words++ {
-		word := binary.LittleEndian.Uint64(text)
-		out = binary.LittleEndian.AppendUint64(out, word)
-		if marks := rhoMarkUnplain(word); marks != 0 {
-			n := bits.TrailingZeros64(marks) / 8
-			if out, text = out[:len(out)-8+n], text[n:]; text[0] == 0 {
-				return append(out, '"')
-			}
-			break
-		}
-		text = text[8:]
-	}
-	for {
-		n := rhoPlainLength(text)
-		if n < len(text) && text[n] >= utf8.RuneSelf {
-			n += rhoGraphicLength(text[n:])
-		}
-		if out, text = append(out, text[:n]...), text[n:]; len(text) == 0 || text[0] == 0 {
-			return append(out, '"')
-		}
-		if text[0] == '"' || text[0] == '\\' {
-			out, text = append(out, '\\', text[0]), text[1:]
-			continue
-		}
-		c, size := utf8.DecodeRune(text)
-		switch text = text[size:]; {
-		case c == '\n':
-			out = append(out, `\n`...)
-		case c <= 0xFFFF && rhoGraphic()[c/64]&(1<<(c%64)) == 0:
-			out = rhoAppendEscape(out, c)
-		default:
-			out = utf8.AppendRune(out, c)
-		}
-	}
-}
-
-// rhoGraphicLength counts some of the first bytes of text that are written as they are: those of characters up to U+FFFF.
-func rhoGraphicLength(text []byte) (n int) {
-	for graphic := rhoGraphic(); n+4 <= len(text); {
-		var c uint32
-		var size int
-		switch word := binary.LittleEndian.Uint32(text[n : n+4]); {
-		case word&0xC0C0C0 == 0x8080C0 && byte(word)-0xE5 < 4:
-			// All from U+5000 to U+8FFF are ideographs.
-			n += 3
-			continue
-		case word&0xC0C0F0 == 0x8080E0 && word&0x200F != 0:
-			c, size = word&0xF<<12|word>>2&0xFC0|word>>16&0x3F, 3
-		case word&0xC0E0 == 0x80C0 && word&0x1E != 0:
-			c, size = word&0x1F<<6|word>>8&0x3F, 2
-		case byte(word)-' ' < 0x5F && byte(word) != '"' && byte(word) != '\\':
-			n++
-			continue
-		}
-		if graphic[c>>6&1023]&(1<<(c&63)) == 0 {
-			break
-		}
-		n += size
-	}
-	return n
-}
-
-func rhoAppendEscape(out []byte, c rune) []byte {
-	const hex = "0123456789abcdef"
-	return append(out, '\\', 'u', hex[c>>12&15], hex[c>>8&15], hex[c>>4&15], hex[c&15])
-}
-
-// The quick reader allocates nothing and explains nothing. Its functions read from an offset in the text into
-// zeroed bytes, and return the offset after what they took. Whatever they are unsure of, they leave to rhoReader.
-
-// rhoUnsure is such an offset. It lies past any text, so every later step fails too.
-const rhoUnsure = math.MaxInt / 2
-
-// rhoFromJSON is UnmarshalJSON for a value that can read its wire bytes.
-func rhoFromJSON(s *rhoShape, text []byte, readWire func([]byte) error) error {
-	room := rhoScratches.Get().(*rhoScratch)
-	if cap(room.wire) < s.Size {
-		room.wire = make([]byte, s.Size)
-	}
-	wire := room.wire[:s.Size]
-	clear(wire)
-	err := rhoParseJSON(s, wire, text)
-	if err == nil {
-		err = readWire(wire)
-	}
-	rhoScratches.Put(room)
-	return err
-}
-
-func (s *rhoShape) readQuickly(wire, text []byte) bool {
-	if len(text) >= rhoUnsure {
-		return false
-	}
-	at := 0
-	if len(text) >= 3 && string(text[:3]) == "\uFEFF" {
-		at = len("\uFEFF")
-	}
-	_, at = rhoPeek(text, s.quickValue(wire, text, at))
-	return at == len(text)
-}
-
-// rhoPeek skips white space, and returns the next byte with its offset. At the end the byte is 0.
-func rhoPeek(text []byte, at int) (byte, int) {
-	for ; uint(at) < uint(len(text)); at++ {
-		if c := text[at]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
-			return c, at
-		}
-	}
-	return 0, at
-}
-
-func rhoHas(text []byte, at int, word string) bool {
-	return at+len(word) <= len(text) && string(text[at:at+len(word)]) == word
-}
-
-// rhoPast takes a byte that must come next.
-func rhoPast(text []byte, at int, wanted byte) int {
-	if c, at := rhoPeek(text, at); c == wanted {
-		return at + 1
-	}
-	return rhoUnsure
-}
-
-func (s *rhoShape) quickValue(wire, text []byte, at int) int {
-	c, at := rhoPeek(text, at)
-	wire = wire[:s.Size]
-	switch s.Kind {
-	case rhoUnsigned, rhoSigned, rhoMasks:
-		if c == '"' || c == '[' {
-			return s.quickNames(wire, text, at)
-		}
-		return s.quickInteger(wire, text, at)
-	case rhoFloat:
-		return rhoQuickFloat(wire, text, at)
-	case rhoFlag:
-		return rhoQuickBool(wire, text, at)
-	case rhoText:
-		value, next := rhoQuickString(wire, text, at)
-		if copy(wire, value) == len(value) {
-			return next
-		}
-	case rhoArray:
-		if used, next := s.Element.quickItems(wire, text, at); used == len(wire) {
-			return next
-		}
-	case rhoList:
-		used, next := s.Element.quickItems(wire[rhoCountSize:], text, at)
-		rhoStore(wire[:rhoCountSize], uint64(used/s.Element.Size))
-		return next
-	case rhoOption, rhoUnion:
-		if c == 'n' && rhoHas(text, at, "null") {
-			return at + len("null")
-		} else if s.Kind == rhoOption {
-			wire[0] = 1
-			return s.Element.quickValue(wire[1:], text, at)
-		} else if c == '{' {
-			return rhoPast(text, s.quickArm(wire, text, at+1), '}')
-		}
-	case rhoMessage:
-		if c == '{' {
-			return s.quickFields(wire, text, at+1)
-		}
-	}
-	return rhoUnsure
-}
-
-func rhoQuickBool(wire, text []byte, at int) int {
-	switch rest := text[min(at, len(text)):]; {
-	case len(rest) >= 4 && string(rest[:4]) == "true":
-		wire[0] = 1
-		return at + 4
-	case len(rest) >= 5 && string(rest[:5]) == "false":
-		return at + 5
-	}
-	return rhoUnsure
-}
-
-// quickItems reads an array of s into slots, and also returns how many of their bytes it used.
-func (s *rhoShape) quickItems(slots, text []byte, at int) (used, next int) {
-	c, at := rhoPeek(text, at)
-	if c == '"' && s == &rhoU8 {
-		return rhoQuickBase64(slots, text, at)
-	} else if c != '[' {
-		return 0, rhoUnsure
-	}
-	if c, at = rhoPeek(text, at+1); c == ']' {
-		return 0, at + 1
-	}
-	if (s.Kind == rhoUnsigned || s.Kind == rhoSigned) && s.Size < 8 {
-		used, at = s.quickIntegers(slots, text, at)
-		c, at = rhoPeek(text, at)
-	}
-	for size := s.Size; used < len(slots); c, at = rhoPeek(text, at+1) {
-		switch slot := slots[used : used+size]; {
-		case s.Kind == rhoFloat:
-			at = rhoQuickFloat(slot, text, at)
-		case (s.Kind == rhoUnsigned || s.Kind == rhoSigned) && c != '"':
-			at = s.quickInteger(slot, text, at)
-		case s.Kind == rhoFlag:
-			at = rhoQuickBool(slot, text, at)
-		case s.Kind == rhoMessage && c == '{':
-			at = s.quickFields(slot, text, at+1)
-		default:
-			at = s.quickValue(slot, text, at)
-		}
-		used += size
-		if c, at = rhoPeek(text, at); c == ']' {
-			return used, at + 1
-		} else if c != ',' {
-			break
-		}
-	}
-	return 0, rhoUnsure
-}
-
-func rhoQuickBase64(slots, text []byte, at int) (used, next int) {
-	var room [rhoNameRoom]byte
-	encoded, next := rhoQuickString(room[:], text, at)
-	size := len(encoded) / 4 * 3
-	for end := len(encoded) - 1; end >= max(len(encoded)-2, 0) && encoded[end] == '='; end-- {
-		size--
-	}
-	if len(encoded)%4 != 0 || size > len(slots) {
-		return 0, rhoUnsure
-	}
-	used, err := base64.StdEncoding.Decode(slots[:size], encoded)
-	if err != nil {
-		return 0, rhoUnsure
-	}
-	return used, next
-}
-
-// rhoFewFields and rhoManyFields are the sizes of the sets in which the quick reader marks the keys that it has seen.
-const rhoFewFields, rhoManyFields = 128, 4096
-
-// quickFields reads a message from after its brace.
-func (s *rhoShape) quickFields(wire, text []byte, at int) int {
-	keys := s.keys()
-	var few [rhoFewFields / 64]uint64
-	seen := few[:]
-	if len(keys.members) > rhoManyFields {
-		return rhoUnsure
-	} else if len(keys.members) > rhoFewFields {
-		seen = make([]uint64, rhoManyFields/64)
-	}
-	wire[0] = s.Version
-	c, at := rhoPeek(text, at)
-	given := 0
-	for guess := &keys.opening; c != '}'; given++ {
-		i := int(guess.Load())
-		if i >= len(keys.members) {
-			return rhoUnsure
-		} else if keys.members[i].isAt(text, at) {
-			at += keys.members[i].length
-		} else {
-			i, at = keys.quickKey(text, at, guess)
-		}
-		if i < 0 || seen[uint(i)/64]&(1<<(uint(i)%64)) != 0 {
-			return rhoUnsure
-		}
-		seen[uint(i)/64] |= 1 << (uint(i) % 64)
-		field := &keys.members[i]
-		guess = &field.follower
-		switch c, at = rhoPeek(text, at); {
-		case field.kind == rhoFloat:
-			at = rhoQuickFloat(wire[field.start:field.end], text, at)
-		case (field.kind == rhoUnsigned || field.kind == rhoSigned) && c != '"':
-			at = field.shape.quickInteger(wire[field.start:field.end], text, at)
-		case field.kind == rhoMessage && c == '{':
-			at = field.shape.quickFields(wire[field.start:], text, at+1)
-		case field.kind == rhoFlag:
-			at = rhoQuickBool(wire[field.start:], text, at)
-		default:
-			at = field.shape.quickValue(wire[field.start:], text, at)
-		}
-		if c, at = rhoPeek(text, at); c == ',' {
-			_, at = rhoPeek(text, at+1)
-		} else if c != '}' {
-			return rhoUnsure
-		}
-	}
-	if given < len(keys.members) && !s.quickMissing(wire, seen) {
-		return rhoUnsure
-	}
-	return at + 1
-}
-
-// quickMissing fills in the fields that were not seen, and reports whether all of them may be left out.
-func (s *rhoShape) quickMissing(wire []byte, seen []uint64) bool {
-	for i := range s.Members {
-		if seen[i/64]&(1<<(i%64)) == 0 {
-			if s.requires(i) {
-				return false
-			}
-			s.fillField(i, wire)
-		}
-	}
-	return true
-}
-
-// quickArm reads a union's key and value.
-func (s *rhoShape) quickArm(wire, text []byte, at int) int {
-	_, key := rhoPeek(text, at)
-	i, end := s.keys().quickFind(text, key)
-	if at = rhoPast(text, end, ':'); i >= 0 {
-		rhoStore(wire[:rhoTagSize], uint64(s.Members[i].Number))
-		return s.Members[i].Shape.quickValue(wire[rhoTagSize:], text, at)
-	}
-	if s.Element == nil || !rhoU32.quickDigits(wire[:rhoTagSize], text, key, end) {
-		return rhoUnsure
-	}
-	tag := int64(rhoLoad(wire[:rhoTagSize]))
-	known := tag == 0
-	for i := range s.Members {
-		known = known || s.Members[i].Number == tag
-	}
-	if known {
-		return rhoUnsure
-	}
-	_, at = rhoU8.quickItems(wire[rhoTagSize:], text, at)
-	return at
-}
-
-// rhoSureDigits is how many digits always fit a uint64.
-const rhoSureDigits = 19
-
-// rhoTakeDigits adds a run of digits to the end of n, which may overflow.
-func rhoTakeDigits(text []byte, at int, n uint64) (uint64, int) {
-	for ; uint(at) < uint(len(text)) && text[at]-'0' <= 9; at++ {
-		n = 10*n + uint64(text[at]-'0')
-	}
-	return n, at
-}
-
-// rhoTakeManyDigits is rhoTakeDigits for a run that is likely to be long. It takes up to eight at once.
-func rhoTakeManyDigits(text []byte, at int, n uint64) (uint64, int) {
-	const ones = 0x0101010101010101
-	for ; at+8 <= len(text); at += 8 {
-		word := binary.LittleEndian.Uint64(text[at:at+8]) ^ '0'*ones
-		count := bits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones)) / 8
-		word <<= 64 - 8*uint(count)
-		word = word * (10<<8 + 1) >> 8 & 0x00FF_00FF_00FF_00FF
-		word = word * (100<<16 + 1) >> 16 & 0x0000FFFF_0000FFFF
-		if n = n*rhoPowersOf5[count]<<(count&63) + word*(10000<<32+1)>>32; count < 8 {
-			return n, at + count
-		}
-	}
-	return rhoTakeDigits(text, at, n)
-}
-
-// rhoSign returns 1 for a minus, or else 0.
-func rhoSign(text []byte, at int) (minus int) {
-	if uint(at) < uint(len(text)) && text[at] == '-' {
-		return 1
-	}
-	return 0
-}
-
-// rhoQuickDecimal reads a JSON number from after its sign, as digits * 10^exponent. If they do not fit, the exponent is rhoUnsure.
-func rhoQuickDecimal(text []byte, start int) (digits uint64, exponent, next int) {
-	digits, at := rhoTakeDigits(text, start, 0)
-	count := at - start
-	if count == 0 || count > 1 && text[start] == '0' {
-		return 0, 0, rhoUnsure
-	}
-	if at < len(text) && text[at] == '.' {
-		start = at + 1
-		if digits, at = rhoTakeManyDigits(text, start, digits); at == start {
-			return 0, 0, rhoUnsure
-		}
-		count, exponent = count+at-start, start-at
-	}
-	if at < len(text) && text[at]|0x20 == 'e' {
-		minus := rhoSign(text, at+1)
-		if start = at + 1 + minus; minus == 0 && rhoHas(text, start, "+") {
-			start++
-		}
-		var written uint64
-		if written, at = rhoTakeDigits(text, start, 0); at == start || at-start > 4 {
-			return 0, 0, rhoUnsure
-		}
-		exponent += int(written) * (1 - 2*minus)
-	}
-	if count > rhoSureDigits {
-		exponent = rhoUnsure
-	}
-	return digits, exponent, at
-}
-
-// most returns the largest integer of a shape.
-func (s *rhoShape) most() uint64 {
-	most := uint64(math.MaxUint64) >> ((64 - 8*s.Size) & 63)
-	if s.Kind == rhoSigned {
-		return most >> 1
-	}
-	return most
-}
-
-func (s *rhoShape) quickInteger(wire, text []byte, at int) int {
-	minus := rhoSign(text, at)
-	start := at + minus
-	var n uint64
-	var next int
-	if len(wire) == 8 {
-		n, next = rhoTakeManyDigits(text, start, 0)
-	} else {
-		n, next = rhoTakeDigits(text, start, 0)
-	}
-	if count := next - start; count == 0 || count > 1 && text[start] == '0' ||
-		next < len(text) && (text[next] == '.' || text[next]|0x20 == 'e') {
-		n, next = rhoQuickWhole(text, start)
-	} else if count > rhoSureDigits && (count > rhoSureDigits+1 || text[start] != '1' || n < 1e19) {
-		// Of the numbers that have twenty digits and begin with 1, those that overflow come out smaller than all that do not.
-		return rhoUnsure
-	}
-	most := s.most()
-	if s.Kind == rhoSigned {
-		most += uint64(minus)
-	} else if minus != 0 {
-		most = 0
-	}
-	if n > most {
-		return rhoUnsure
-	}
-	rhoStore(wire, n^-uint64(minus)+uint64(minus))
-	return next
-}
-
-// quickIntegers reads small integers for as long as each is plain and a comma follows at once, and also returns how many bytes of slots they fill.
-func (s *rhoShape) quickIntegers(slots, text []byte, at int) (used, next int) {
-	size, most := s.Size, s.most()
-	for ; used+size < len(slots); used += size {
-		_, start := rhoPeek(text, at)
-		minus := rhoSign(text, start)
-		start += minus
-		n, end := rhoTakeDigits(text, start, 0)
-		if uint(end) >= uint(len(text)) || text[end] != ',' || uint(end-start-1) >= rhoSureDigits || n > most ||
-			end-start > 1 && text[start] == '0' || minus != 0 && s.Kind != rhoSigned {
-			break
-		}
-		rhoStore(slots[used:used+size], n^-uint64(minus)+uint64(minus))
-		at = end + 1
-	}
-	return used, at
-}
-
-// rhoQuickWhole reads a whole number that is written like 250.0 or 1e3.
-func rhoQuickWhole(text []byte, start int) (n uint64, next int) {
-	n, exponent, next := rhoQuickDecimal(text, start)
-	if exponent == rhoUnsure {
-		return 0, rhoUnsure
-	}
-	for ; n != 0 && exponent < 0 && n%10 == 0; exponent++ {
-		n /= 10
-	}
-	for ; n != 0 && exponent > 0 && n <= math.MaxUint64/10; exponent-- {
-		n *= 10
-	}
-	if n != 0 && exponent != 0 {
-		return 0, rhoUnsure
-	}
-	return n, next
-}
-
-// quickDigits reads an integer from the string between two offsets, where it may have no fraction or exponent.
-func (s *rhoShape) quickDigits(wire, text []byte, at, next int) bool {
-	_, end := rhoTakeDigits(text, at+1+rhoSign(text, at+1), 0)
-	return next != rhoUnsure && end == next-1 && s.quickInteger(wire, text, at+1) == end
-}
-
-// quickNames reads an integer from a string, or flags from an array of names.
-func (s *rhoShape) quickNames(wire, text []byte, at int) int {
-	if text[at] == '"' {
-		i, next := s.keys().quickFind(text, at)
-		if i >= 0 {
-			rhoStore(wire, uint64(s.Members[i].Number))
-		} else if len(wire) < 8 || !s.quickDigits(wire, text, at, next) {
-			return rhoUnsure
-		}
-		return next
-	}
-	if s.Kind != rhoMasks {
-		return rhoUnsure
-	}
-	if end := rhoPast(text, at+1, ']'); end != rhoUnsure {
-		return end
-	}
-	for c := byte(','); c == ','; {
-		_, at = rhoPeek(text, at+1)
-		i, next := s.keys().quickFind(text, at)
-		if i < 0 {
-			return rhoUnsure
-		}
-		rhoStore(wire, rhoLoad(wire)|uint64(s.Members[i].Number))
-		c, at = rhoPeek(text, next)
-	}
-	return rhoPast(text, at, ']')
-}
-
-// rhoPowersOf10 has those that a float64 holds exactly.
-var rhoPowersOf10 = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
-
-func rhoQuickFloat(wire, text []byte, at int) int {
-	minus := rhoSign(text, at)
-	digits, exponent, next := rhoQuickDecimal(text, at+minus)
-	if next == rhoUnsure {
-		return rhoQuickNamedFloat(wire, text, at)
-	}
-	if digits < 1<<53 && -len(rhoPowersOf10) < exponent && exponent < len(rhoPowersOf10) {
-		// Both operands are exact, so the result is rounded once.
-		value := float64(int64(digits))
-		if exponent < 0 {
-			value /= rhoPowersOf10[-exponent]
-		} else {
-			value *= rhoPowersOf10[exponent]
-		}
-		if len(wire) == 8 {
-			binary.LittleEndian.PutUint64(wire, math.Float64bits(value)|uint64(minus)<<63)
-			return next
-		}
-		// Rounding it again can be wrong only if it now lies halfway between two float32s.
-		if math.Float64bits(value)&(1<<29-1) != 1<<28 {
-			binary.LittleEndian.PutUint32(wire, math.Float32bits(float32(value))|uint32(minus)<<31)
-			return next
-		}
-	}
-	// Within these bounds every result is a normal float32.
-	if digits != 0 && -len(rhoPowersOf5) < exponent && exponent <= rhoSureDigits {
-		rhoStore(wire, rhoRoundDecimal(digits, exponent, len(wire))|uint64(minus)<<((8*len(wire)-1)&63))
-		return next
-	}
-	value, err := strconv.ParseFloat(string(text[at:next]), 8*len(wire))
-	if err != nil {
-		return rhoUnsure
-	}
-	rhoStoreFloat(wire, value)
-	return next
-}
-
-// rhoRoundDecimal returns the bits of the float of that size which is nearest to digits * 10^exponent.
-func rhoRoundDecimal(digits uint64, exponent, size int) uint64 {
-	// The number is (top + a fraction) * 2^twos, where top has at least 63 bits and rest is 0 only if the fraction is.
-	var top, rest uint64
-	zeros := bits.LeadingZeros64(digits)
-	fives := rhoPowersOf5[max(exponent, -exponent)]
-	spare := bits.LeadingZeros64(fives)
-	twos := exponent - zeros
-	if digits, fives = digits<<(zeros&63), fives<<(spare&63); exponent >= 0 {
-		top, rest = bits.Mul64(digits, fives)
-		twos += 64 - spare
-	} else {
-		top, rest = bits.Div64(digits>>1, digits<<63, fives)
-		twos += spare - 63
-	}
-	// The lowest bit stands for all that was cut off, so that the conversion rounds as if it had that.
-	whole := int64(top>>1 | top&1 | min(rest, 1))
-	if size == 4 {
-		return uint64(math.Float32bits(float32(whole)) + uint32(twos+1)<<23)
-	}
-	return math.Float64bits(float64(whole)) + uint64(twos+1)<<52
-}
-
-func rhoQuickNamedFloat(wire, text []byte, at int) int {
-	var room [len("-Infinity")]byte
-	switch name, next := rhoQuickString(room[:], text, at); {
-	case string(name) == "NaN":
-		rhoStoreFloat(wire, math.NaN())
-		return next
-	case string(bytes.TrimPrefix(name, []byte("-"))) == "Infinity":
-		rhoStoreFloat(wire, math.Inf(-rhoSign(name, 0)))
-		return next
-	}
-	return rhoUnsure
-}
-
-// rhoNameRoom is the most that the quick reader unescapes of a string that is not a field's text.
-const rhoNameRoom = 128
-
-// rhoMarkUnplain sets the top bit of the first byte that is not plain, and of none before it.
-// Plain bytes are printable ASCII, apart from the quote and the backslash.
-func rhoMarkUnplain(word uint64) uint64 {
-	const ones = 0x0101010101010101
-	return ((word + ones) | (word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) & (0x80 * ones)
-}
-
-// rhoPlainLength counts the first bytes of text that are plain.
-func rhoPlainLength(text []byte) (n int) {
-	for ; n+16 <= len(text); n += 16 {
-		words := (*[16]byte)(text[n : n+16])
-		first, second := rhoMarkUnplain(binary.LittleEndian.Uint64(words[:8])), rhoMarkUnplain(binary.LittleEndian.Uint64(words[8:]))
-		if first != 0 {
-			return n + bits.TrailingZeros64(first)/8
-		} else if second != 0 {
-			return n + 8 + bits.TrailingZeros64(second)/8
-		}
-	}
-	if n+8 <= len(text) {
-		if marks := rhoMarkUnplain(binary.LittleEndian.Uint64(text[n : n+8])); marks != 0 {
-			return n + bits.TrailingZeros64(marks)/8
-		}
-		n += 8
-	}
-	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
-		n++
-	}
-	return n
-}
-
-// rhoWideLength counts the first bytes of text that need no escape, whether or not they are ASCII.
-func rhoWideLength(text []byte) (n int) {
-	const ones = 0x0101010101010101
-	for ; n+8 <= len(text); n += 8 {
-		word := binary.LittleEndian.Uint64(text[n:])
-		if marks := ((word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) &^ word & (0x80 * ones); marks != 0 {
-			return n + bits.TrailingZeros64(marks)/8
-		}
-	}
-	for n < len(text) && ' ' <= text[n] && text[n] != '"' && text[n] != '\\' {
-		n++
-	}
-	return n
-}
-
-// rhoQuickString returns the value of a string that holds no zero: a part of the text, or of room if it has escapes.
-func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
-	if at = rhoPast(text, at, '"'); at == rhoUnsure {
-		return nil, rhoUnsure
-	}
-	// The text from start on has not been copied, and room has that many bytes from before it.
-	for start, used := at, 0; ; {
-		if at += rhoPlainLength(text[at:]); at == len(text) {
-			return nil, rhoUnsure
-		}
-		c, size := rune(text[at]), 1
-		switch {
-		case c == '"' && used == 0:
-			return text[start:at], at + 1
-		case c == '"' && used+at-start <= len(room):
-			return room[:used+copy(room[used:], text[start:at])], at + 1
-		case c == '\\':
-			if c, size = rhoQuickEscape(text[at:]); c == 0 || used+at-start+utf8.RuneLen(c) > len(room) {
-				return nil, rhoUnsure
-			}
-			used += copy(room[used:], text[start:at])
-			used, start = used+utf8.EncodeRune(room[used:], c), at+size
-		case c > '~':
-			if size = rhoWideLength(text[at:]); !utf8.Valid(text[at : at+size]) {
-				return nil, rhoUnsure
-			}
-		default:
-			return nil, rhoUnsure
-		}
-		at += size
-	}
-}
-
-// rhoQuickEscape returns the character of the escape that begins text, or 0 if it is bad.
-func rhoQuickEscape(text []byte) (c rune, size int) {
-	if len(text) >= 2 {
-		if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
-			return rune("\"\\/\b\f\n\r\t"[i]), 2
-		}
-	}
-	if c = rhoQuickUnit(text); !utf16.IsSurrogate(c) {
-		return c, 6
-	}
-	if c = utf16.DecodeRune(c, rhoQuickUnit(text[6:])); c == utf8.RuneError {
-		return c, 6
-	}
-	return c, 12
-}
-
-// rhoQuickUnit returns the number in an escape such as \u00e9, or else 0.
-func rhoQuickUnit(text []byte) (unit rune) {
-	if len(text) < 6 || text[0] != '\\' || text[1] != 'u' {
-		return 0
-	}
-	for _, c := range text[2:6] {
-		switch {
-		case c-'0' <= 9:
-			unit = unit<<4 | rune(c-'0')
-		case c|0x20-'a' < 6:
-			unit = unit<<4 | rune(c|0x20-'a'+10)
-		default:
-			return 0
-		}
-	}
-	return unit
-}
-
-// rhoScanner splits JSON into the tokens of a json.Decoder. A Decoder does not say
-// what a mistake is or where, and its errors differ between releases of Go.
-type rhoScanner struct {
-	text []byte
-	at   int
-	// closers holds the closing bracket of each open object and array.
-	closers []byte
-	last    rhoTokenKind
-}
-
-type rhoTokenKind uint8
-
-const (
-	rhoAfterOpening rhoTokenKind = iota
-	rhoAfterKey
-	rhoAfterValue
-)
-
-// rhoSyntaxError is a mistake at an offset in text that should be JSON.
-type rhoSyntaxError struct {
-	text  []byte
-	at    int
-	cause string
-}
-
-func (e *rhoSyntaxError) Error() string {
-	before := e.text[:e.at]
-	line, column := bytes.Count(before, []byte("\n")), utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	return fmt.Sprintf("bad JSON at line %d, column %d: %s", line+1, column+1, e.cause)
-}
-
-// Unwrap lets errors.As find a *json.SyntaxError.
-func (e *rhoSyntaxError) Unwrap() error { return json.Unmarshal(e.text, new(json.RawMessage)) }
-
-func (s *rhoScanner) errorf(format string, args ...any) error {
-	return &rhoSyntaxError{s.text, s.at, fmt.Sprintf(format, args...)}
-}
-
-func rhoCutShort() error { return fmt.Errorf("bad JSON: %w", io.ErrUnexpectedEOF) }
-
-// peek skips white space, and returns the next byte, or -1 at the end.
-func (s *rhoScanner) peek() int {
-	for ; s.at < len(s.text); s.at++ {
-		if c := s.text[s.at]; c != ' ' && c != '\t' && c != '\r' && c != '\n' {
-			return int(c)
-		}
-	}
-	return -1
-}
-
-// token returns the next bracket, key or value. It must not be called after the outermost value.
-func (s *rhoScanner) token() (json.Token, error) {
-	if len(s.closers) == 0 {
-		return s.value()
-	}
-	closer := s.closers[len(s.closers)-1]
-	switch c := s.peek(); {
-	case s.last == rhoAfterKey && c != ':':
-		return nil, s.unexpected("a colon after the key")
-	case s.last == rhoAfterKey:
-		s.at++
-		return s.value()
-	case c == int(closer):
-		s.at, s.closers, s.last = s.at+1, s.closers[:len(s.closers)-1], rhoAfterValue
-		return json.Delim(closer), nil
-	case s.last == rhoAfterValue && c != ',':
-		return nil, s.unexpected("a comma or " + string(rune(closer)))
-	case s.last == rhoAfterValue:
-		comma := s.at
-		if s.at++; s.peek() == int(closer) {
-			s.at = comma
-			return nil, s.errorf("a trailing comma; remove it")
-		}
-	}
-	if closer == ']' {
-		return s.value()
-	}
-	return s.key()
-}
-
-func (s *rhoScanner) key() (json.Token, error) {
-	s.last = rhoAfterKey
-	if s.peek() == '"' {
-		return s.quoted()
-	}
-	if word := s.word(); word != "" {
-		return nil, s.errorf("a key needs double quotes; write %.80q", word)
-	}
-	return nil, s.unexpected("a key")
-}
-
-func (s *rhoScanner) value() (json.Token, error) {
-	s.last = rhoAfterValue
-	switch c := s.peek(); c {
-	case '"':
-		return s.quoted()
-	case '{', '[':
-		closer := byte(']')
-		if c == '{' {
-			closer = '}'
-		}
-		s.at, s.closers, s.last = s.at+1, append(s.closers, closer), rhoAfterOpening
-		return json.Delim(c), nil
-	}
-	word := s.word()
-	if word == "" || !json.Valid(s.text[s.at:s.at+len(word)]) {
-		return nil, s.badWord(word)
-	}
-	s.at += len(word)
-	switch word {
-	case "null":
-		return nil, nil
-	case "true", "false":
-		return word == "true", nil
-	}
-	return json.Number(word), nil
-}
-
-// word returns all that may be meant as one number or name, and does not take it.
-func (s *rhoScanner) word() string {
-	end := s.at
-	for ; end < len(s.text); end++ {
-		c := s.text[end]
-		if lower := c | 0x20; (lower < 'a' || lower > 'z') && strings.IndexByte("0123456789.-+_", c) < 0 {
-			break
-		}
-	}
-	return string(s.text[s.at:end])
-}
-
-func (s *rhoScanner) quoted() (json.Token, error) {
-	start, escapes := s.at, false
-	for s.at++; s.at < len(s.text); s.at++ {
-		switch c := s.text[s.at]; {
-		case c == '"':
-			s.at++
-			if escapes {
-				return rhoUnescape(s.text[start:s.at])
-			}
-			return string(s.text[start+1 : s.at-1]), nil
-		case c < ' ':
-			return nil, s.errorf(`a string holds %q; close the string before it, or write \u%04x`, rune(c), c)
-		case c == '\\':
-			if err := s.escape(); err != nil {
-				return nil, err
-			}
-			escapes = true
-		}
-	}
-	return nil, rhoCutShort()
-}
-
-// escape checks what follows a backslash, and skips the next byte, which may be a quote.
-func (s *rhoScanner) escape() error {
-	switch rest := s.text[s.at+1:]; {
-	case len(rest) == 0:
-		return rhoCutShort()
-	case rest[0] == 'u' && len(bytes.Trim(rest[1:min(5, len(rest))], "0123456789abcdefABCDEF")) > 0:
-		return s.errorf(`\u takes four hexadecimal digits; write a backslash as \\`)
-	case strings.IndexByte(`"\/bfnrtu`, rest[0]) < 0:
-		return s.errorf(`an unknown escape; write a backslash as \\`)
-	}
-	s.at++
-	return nil
-}
-
-func rhoUnescape(quoted []byte) (text string, err error) {
-	err = json.Unmarshal(quoted, &text)
-	return text, err
-}
-
-func (s *rhoScanner) atComment() bool {
-	rest := s.text[s.at:]
-	return bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte("/*")) || bytes.HasPrefix(rest, []byte("#"))
-}
-
-// unexpected explains the next character, which is not what was wanted.
-func (s *rhoScanner) unexpected(wanted string) error {
-	c, size := utf8.DecodeRune(s.text[s.at:])
-	switch {
-	case size == 0:
-		return rhoCutShort()
-	case s.atComment():
-		return s.errorf("a comment, which JSON does not allow; remove it")
-	case c == '\'':
-		return s.errorf("a single quote; use double quotes")
-	case strings.ContainsRune("\u2018\u2019\u201C\u201D\u201E", c):
-		return s.errorf("a typographic quote; use plain double quotes")
-	}
-	return s.errorf("expected %s, found %q", wanted, c)
-}
-
-// badWord explains an unquoted word that is no JSON value, as other languages would have meant it.
-func (s *rhoScanner) badWord(word string) error {
-	switch lower := strings.ToLower(word); strings.TrimLeft(lower, "+-") {
-	case "true", "false":
-		return s.errorf("%.80s is not a JSON value; write true or false", word)
-	case "null", "none", "nil", "undefined":
-		return s.errorf("%.80s is not a JSON value; write null", word)
-	case "nan", "inf", "infinity":
-		return s.errorf(`%.80s is not a JSON value; write "NaN", "Infinity" and "-Infinity" in quotes`, word)
-	}
-	switch {
-	case word == "":
-		return s.unexpected("a value")
-	case s.at+len(word) == len(s.text) && len(s.closers) > 0:
-		return rhoCutShort()
-	case strings.IndexByte("0123456789.-+", word[0]) >= 0:
-		return s.errorf("%.80s is not a JSON number; write it in plain decimal, like 16, -0.5 or 1e3", word)
-	}
-	return s.errorf("a name or text needs double quotes; write %.80q", word)
-}
-
-// didYouMean returns a question that offers the member with the nearest name, or "".
-func (s *rhoShape) didYouMean(name string) string {
-	const longest, mostEdits = 128, 2
-	if len(name) > longest {
-		return ""
-	}
-	// Generated code puts the type's name first, as in MODE_RUN.
-	whole := rhoFold(name)
-	bare := strings.TrimPrefix(whole, rhoFold(s.Name))
-	for edits := 0; edits <= min(len(whole)/3, mostEdits); edits++ {
-		for _, member := range s.Members {
-			if known := rhoFold(member.Name); known == bare || rhoWithinEdits(whole, known, edits) {
-				return fmt.Sprintf("; did you mean %q?", member.Name)
-			}
-		}
-	}
-	return ""
-}
-
-// rhoFold leaves out what differs between motor_id, motorId and MOTOR-ID.
-func rhoFold(name string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
-}
-
-// rhoWithinEdits reports whether so many insertions, deletions, changes or swaps of neighbours turn a into b.
-func rhoWithinEdits(a, b string, edits int) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" || edits == 0 {
-		return len(a)+len(b) <= edits
-	}
-	edits--
-	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
-	return rhoWithinEdits(a[1:], b, edits) || rhoWithinEdits(a, b[1:], edits) || rhoWithinEdits(a[1:], b[1:], edits) ||
-		swapped && rhoWithinEdits(a[2:], b[2:], edits)
-}
-
-// rhoReader turns JSON into wire bytes, a token at a time. It defines what is accepted, and words every refusal.
-type rhoReader struct {
-	tokens rhoScanner
-	// path leads to the value being read, as in: Path .points [3].
-	path []string
-	// zeroMissing lets any key be left out.
-	zeroMissing bool
-}
-
-// rhoJSONError is also ErrJSON.
-type rhoJSONError struct{ error }
-
-func (e rhoJSONError) Unwrap() []error { return []error{e.error, ErrJSON} }
-
-// rhoParseJSON reads one JSON value into zeroed bytes. The quick reader takes nearly all that is right, and leaves the rest to rhoReader.
-func rhoParseJSON(s *rhoShape, wire, text []byte) error {
-	if s.readQuickly(wire, text) {
-		return nil
-	}
-	read, err := new(rhoReader).parse(s, text)
-	copy(wire, read)
-	return err
-}
-
-func (r *rhoReader) parse(s *rhoShape, text []byte) ([]byte, error) {
-	r.tokens, r.path = rhoScanner{text: bytes.TrimPrefix(text, []byte("\uFEFF"))}, []string{s.Name}
-	if s.Name == "" {
-		r.path[0] = "value"
-	}
-	if !utf8.Valid(text) {
-		return nil, rhoJSONError{r.errorf("the JSON is not UTF-8")}
-	}
-	wire := make([]byte, s.Size)
-	if err := r.nextValue("", s, wire); err != nil {
-		return nil, rhoJSONError{err}
-	}
-	switch {
-	case r.tokens.peek() < 0:
-		return wire, nil
-	case r.tokens.atComment():
-		return nil, rhoJSONError{r.errorf("%w", r.tokens.unexpected("the end"))}
-	}
-	return nil, rhoJSONError{r.errorf("there is more after the value")}
-}
-
-func (r *rhoReader) place() string { return strings.Join(r.path, "") }
-
-func (r *rhoReader) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %w", r.place(), fmt.Errorf(format, args...))
-}
-
-func (r *rhoReader) next() (json.Token, error) {
-	token, err := r.tokens.token()
-	if err != nil {
-		return nil, r.errorf("%w", err)
-	}
-	return token, nil
-}
-
-func (r *rhoReader) mismatch(want string, token json.Token) error {
-	return r.errorf("expected %s, found %s", want, rhoDescribe(token))
-}
-
-func rhoDescribe(token json.Token) string {
-	switch token {
-	case nil:
-		return "null"
-	case json.Delim('{'):
-		return "an object"
-	case json.Delim('['):
-		return "an array"
-	}
-	if text, ok := token.(string); ok {
-		return fmt.Sprintf("%.80q", text)
-	}
-	return fmt.Sprintf("%.80s", fmt.Sprint(token))
-}
-
-// value reads the value that begins with token into zeroed bytes.
-func (r *rhoReader) value(s *rhoShape, token json.Token, wire []byte) error {
-	switch {
-	case s.Kind < rhoArray:
-		return r.scalar(s, token, wire[:s.Size])
-	case (s.Kind == rhoUnion || s.Kind == rhoOption) && token == nil:
-		return nil
-	case s.Kind == rhoOption:
-		wire[0] = 1
-		return r.value(s.Element, token, wire[1:])
-	case s.Kind >= rhoUnion && token != json.Delim('{'):
-		return r.mismatch("an object", token)
-	case s.Kind == rhoUnion:
-		return r.arm(s, wire)
-	case s.Kind == rhoMessage:
-		return r.fields(s, wire)
-	}
-	return r.elements(s, token, wire)
-}
-
-// nextValue reads a value under one more step of the path.
-func (r *rhoReader) nextValue(step string, s *rhoShape, wire []byte) error {
-	r.path = append(r.path, step)
-	token, err := r.next()
-	if err == nil {
-		err = r.value(s, token, wire)
-	}
-	r.path = r.path[:len(r.path)-1]
-	return err
-}
-
-// elements reads an array or a list.
-func (r *rhoReader) elements(s *rhoShape, token json.Token, wire []byte) error {
-	slots := wire[:s.Size]
-	if s.Kind == rhoList {
-		slots = slots[rhoCountSize:]
-	}
-	count, err := r.items(s.Element, token, slots)
-	if err != nil {
-		return err
-	}
-	if room := len(slots) / s.Element.Size; s.Kind == rhoList {
-		rhoStore(wire[:rhoCountSize], uint64(count))
-	} else if count < room {
-		return r.errorf("expected %d items, found %d", room, count)
-	}
-	return nil
-}
-
-// items reads no more items than there are slots, and returns their number.
-func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, error) {
-	if text, quoted := token.(string); quoted && item == &rhoU8 {
-		return r.base64(text, slots)
-	} else if token != json.Delim('[') {
-		return 0, r.mismatch("an array", token)
-	}
-	for count, room := 0, len(slots)/item.Size; ; count++ {
-		token, err := r.next()
-		if err != nil || token == json.Delim(']') {
-			return count, err
-		} else if count == room {
-			return 0, r.errorf("%w: there is room for %d", ErrCount, room)
-		}
-		r.path = append(r.path, "["+strconv.Itoa(count)+"]")
-		if err := r.value(item, token, slots[count*item.Size:]); err != nil {
-			return 0, err
-		}
-		r.path = r.path[:len(r.path)-1]
-	}
-}
-
-func (r *rhoReader) base64(text string, slots []byte) (int, error) {
-	decoded, err := base64.StdEncoding.DecodeString(text)
-	if err != nil {
-		return 0, r.errorf("expected an array or base64, found %s: %w", rhoDescribe(text), err)
-	} else if len(decoded) > len(slots) {
-		return 0, r.errorf("%w: there is room for %d", ErrCount, len(slots))
-	}
-	return copy(slots, decoded), nil
-}
-
-// key reads a key. At the end of the object there is none.
-func (r *rhoReader) key() (name string, found bool, err error) {
-	token, err := r.next()
-	name, found = token.(string)
-	return name, found, err
-}
-
-func (r *rhoReader) unknownKey(s *rhoShape, name string) error {
-	return r.errorf("unknown key %s%s", rhoDescribe(name), s.didYouMean(name))
-}
-
-func (r *rhoReader) fields(s *rhoShape, wire []byte) error {
-	wire[0] = s.Version
-	seen := make([]bool, len(s.Members))
-	for {
-		name, found, err := r.key()
-		if err != nil {
-			return err
-		} else if !found {
-			return r.missingFields(s, seen, wire)
-		}
-		i := s.keys().find([]byte(name))
-		if i < 0 {
-			return r.unknownKey(s, name)
-		} else if seen[i] {
-			return r.errorf("the key %q is given twice", name)
-		}
-		seen[i] = true
-		if err := r.nextValue("."+name, s.Members[i].Shape, wire[s.Members[i].Number:]); err != nil {
-			return err
-		}
-	}
-}
-
-func (r *rhoReader) missingFields(s *rhoShape, seen []bool, wire []byte) error {
-	for i, field := range s.Members {
-		if seen[i] {
-			continue
-		}
-		if !r.zeroMissing && s.requires(i) {
-			return r.errorf("the key %q is missing; the field has no default", field.Name)
-		}
-		s.fillField(i, wire)
-	}
-	return nil
-}
-
-// requires reports whether a field's key must be given.
-func (s *rhoShape) requires(field int) bool {
-	return field < len(s.Members)-s.Extensions && s.Members[field].Shape.Kind != rhoOption && s.defaultOf(field) == ""
-}
-
-func (s *rhoShape) defaultOf(field int) string {
-	if field < len(s.Defaults) {
-		return s.Defaults[field]
-	}
-	return ""
-}
-
-// fillField gives a field of a message its default, or else the defaults within it.
-func (s *rhoShape) fillField(i int, wire []byte) {
-	field := s.Members[i]
-	copy(wire[field.Number:], s.defaultOf(i))
-	rhoFill(field.Shape, wire[field.Number:])
-}
-
-// rhoFill writes the version and the defaults of each message that a value always holds, into zeroed bytes.
-func rhoFill(s *rhoShape, wire []byte) {
-	if s.Kind == rhoMessage {
-		wire[0] = s.Version
-		for i := range s.Members {
-			s.fillField(i, wire)
-		}
-	}
-	for at := 0; s.Kind == rhoArray && at < s.Size; at += s.Element.Size {
-		rhoFill(s.Element, wire[at:])
-	}
-}
-
-func (r *rhoReader) arm(s *rhoShape, wire []byte) error {
-	name, found, err := r.key()
-	if err != nil {
-		return err
-	} else if !found {
-		return r.errorf("a union is an object with one key, or null")
-	}
-	if i := s.keys().find([]byte(name)); i >= 0 {
-		rhoStore(wire[:rhoTagSize], uint64(s.Members[i].Number))
-		err = r.nextValue("."+name, s.Members[i].Shape, wire[rhoTagSize:])
-	} else {
-		err = r.unknownArm(s, name, wire)
-	}
-	if err != nil {
-		return err
-	}
-	token, err := r.next()
-	if err == nil && token != json.Delim('}') {
-		return r.errorf("a union has one key, and this has more after %q", name)
-	}
-	return err
-}
-
-// unknownArm reads the bytes of an open union, under a key that is their tag.
-func (r *rhoReader) unknownArm(s *rhoShape, key string, wire []byte) error {
-	tag, err := strconv.ParseUint(key, 10, 8*rhoTagSize)
-	if s.Element == nil || err != nil || strconv.FormatUint(tag, 10) != key {
-		return r.unknownKey(s, key)
-	} else if tag == 0 {
-		return r.errorf("the tag 0 means no arm; write null")
-	}
-	for _, arm := range s.Members {
-		if arm.Number == int64(tag) {
-			return r.errorf("the tag %d has an arm; write %q", tag, arm.Name)
-		}
-	}
-	rhoStore(wire[:rhoTagSize], tag)
-	r.path = append(r.path, "."+key)
-	token, err := r.next()
-	if err == nil {
-		_, err = r.items(&rhoU8, token, wire[rhoTagSize:s.Size])
-	}
-	r.path = r.path[:len(r.path)-1]
-	return err
-}
-
-func (r *rhoReader) scalar(s *rhoShape, token json.Token, wire []byte) error {
-	switch s.Kind {
-	case rhoFlag:
-		if token == true {
-			wire[0] = 1
-		} else if token != false {
-			return r.mismatch("true or false", token)
-		}
-		return nil
-	case rhoText:
-		text, ok := token.(string)
-		if !ok {
-			return r.mismatch("a string", token)
-		}
-		copy(wire, text)
-		return rhoTextError(r.place(), text, s.Size)
-	case rhoFloat:
-		return r.float(s, token, wire)
-	case rhoMasks:
-		if token == json.Delim('[') {
-			return r.masks(s, wire)
-		}
-	}
-	return r.integer(s, token, wire)
-}
-
-// masks reads the rest of an array of the names of flags.
-func (r *rhoReader) masks(s *rhoShape, wire []byte) error {
-	for {
-		token, err := r.next()
-		if err != nil || token == json.Delim(']') {
-			return err
-		}
-		name, quoted := token.(string)
-		if !quoted {
-			return r.mismatch("the name of a flag", token)
-		}
-		mask, err := r.named(s, name)
-		if err != nil {
-			return err
-		}
-		rhoStore(wire, rhoLoad(wire)|mask)
-	}
-}
-
-// named returns the value of an enum or flags that has a name.
-func (r *rhoReader) named(s *rhoShape, name string) (uint64, error) {
-	for _, value := range s.Members {
-		if value.Name == name {
-			return uint64(value.Number), nil
-		}
-	}
-	advice := s.didYouMean(name)
-	if s.Kind == rhoMasks && strings.Contains(name, "|") {
-		advice = "; write several flags as an array of names"
-	}
-	return 0, r.errorf("%s is not a value of %s%s", rhoDescribe(name), s.Name, advice)
-}
-
-func (r *rhoReader) integer(s *rhoShape, token json.Token, wire []byte) error {
-	digits, quoted := token.(string)
-	number, unquoted := token.(json.Number)
-	switch {
-	case quoted && s.Members != nil && (s.Size < 8 || strings.Trim(digits, "-0123456789") != ""):
-		bits, err := r.named(s, digits)
-		rhoStore(wire, bits)
-		return err
-	case unquoted:
-		digits = rhoWholeDigits(string(number))
-	case !quoted || s.Size < 8:
-		return r.mismatch("an integer", token)
-	}
-	signed, err := strconv.ParseInt(digits, 10, 8*s.Size)
-	bits := uint64(signed)
-	if errors.Is(err, strconv.ErrSyntax) {
-		return r.mismatch("an integer", token)
-	} else if s.Kind != rhoSigned && digits != "-0" {
-		bits, err = strconv.ParseUint(digits, 10, 8*s.Size)
-	}
-	if err != nil {
-		return r.errorf("%s is out of range for %s", rhoDescribe(token), s.Name)
-	}
-	rhoStore(wire, bits)
-	return nil
-}
-
-// rhoWholeDigits writes a whole JSON number such as 1.5e3 in digits alone, and returns "" for any other.
-// It works on the text, as a float would round above 2^53.
-func rhoWholeDigits(number string) string {
-	if !strings.ContainsAny(number, ".eE") {
-		return number
-	}
-	mantissa, exponentText, _ := strings.Cut(strings.ToLower(number), "e")
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	significant := strings.TrimRight(whole+fraction, "0")
-	if significant == "" || significant == "-" {
-		return "0"
-	}
-	// A missing exponent gives 0, and a huge one the nearest that fits.
-	exponent, _ := strconv.ParseInt(exponentText, 10, 48)
-	zeros := exponent + int64(len(whole)-len(significant))
-	if zeros < 0 {
-		return ""
-	}
-	// With this many zeros, a number is already out of every range.
-	const mostZeros = 20
-	return significant + strings.Repeat("0", int(min(zeros, mostZeros)))
-}
-
-func (r *rhoReader) float(s *rhoShape, token json.Token, wire []byte) (err error) {
-	var value float64
-	switch number, isNumber := token.(json.Number); {
-	case token == "NaN":
-		value = math.NaN()
-	case token == "Infinity":
-		value = math.Inf(1)
-	case token == "-Infinity":
-		value = math.Inf(-1)
-	case !isNumber:
-		return r.mismatch(`a number, "NaN", "Infinity" or "-Infinity"`, token)
-	default:
-		if value, err = strconv.ParseFloat(string(number), 8*s.Size); err != nil {
-			return r.errorf("%s is out of range for %s", rhoDescribe(token), s.Name)
-		}
-	}
-	rhoStoreFloat(wire, value)
-	return nil
-}
-
-// rhoStoreFloat gives a NaN the bits that it has in C; Go's own carries a payload.
-func rhoStoreFloat(wire []byte, value float64) {
-	switch {
-	case math.IsNaN(value) && len(wire) == 4:
-		rhoStore(wire, 0x7FC00000)
-	case math.IsNaN(value):
-		rhoStore(wire, 0x7FF8000000000000)
-	case len(wire) == 4:
-		rhoStore(wire, uint64(math.Float32bits(float32(value))))
-	default:
-		rhoStore(wire, math.Float64bits(value))
-	}
-}
-
-// rhoPutText writes a Go string, and zeros after it.
-func rhoPutText(wire []byte, place, text string) error {
-	err := rhoTextError(place, text, len(wire))
-	if err == nil {
-		clear(wire[copy(wire, text):])
-	}
-	return err
-}
-
-// rhoGetText reads text up to its first zero, and leaves nothing after it.
-func rhoGetText(text, wire []byte) {
-	// Short text goes a word at a time, as the calls below would cost more than the work.
-	for 8 <= len(wire) && len(wire) <= 64 {
-		word := binary.LittleEndian.Uint64(wire)
-		// The lowest bit set here is the top bit of the first zero byte.
-		if zeros := (word - 0x0101010101010101) &^ word & 0x8080808080808080; zeros != 0 {
-			binary.LittleEndian.PutUint64(text, word&(zeros^(zeros-1)))
-			clear(text[8:])
-			return
-		}
-		binary.LittleEndian.PutUint64(text, word)
-		text, wire = text[8:], wire[8:]
-	}
-	clear(text[copy(text, rhoTrim(wire)):])
-}
-
-// rhoGetString allocates only if the text has changed.
-func rhoGetString(text *string, wire []byte) {
-	if wire = rhoTrim(wire); *text != string(wire) {
-		*text = string(wire)
-	}
-}
-
-// rhoExtend lengthens b by size bytes, without clearing them. It returns all of b, and the added part.
-func rhoExtend(b []byte, size int) (whole, added []byte) {
-	start := len(b)
-	if cap(b)-start < size {
-		b = append(make([]byte, 0, max(start+size, 2*start)), b...)
-	}
-	return b[:start+size], b[start : start+size]
-}
-
-func rhoBoolByte(value bool) byte {
-	if value {
-		return 1
-	}
-	return 0
-}
-
-// rhoRPC describes an rpc, or a published message as if it were the request of one.
-type rhoRPC struct {
-	name                  string
-	requestID, responseID uint16
-	responseSize          int
-	// layout is an rhoLayout, boxed once rather than for each call.
-	layout any
-	// minResponseSize is 0 unless the response may have extensions.
-	minResponseSize int
-	// bodyLimit is far more than any of its messages needs as JSON.
-	bodyLimit int64
-	// validate is nil if the request has no ranges.
-	validate func(request rhoValue) error
-	// failure makes the message of its error block, with its defaults. It is nil if there is none.
-	failure func() rhoFailure
-	// extendedFailure is the shape of that message, if it has extensions.
-	extendedFailure *rhoShape
-}
-
-func (rpc rhoRPC) checkRanges(request rhoValue) error {
-	if rpc.validate != nil {
-		if err := rpc.validate(request); err != nil {
-			return rhoStatusError{http.StatusBadRequest, err}
-		}
-	}
-	return nil
-}
-
-func (rpc rhoRPC) newFailure() rhoFailure {
-	if rpc.failure == nil {
-		return nil
-	}
-	return rpc.failure()
-}
-
-type rhoValue interface {
-	encoding.BinaryMarshaler
-	encoding.BinaryUnmarshaler
-	json.Marshaler
-	json.Unmarshaler
-}
-
-type rhoPointer[T any] interface {
-	*T
-	rhoValue
-}
-
-type rhoFailure interface {
-	rhoValue
-	error
-}
-
-// rhoTransport carries the bytes of a request, and returns those of the response.
-type rhoTransport func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error)
-
-func rhoCall[Response any, ResponsePointer rhoPointer[Response]](
-	ctx context.Context, transport rhoTransport, rpc rhoRPC, request rhoValue,
-) (response Response, err error) {
-	if err := rpc.checkRanges(request); err != nil {
-		return response, err
-	}
-	wire, err := request.MarshalBinary()
-	if err == nil {
-		wire, err = transport(ctx, rpc, wire)
-	}
-	if err == nil {
-		err = ResponsePointer(&response).UnmarshalBinary(wire)
-	}
-	return response, err
-}
-
-const (
-	rhoJSONType = "application/json"
-	rhoWireType = "application/octet-stream"
-	// rhoWireDetail is the header that asks for an error's bytes. Unlike its JSON, they can be read with an older schema.
-	rhoWireDetail = "Rho-Wire-Detail"
-)
-
-func rhoIsWire(header http.Header) bool { return rhoIsType(header.Get("Content-Type"), rhoWireType) }
-
-func rhoIsType(withParameters, mediaType string) bool {
-	given, _, _ := strings.Cut(withParameters, ";")
-	return strings.EqualFold(strings.TrimSpace(given), mediaType)
-}
-
-type rhoErrorBody struct {
-	Error  string          `json:"error"`
-	Detail json.RawMessage `json:"detail,omitempty"`
-	Wire   []byte          `json:"wire,omitempty"`
-}
-
-// rhoStatusError is an error with the HTTP status that stands for it.
-type rhoStatusError struct {
-	status int
-	error
-}
-
-func (e rhoStatusError) HTTPStatus() int { return e.status }
-
-func (e rhoStatusError) Unwrap() error { return e.error }
-
-func (e rhoStatusError) Is(target error) bool {
-	return target == context.DeadlineExceeded && e.status == http.StatusGatewayTimeout ||
-		target == errors.ErrUnsupported && e.status == http.StatusNotImplemented
-}
-
-// rhoHandler serves one rpc over HTTP.
-func rhoHandler[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
-	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
-) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request Request
-		err := rhoAllow(w, r, rpc, http.MethodPost)
-		if err == nil {
-			err = rhoReadRequest(w, r, rpc, RequestPointer(&request))
-		}
-		if err != nil {
-			rhoWriteError(w, r, rpc, err)
-			return
-		}
-		response, err := handle(r.Context(), request)
-		rhoAnswer(w, r, rpc, rhoIsWire(r.Header), ResponsePointer(&response), err)
-	})
-}
-
-// rhoAnswer writes what a handler returned.
-func rhoAnswer(w http.ResponseWriter, r *http.Request, rpc rhoRPC, asWire bool, response rhoValue, err error) {
-	if err != nil {
-		rhoWriteError(w, r, rpc, rhoBlame(r, err))
-		return
-	}
-	contentType, marshal := rhoJSONType, response.MarshalJSON
-	if asWire {
-		contentType, marshal = rhoWireType, response.MarshalBinary
-	}
-	body, err := marshal()
-	if err != nil {
-		rhoWriteError(w, r, rpc, err)
-		return
-	}
-	rhoWriteBody(w, http.StatusOK, contentType, body)
-}
-
-// rhoBlame puts a handler's error down to a caller that has left. Not every library
-// wraps the context's error, so that goes for any with no status of its own.
-func rhoBlame(r *http.Request, err error) error {
-	if rhoHungUp(r) && (errors.Is(err, context.Canceled) || rhoStatus(err) == http.StatusInternalServerError) {
-		return rhoStatusError{rhoStatusHungUp, err}
-	}
-	return err
-}
-
-// rhoStatusHungUp is nginx's status for a caller that left before the answer. It is for logs and middleware.
-const rhoStatusHungUp = 499
-
-func rhoHungUp(r *http.Request) bool { return errors.Is(r.Context().Err(), context.Canceled) }
-
-func rhoAllow(w http.ResponseWriter, r *http.Request, rpc rhoRPC, methods ...string) error {
-	// A pattern such as "GET /status" names its method, which the mux has checked.
-	beforePath, _, _ := strings.Cut(r.Pattern, "/")
-	if slices.Contains(methods, r.Method) || strings.ContainsAny(beforePath, " \t") {
-		return nil
-	}
-	w.Header().Set("Allow", strings.Join(methods, ", "))
-	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.name, strings.Join(methods, " or "))}
-}
-
-func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.bodyLimit))
-	if err != nil {
-		return rhoBodyError(r, rpc, err)
-	}
-	return rhoParseRequest(rpc, body, rhoIsWire(r.Header), request)
-}
-
-// rhoBodyError gives a status to a failure to read the body.
-func rhoBodyError(r *http.Request, rpc rhoRPC, err error) error {
-	var tooLarge *http.MaxBytesError
-	switch {
-	case errors.As(err, &tooLarge):
-		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, tooLarge.Limit)}
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
-	case rhoHungUp(r):
-		return rhoStatusError{rhoStatusHungUp, err}
-	}
-	return rhoStatusError{http.StatusBadRequest, err}
-}
-
-func rhoParseRequest(rpc rhoRPC, text []byte, isWire bool, request rhoValue) (err error) {
-	switch {
-	case isWire:
-		err = request.UnmarshalBinary(text)
-	case len(bytes.TrimSpace(text)) == 0:
-		err = request.UnmarshalJSON([]byte("{}"))
-	default:
-		err = request.UnmarshalJSON(text)
-	}
-	if err != nil {
-		return rhoStatusError{http.StatusBadRequest, err}
-	}
-	return rpc.checkRanges(request)
-}
-
-func rhoWriteError(w http.ResponseWriter, r *http.Request, rpc rhoRPC, err error) {
-	status, answer := rhoExplain(r, rpc, err)
-	// A string and the JSON that was just written cannot fail to encode.
-	body, _ := json.Marshal(answer)
-	rhoWriteBody(w, status, rhoJSONType, body)
-}
-
-func rhoExplain(r *http.Request, rpc rhoRPC, err error) (status int, answer rhoErrorBody) {
-	status, answer.Error = rhoStatus(err), err.Error()
-	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
-		status = http.StatusUnprocessableEntity
-		if answer.Detail, answer.Wire, err = rhoDetail(r, rpc, failure); err != nil {
-			status, answer.Error = http.StatusInternalServerError, err.Error()
-		}
-	}
-	return status, answer
-}
-
-// rhoDetail returns the fields of an rpc's error, and its bytes if the caller asked for them.
-func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []byte, err error) {
-	if fields, err = failure.MarshalJSON(); err == nil {
-		wire, err = failure.MarshalBinary()
-	}
-	if err != nil || r.Header.Get(rhoWireDetail) != "" {
-		return fields, wire, err
-	}
-	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
-		// A client that was generated before there were extensions would refuse their keys.
-		whole := rpc.extendedFailure
-		fields = rhoAppendJSON(&rhoShape{Kind: rhoMessage, Size: whole.Size, Members: whole.Members[:len(whole.Members)-whole.Extensions]}, nil, wire)
-	}
-	return fields, nil, nil
-}
-
-func rhoStatus(err error) int {
-	var own interface{ HTTPStatus() int }
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return http.StatusGatewayTimeout
-	case errors.As(err, &own) && own.HTTPStatus() >= 400 && own.HTTPStatus() <= 599:
-		return own.HTTPStatus()
-	case errors.Is(err, errors.ErrUnsupported):
-		return http.StatusNotImplemented
-	}
-	return http.StatusInternalServerError
-}
-
-func rhoWriteBody(w http.ResponseWriter, status int, contentType string, body []byte) {
-	if contentType == rhoJSONType {
-		body = append(body, '\n')
-	}
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.WriteHeader(status)
-	// Writing fails only if the caller has gone, so there is nobody to report it to.
-	_, _ = w.Write(body)
-}
-
-// rhoRoute returns the pattern of an rpc under a prefix such as "", "/motor" or "/motor/".
-func rhoRoute(prefix, rpc string) string {
-	if prefix != "" && !strings.Contains(prefix, "/") {
-		prefix = "/" + prefix
-	}
-	return strings.TrimSuffix(prefix, "/") + "/" + rpc
-}
-
-// rhoOverHTTP sends wire bytes, which keep what JSON cannot: NaN payloads, and text that is not UTF-8.
-func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
-	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		post, err := rhoNewRequest(ctx, http.MethodPost, baseURL, rpc, bytes.NewReader(request))
-		if err != nil {
-			return nil, err
-		}
-		return rhoExchange(client, rpc, post)
-	}
-}
-
-func rhoNewRequest(ctx context.Context, method, baseURL string, rpc rhoRPC, body io.Reader) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, body)
-	if err != nil {
-		return nil, err
-	}
-	if body != nil {
-		request.Header.Set("Content-Type", rhoWireType)
-	}
-	if rpc.failure != nil {
-		request.Header.Set(rhoWireDetail, "1")
-	}
-	return request, nil
-}
-
-// rhoExchange returns the wire bytes of the response to a request.
-func rhoExchange(client *http.Client, rpc rhoRPC, request *http.Request) ([]byte, error) {
-	answer, err := rhoAsk(client, rpc, request)
-	if err != nil {
-		return nil, err
-	}
-	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
-	if err == nil {
-		err = rhoWhyNoResponse(rpc, answer, body)
-	}
-	if err != nil {
-		return nil, rhoBadAnswer(rpc, err)
-	}
-	return body, nil
-}
-
-// rhoAsk returns an answer whose status is below 400, and any other as an error.
-func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Response, error) {
-	if client == nil {
-		client = http.DefaultClient
-	}
-	if request.Method == http.MethodPost {
-		client = rhoKeepingPOST(*client)
-	}
-	answer, err := client.Do(request)
-	if err != nil {
-		return nil, rhoStatusError{http.StatusBadGateway, err}
-	}
-	if answer.StatusCode < http.StatusBadRequest {
-		return answer, nil
-	}
-	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
-	if err != nil {
-		return nil, rhoBadAnswer(rpc, err)
-	}
-	return nil, rhoRefusal(rpc, answer, body)
-}
-
-func rhoBadAnswer(rpc rhoRPC, err error) error {
-	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
-}
-
-// rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
-func rhoKeepingPOST(client http.Client) *http.Client {
-	ownPolicy := client.CheckRedirect
-	client.CheckRedirect = func(next *http.Request, via []*http.Request) (err error) {
-		if ownPolicy != nil {
-			err = ownPolicy(next, via)
-		} else if len(via) >= 10 {
-			err = errors.New("stopped after 10 redirects")
-		}
-		if err == nil && next.Method != http.MethodPost {
-			err = http.ErrUseLastResponse
-		}
-		return err
-	}
-	return &client
-}
-
-// rhoWhyNoResponse returns nil for a response to the rpc.
-func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
-	err := rhoWhyForeign(answer, rhoWireType)
-	fits := len(body) == rpc.responseSize || rpc.minResponseSize != 0 && len(body) >= rpc.minResponseSize
-	if err == nil && !fits && answer.Header.Get("Content-Type") == "" {
-		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.responseSize)
-	}
-	return err
-}
-
-// rhoWhyForeign returns nil for a 200 of the wanted type, or of none. Anything else below
-// status 400 is from a proxy, a login page or the wrong server, and must not be decoded.
-func rhoWhyForeign(answer *http.Response, wanted string) error {
-	status, contentType, encoding := rhoStatusLine(answer), answer.Header.Get("Content-Type"), answer.Header.Get("Content-Encoding")
-	if location, err := answer.Location(); err == nil && answer.StatusCode >= http.StatusMultipleChoices {
-		return fmt.Errorf("%s is a redirect to %.200q; give the client the service's final URL", status, location.Redacted())
-	}
-	switch {
-	case contentType != "" && !rhoIsType(contentType, wanted):
-		return fmt.Errorf("%s has the content type %.80q, not %s; check the URL, and any proxy or login page on the way", status, contentType, wanted)
-	case answer.StatusCode != http.StatusOK:
-		return fmt.Errorf("%s: %q", status, http.StatusText(answer.StatusCode))
-	case encoding != "" && !strings.EqualFold(encoding, "identity"):
-		return fmt.Errorf("%s has the content encoding %.80q, which the client did not ask for", status, encoding)
-	}
-	return nil
-}
-
-// rhoStatusLine gives an answer's status, and its source if a redirect led there.
-func rhoStatusLine(answer *http.Response) string {
-	if request := answer.Request; request != nil && request.Response != nil {
-		return fmt.Sprintf("HTTP %d (after a redirect to %.200q)", answer.StatusCode, request.URL.Redacted())
-	}
-	return fmt.Sprintf("HTTP %d", answer.StatusCode)
-}
-
-// rhoRefusal returns the rpc's error block if the body holds it, and otherwise the body's error or the status.
-func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
-	var refusal rhoErrorBody
-	isOurs := json.Unmarshal(body, &refusal) == nil && refusal.Error != ""
-	if !isOurs {
-		refusal.Error = http.StatusText(answer.StatusCode)
-	}
-	// Other servers have a "detail" too.
-	mayBeFailure := isOurs || answer.StatusCode == http.StatusUnprocessableEntity
-	if failure := rpc.newFailure(); failure != nil && mayBeFailure {
-		if failure.UnmarshalBinary(refusal.Wire) == nil || failure.UnmarshalJSON(refusal.Detail) == nil {
-			return rhoStatusError{answer.StatusCode, failure}
-		}
-	}
-	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)}
-}
-
-// LinkCaller makes calls over a link. A *Conn of the package
-// github.com/rules-rho/rules_rho/rho/link is one.
-type LinkCaller interface {
-	Call(ctx context.Context, requestID, responseID uint16, request []byte) ([]byte, error)
-}
-
-// rhoLinkTimeout ends a call whose context has no deadline, as a link may lose a frame and say nothing.
-const rhoLinkTimeout = 5 * time.Second
-
-// A context tells the link which layout its bytes have, so that a wrapper around a LinkCaller
-// keeps the check. The types have no names of their own, so that every package can spell them.
-type (
-	rhoLayoutKey = struct{ RhoLayout struct{} }
-	rhoLayout    = struct {
-		Layout *string
-		Name   string
-		ID     uint16
-	}
-)
-
-func (rpc rhoRPC) withLayout(ctx context.Context) context.Context {
-	return context.WithValue(ctx, rhoLayoutKey{}, rpc.layout)
-}
-
-func rhoOverLink(link LinkCaller) rhoTransport {
-	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		ctx, cancel := rhoInTime(ctx)
-		defer cancel()
-		response, err := link.Call(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request)
-		return response, rhoLinkError(rpc, err)
-	}
-}
-
-func rhoInTime(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, has := ctx.Deadline(); has {
-		return ctx, func() {}
-	}
-	return context.WithTimeout(ctx, rhoLinkTimeout)
-}
-
-// rhoLacks is the error of a link that has only what LinkCaller asks for.
-func rhoLacks(link LinkCaller, rpc rhoRPC, method string) error {
-	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.name, errors.ErrUnsupported, link, method)
-}
-
-// rhoLinkError adds the rpc's name to an error of the link, or the rpc's own error if the node sent that.
-func rhoLinkError(rpc rhoRPC, err error) error {
-	if err == nil {
-		return nil
-	}
-	var failed rhoFailedCall
-	if !errors.As(err, &failed) {
-		return fmt.Errorf("%s: %w", rpc.name, err)
-	}
-	// The node's ranges may be narrower than those that the request has passed here.
-	outOfRange := rpc.validate != nil && rhoIsInvalidArg(failed)
-	// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
-	failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
-	if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
-		return fmt.Errorf("%w: %w", failure, err)
-	}
-	if outOfRange {
-		err = rhoStatusError{http.StatusBadRequest, err}
-	}
-	return fmt.Errorf("%s: %w", rpc.name, err)
-}
-
-// rhoFailedCall is a failure that a node reported.
-type rhoFailedCall interface{ FailureDetail() []byte }
-
-// rhoCoded is a failure with a RoboHubError.
-type rhoCoded interface{ FailureCode() int32 }
-
-const (
-	rhoCodeFail         = -1
-	rhoCodeInvalidArg   = -2
-	rhoCodeTimeout      = -3
-	rhoCodeNotSupported = -5
-	rhoCodeProtocol     = -9
-)
-
-func rhoIsInvalidArg(failed rhoFailedCall) bool {
-	if coded, ok := failed.(rhoCoded); ok {
-		return coded.FailureCode() == rhoCodeInvalidArg
-	}
-	// An older link gives its code only as the end of its text.
-	return strings.HasSuffix(fmt.Sprint(failed), " INVALID_ARG")
-}
-
-// rhoReadFailure returns the rpc's error block, or nil if detail is not one, and whether it has only its defaults.
-func rhoReadFailure(rpc rhoRPC, detail []byte) (failure rhoFailure, blank bool) {
-	if failure = rpc.newFailure(); failure == nil {
-		return nil, false
-	}
-	// Defaults, and what has just been read, always fit.
-	defaults, _ := failure.MarshalBinary()
-	if failure.UnmarshalBinary(detail) != nil {
-		return nil, false
-	}
-	read, _ := failure.MarshalBinary()
-	return failure, bytes.Equal(read, defaults)
-}
-
-// rhoServeCall gives an rpc to a link's mux.
-func rhoServeCall[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
-	register func(*string, string, uint16, uint16, func(context.Context, []byte) ([]byte, error)),
-	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
-) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte) ([]byte, error) {
-		var request Request
-		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
-			return nil, err
-		}
-		response, err := handle(ctx, request)
-		return rhoReply(rpc, ResponsePointer(&response), err)
-	})
-}
-
-// rhoAdmit reads a request, or refuses it with the code that firmware would give.
-func rhoAdmit(rpc rhoRPC, wire []byte, request rhoValue) error {
-	if err := request.UnmarshalBinary(wire); err != nil {
-		return rhoFault{err, rhoCodeProtocol, nil}
-	}
-	if err := rpc.checkRanges(request); err != nil {
-		return rhoFault{err, rhoCodeInvalidArg, nil}
-	}
-	return nil
-}
-
-// rhoReply turns what a handler returned into what a link sends.
-func rhoReply(rpc rhoRPC, response rhoValue, err error) ([]byte, error) {
-	if err == nil {
-		return response.MarshalBinary()
-	}
-	fault := rhoFault{error: err, code: rhoCodeFail}
-	var coded rhoCoded
-	switch {
-	case errors.As(err, &coded):
-		fault.code = coded.FailureCode()
-	case errors.Is(err, context.DeadlineExceeded):
-		fault.code = rhoCodeTimeout
-	case errors.Is(err, errors.ErrUnsupported):
-		fault.code = rhoCodeNotSupported
-	}
-	// Any other detail may be from a call that the handler made, and would be misread as this rpc's error.
-	if failure := rpc.newFailure(); failure != nil && errors.As(err, any(failure)) {
-		if fault.detail, err = failure.MarshalBinary(); err != nil {
-			return nil, err
-		}
-	}
-	return nil, fault
-}
-
-// rhoFault is a handler's error, with what the caller learns of it. It does not
-// unwrap, or the link could find the failure of another call within it.
-type rhoFault struct {
-	error
-	code   int32
-	detail []byte
-}
-
-func (f rhoFault) FailureCode() int32 { return f.code }
-
-func (f rhoFault) FailureDetail() []byte { return f.detail }
-
-// rhoEdgeKey holds the id of a request to the edge, which a plain link refuses. Like rhoLayoutKey, it is the same in every package.
-type rhoEdgeKey = struct{ RhoEdge struct{} }
-
-func rhoEdgeOverLink(link LinkCaller) rhoTransport {
-	call := rhoOverLink(link)
-	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.requestID), rpc, request)
-	}
-}
-
-func rhoEdgeOverHTTP(client *http.Client, baseURL string) rhoTransport {
-	return rhoOverHTTP(client, baseURL)
-}
-
-func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoValue) error {
-	sender, ok := link.(interface {
-		Send(ctx context.Context, msgID uint16, payload []byte) error
-	})
-	if !ok {
-		return rhoLacks(link, topic, "Send")
-	}
-	if err := topic.checkRanges(message); err != nil {
-		return err
-	}
-	wire, err := message.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	ctx, cancel := rhoInTime(ctx)
-	defer cancel()
-	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.requestID, wire))
-}
-
-// rhoGrace is how long a read or write may still block once its call has ended.
-const rhoGrace = 500 * time.Millisecond
-
-// rhoDeadline applies a server's timeout to each read or each write of a request, since a stream
-// may last far longer. It also ends one that is blocked when the request's context ends.
-type rhoDeadline struct {
-	ctx     context.Context
-	timeout time.Duration
-	// set fails where middleware hides the connection, and the server's own deadline then stands.
-	set     func(time.Time) error
-	unwatch func() bool
-
-	mu                  sync.Mutex
-	busy, armed, closed bool
-}
-
-// rhoLift takes over from the server's deadline. Close the result before the handler returns.
-func rhoLift(r *http.Request, set func(time.Time) error, timeout func(*http.Server) time.Duration) *rhoDeadline {
-	d := &rhoDeadline{ctx: r.Context(), set: set}
-	if server, ok := d.ctx.Value(http.ServerContextKey).(*http.Server); ok {
-		d.timeout = timeout(server)
-	}
-	_ = set(time.Time{})
-	d.unwatch = context.AfterFunc(d.ctx, func() {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.update()
-	})
-	return d
-}
-
-func rhoLiftWriting(w http.ResponseWriter, r *http.Request) *rhoDeadline {
-	return rhoLift(r, http.NewResponseController(w).SetWriteDeadline, func(s *http.Server) time.Duration { return s.WriteTimeout })
-}
-
-// setBusy marks the start and the end of a read or write. Between them there
-// is no deadline, as HTTP/2 would end even an idle stream at one.
-func (d *rhoDeadline) setBusy(busy bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.busy = busy
-	d.update()
-}
-
-func (d *rhoDeadline) update() {
-	timeout := d.timeout
-	if d.ctx.Err() != nil {
-		timeout = rhoGrace
-	}
-	switch {
-	case d.closed:
-	case d.busy && timeout > 0:
-		_, d.armed = d.set(time.Now().Add(timeout)), true
-	case d.armed:
-		_, d.armed = d.set(time.Time{}), false
-	}
-}
-
-// close gives what the server has left to do the time given, or no limit if that is 0.
-func (d *rhoDeadline) close(left time.Duration) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.unwatch()
-	if left > 0 && !d.closed {
-		_ = d.set(time.Now().Add(left))
-	}
-	d.closed = true
-}
-
-func rhoAccepts(r *http.Request, mediaType string) bool {
-	for _, accepted := range strings.Split(strings.Join(r.Header.Values("Accept"), ","), ",") {
-		if rhoIsType(accepted, mediaType) {
-			return true
-		}
-	}
-	return false
-}
-
-// rhoRecordsType is that of a stream of records, each a kind u8, a length u32 and that many bytes.
-const rhoRecordsType = "application/vnd.rho.stream"
-
-const (
-	rhoRecordIdle byte = iota
-	rhoRecordData
-	rhoRecordMissed
-	rhoRecordResponse
-	rhoRecordFailure
-	rhoRecordSkipped
-)
-
-const (
-	rhoRecordHeadSize = 5
-	rhoRecordLimit    = 1 << 20
-)
-
-// rhoLateFailure is a failure that comes after the answer's status has been sent.
-type rhoLateFailure struct {
-	rhoErrorBody
-	Status int `json:"status"`
-}
-
-// rhoRecords reads the records of an answer.
-type rhoRecords struct {
-	rpc    rhoRPC
-	answer *http.Response
-	from   *bufio.Reader
-	head   [rhoRecordHeadSize]byte
-	buffer []byte
-}
-
-// rhoAskForRecords makes a request. Close the body of the result's answer.
-func rhoAskForRecords(client *http.Client, rpc rhoRPC, request *http.Request) (*rhoRecords, error) {
-	request.Header.Set("Accept", rhoRecordsType)
-	answer, err := rhoAsk(client, rpc, request)
-	if err != nil {
-		return nil, err
-	}
-	if err = rhoWhyForeign(answer, rhoRecordsType); err == nil && answer.Header.Get("Content-Type") == "" {
-		err = fmt.Errorf("%s has no content type, where a stream has %s", rhoStatusLine(answer), rhoRecordsType)
-	}
-	if err != nil {
-		_ = answer.Body.Close()
-		return nil, rhoBadAnswer(rpc, err)
-	}
-	return &rhoRecords{rpc: rpc, answer: answer, from: bufio.NewReader(answer.Body)}, nil
-}
-
-// next returns a record, whose bytes last until the next. The failure that ends a stream comes as an error.
-func (r *rhoRecords) next() (kind byte, data []byte, err error) {
-	if _, err := io.ReadFull(r.from, r.head[:]); err != nil {
-		return 0, nil, r.cut(err)
-	}
-	kind, size := r.head[0], binary.LittleEndian.Uint32(r.head[1:])
-	if size > rhoRecordLimit {
-		return 0, nil, rhoBadAnswer(r.rpc, fmt.Errorf("a record has %d bytes, and the limit is %d", size, rhoRecordLimit))
-	}
-	if kind == rhoRecordMissed && size < 8 {
-		return 0, nil, rhoBadAnswer(r.rpc, fmt.Errorf("a count of missed samples has %d bytes, not 8", size))
-	}
-	r.buffer, data = rhoExtend(r.buffer[:0], int(size))
-	if _, err := io.ReadFull(r.from, data); err != nil {
-		return 0, nil, r.cut(err)
-	}
-	if kind == rhoRecordFailure {
-		return 0, nil, r.failure(data)
-	}
-	return kind, data, nil
-}
-
-func (r *rhoRecords) cut(err error) error {
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
-	return rhoBadAnswer(r.rpc, fmt.Errorf("the stream was cut: %w", err))
-}
-
-// failure returns the error that an ordinary answer with the record's status would give.
-func (r *rhoRecords) failure(data []byte) error {
-	var late rhoLateFailure
-	if json.Unmarshal(data, &late) != nil || late.Status < 400 || late.Status > 599 {
-		late.Status = http.StatusBadGateway
-	}
-	return rhoRefusal(r.rpc, &http.Response{StatusCode: late.Status}, data)
-}
-
-const (
-	rhoSSEType = "text/event-stream"
-	// rhoKeepAlive is well within the minute after which proxies drop a silent connection.
-	rhoKeepAlive = 15 * time.Second
-)
-
-// rhoOutlet writes an answer that is a stream: records, server-sent events, or the bytes alone.
-// It sends the status only with the first of them, so an early failure is an ordinary answer.
-type rhoOutlet struct {
-	w           http.ResponseWriter
-	r           *http.Request
-	rpc         rhoRPC
-	contentType string
-	control     *http.ResponseController
-	deadline    *rhoDeadline
-	// ctx is for the handler. It also ends when a write fails.
-	ctx    context.Context
-	cancel context.CancelFunc
-
-	mu      sync.Mutex
-	idle    *time.Timer
-	started bool
-	// err is why nothing more can be written.
-	err    error
-	buffer []byte
-}
-
-// rhoOpenOutlet answers with records if the caller accepts them, and otherwise with the plain type.
-// Unless that is the bytes alone, it starts after firstIdle at the latest. Close it before the handler returns.
-func rhoOpenOutlet(w http.ResponseWriter, r *http.Request, rpc rhoRPC, plainType string, firstIdle time.Duration) *rhoOutlet {
-	o := &rhoOutlet{w: w, r: r, rpc: rpc, contentType: plainType, control: http.NewResponseController(w), deadline: rhoLiftWriting(w, r)}
-	o.ctx, o.cancel = context.WithCancel(r.Context())
-	if rhoAccepts(r, rhoRecordsType) {
-		o.contentType = rhoRecordsType
-	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.contentType != rhoWireType {
-		o.idle = time.AfterFunc(firstIdle, func() {
-			o.mu.Lock()
-			defer o.mu.Unlock()
-			if o.write(rhoRecordIdle, nil) == nil {
-				o.idle.Reset(rhoKeepAlive)
-			}
-		})
-	}
-	return o
-}
-
-func (o *rhoOutlet) send(kind byte, data []byte) error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.write(kind, data)
-}
-
-// write needs the lock.
-func (o *rhoOutlet) write(kind byte, data []byte) error {
-	if o.err != nil {
-		return o.err
-	}
-	if !o.started {
-		o.started = true
-		header := o.w.Header()
-		header.Set("Content-Type", o.contentType)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Cache-Control", "no-store")
-		// nginx would otherwise hold the stream back until its buffer is full.
-		header.Set("X-Accel-Buffering", "no")
-	}
-	o.deadline.setBusy(true)
-	defer o.deadline.setBusy(false)
-	_, err := o.w.Write(o.frame(kind, data))
-	if err == nil {
-		err = o.control.Flush()
-	}
-	// Behind middleware that cannot flush, the bytes leave when its buffer fills.
-	if err != nil && !errors.Is(err, http.ErrNotSupported) {
-		o.err = rhoStatusError{rhoStatusHungUp, err}
-		o.cancel()
-	}
-	return o.err
-}
-
-func (o *rhoOutlet) frame(kind byte, data []byte) []byte {
-	b := o.buffer[:0]
-	switch {
-	case o.contentType == rhoRecordsType:
-		b = append(binary.LittleEndian.AppendUint32(append(b, kind), uint32(len(data))), data...)
-	case o.contentType == rhoWireType:
-		return data
-	case kind == rhoRecordData:
-		b = append(append(append(b, "data: "...), data...), "\n\n"...)
-	case kind == rhoRecordMissed:
-		b = fmt.Appendf(b, "event: missed\ndata: %d\n\n", binary.LittleEndian.Uint64(data))
-	case kind == rhoRecordSkipped:
-		b = fmt.Appendf(b, "event: skipped\ndata: %s\n\n", data)
-	case kind == rhoRecordFailure:
-		b = fmt.Appendf(b, "event: failure\ndata: %s\n\n", data)
-	case kind == rhoRecordIdle:
-		b = append(b, ":\n\n"...)
-	}
-	o.buffer = b
-	return b
-}
-
-func (o *rhoOutlet) explain(err error) []byte {
-	status, body := rhoExplain(o.r, o.rpc, err)
-	// A string, a number and the JSON that was just written cannot fail to encode.
-	text, _ := json.Marshal(rhoLateFailure{body, status})
-	return text
-}
-
-// end writes the response, or else the error. It reports false if the bytes alone were under way, which cannot carry an error.
-func (o *rhoOutlet) end(response []byte, err error) (told bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	defer func() { o.err = io.ErrClosedPipe }()
-	switch {
-	case err != nil && !o.started:
-		o.deadline.setBusy(true)
-		rhoWriteError(o.w, o.r, o.rpc, rhoBlame(o.r, err))
-	case o.contentType == rhoWireType:
-		return err == nil && o.write(rhoRecordData, nil) == nil
-	case err != nil:
-		_ = o.write(rhoRecordFailure, o.explain(err))
-	default:
-		_ = o.write(rhoRecordResponse, response)
-	}
-	return true
-}
-
-func (o *rhoOutlet) close() {
-	o.cancel()
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.err = io.ErrClosedPipe
-	if o.idle != nil {
-		o.idle.Stop()
-	}
-	o.deadline.close(o.deadline.timeout)
-}
-
-// rhoMissedKey holds a func(samples uint64). Like rhoLayoutKey, it is the same in every package.
-type rhoMissedKey = struct{ RhoMissed struct{} }
-
-func rhoWithMissed(ctx context.Context, report func(samples uint64)) context.Context {
-	if report == nil {
-		report = func(uint64) {}
-	}
-	return context.WithValue(ctx, rhoMissedKey{}, report)
-}
-
-func rhoReportMissed(ctx context.Context, samples uint64) {
-	if report, ok := ctx.Value(rhoMissedKey{}).(func(uint64)); ok && samples > 0 {
-		report(samples)
-	}
-}
-
-// rhoSkipped is an error about one sample, after which its stream goes on.
-type rhoSkipped struct{ error }
-
-func (rhoSkipped) SampleSkipped() bool { return true }
-
-func (e rhoSkipped) Unwrap() error { return e.error }
-
-func rhoIsSkipped(err error) bool {
-	var skipped interface{ SampleSkipped() bool }
-	return errors.As(err, &skipped) && skipped.SampleSkipped()
-}
-
-// rhoFeed yields the bytes of an event's samples, each valid until the next, and returns what ended them.
-type rhoFeed func(ctx context.Context, topic rhoRPC, yield func([]byte, error) bool) error
-
-// rhoSubscribe returns a stream that subscribes each time that it is ranged over.
-func rhoSubscribe[Sample any, Pointer rhoPointer[Sample]](ctx context.Context, feed rhoFeed, topic rhoRPC) iter.Seq2[Sample, error] {
-	return func(yield func(Sample, error) bool) {
-		var sample, none Sample
-		err := feed(ctx, topic, func(wire []byte, err error) bool {
-			if err == nil {
-				err = Pointer(&sample).UnmarshalBinary(wire)
-			}
-			if err != nil {
-				return yield(none, rhoSkipped{err})
-			}
-			return yield(sample, nil)
-		})
-		if err != nil {
-			yield(none, err)
-		}
-	}
-}
-
-type rhoAppender[T any] interface {
-	rhoPointer[T]
-	AppendBinary([]byte) ([]byte, error)
-}
-
-// rhoEncodeEach yields the bytes of each sample, valid until the next, or why it was skipped. It returns what ended them.
-func rhoEncodeEach[Sample any, Pointer rhoAppender[Sample]](samples iter.Seq2[Sample, error], asJSON bool, yield func([]byte, error) bool) (ended error) {
-	// One copy escapes to the heap, in place of every sample.
-	var held Sample
-	var buffer []byte
-	more := true
-	samples(func(sample Sample, err error) bool {
-		switch held = sample; {
-		case !more:
-			return false
-		case err != nil && !rhoIsSkipped(err):
-			ended, more = err, false
-			return false
-		case err != nil:
-		case asJSON:
-			buffer, err = Pointer(&held).MarshalJSON()
-		default:
-			buffer, err = Pointer(&held).AppendBinary(buffer[:0])
-		}
-		if err != nil {
-			more = yield(nil, rhoSkipped{err})
-		} else {
-			more = yield(buffer, nil)
-		}
-		return more
-	})
-	return ended
-}
-
-func rhoFeedOverLink(link LinkCaller) rhoFeed {
-	return func(ctx context.Context, topic rhoRPC, yield func([]byte, error) bool) (ended error) {
-		streamer, ok := link.(interface {
-			Stream(ctx context.Context, msgID uint16) iter.Seq2[[]byte, error]
-		})
-		if !ok {
-			return rhoLacks(link, topic, "Stream")
-		}
-		streamer.Stream(topic.withLayout(ctx), topic.requestID)(func(wire []byte, err error) bool {
-			if err = rhoLinkError(topic, err); err != nil && !rhoIsSkipped(err) {
-				ended = err
-				return false
-			}
-			return yield(wire, err)
-		})
-		return ended
-	}
-}
-
-// rhoServeEvent gives an event's source to a link's mux.
-func rhoServeEvent[Sample any, Pointer rhoAppender[Sample]](
-	register func(*string, string, uint16, func(context.Context) iter.Seq2[[]byte, error]),
-	topic rhoRPC, source func(context.Context) iter.Seq2[Sample, error],
-) {
-	layout := topic.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, topic.requestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
-		return func(yield func([]byte, error) bool) {
-			if err := rhoEncodeEach[Sample, Pointer](source(ctx), false, yield); err != nil {
-				yield(nil, err)
-			}
-		}
-	})
-}
-
-// rhoFirstSample is how long an answer's status waits for a first sample, or for a failure that it could tell.
-const rhoFirstSample = 250 * time.Millisecond
-
-// rhoEventHandler runs the source once for each subscriber, so one that stalls holds up only its own.
-func rhoEventHandler[Sample any, Pointer rhoAppender[Sample]](topic rhoRPC, source func(context.Context) iter.Seq2[Sample, error]) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		err := rhoAllow(w, r, topic, http.MethodGet)
-		if err == nil && !rhoCanFlush(w) {
-			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.name, w)
-		}
-		if err != nil {
-			rhoWriteError(w, r, topic, err)
-			return
-		}
-		out := rhoOpenOutlet(w, r, topic, rhoSSEType, rhoFirstSample)
-		defer out.close()
-		if r.Method != http.MethodHead {
-			ctx := rhoWithMissed(out.ctx, func(samples uint64) {
-				// A failure ends ctx.
-				_ = out.send(rhoRecordMissed, binary.LittleEndian.AppendUint64(nil, samples))
-			})
-			err = rhoEncodeEach[Sample, Pointer](source(ctx), out.contentType == rhoSSEType, func(sample []byte, err error) bool {
-				if err != nil {
-					err = out.send(rhoRecordSkipped, out.explain(err))
-				} else {
-					err = out.send(rhoRecordData, sample)
-				}
-				return err == nil && ctx.Err() == nil
-			})
-		}
-		out.end(nil, cmp.Or(err, out.ctx.Err()))
-	})
-}
-
-func rhoCanFlush(w http.ResponseWriter) bool {
-	switch w := w.(type) {
-	case http.Flusher, interface{ FlushError() error }:
-		return true
-	case interface{ Unwrap() http.ResponseWriter }:
-		return rhoCanFlush(w.Unwrap())
-	}
-	return false
-}
-
-func rhoFeedOverHTTP(client *http.Client, baseURL string) rhoFeed {
-	return func(ctx context.Context, topic rhoRPC, yield func([]byte, error) bool) error {
-		get, err := rhoNewRequest(ctx, http.MethodGet, baseURL, topic, nil)
-		if err != nil {
-			return err
-		}
-		records, err := rhoAskForRecords(client, topic, get)
-		if err != nil {
-			return err
-		}
-		defer records.answer.Body.Close()
-		for more := true; more; {
-			kind, data, err := records.next()
-			switch {
-			case ctx.Err() != nil:
-				return fmt.Errorf("%s: %w", topic.name, ctx.Err())
-			case err != nil || kind == rhoRecordResponse:
-				return err
-			case kind == rhoRecordData:
-				more = yield(data, nil)
-			case kind == rhoRecordSkipped:
-				more = yield(nil, records.failure(data))
-			case kind == rhoRecordMissed:
-				rhoReportMissed(ctx, binary.LittleEndian.Uint64(data))
-			}
-		}
-		return nil
-	}
-}
-
-// rhoCarrier is the transport of an upload, whose Data is an io.Reader, or of a download, whose Data is an io.Writer.
-type rhoCarrier[Data any] func(ctx context.Context, rpc rhoRPC, request []byte, data Data) ([]byte, error)
-
-func (carry rhoCarrier[Data]) with(data Data) rhoTransport {
-	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		return carry(ctx, rpc, request, data)
-	}
-}
-
-// rhoServeTransfer gives an upload or a download to a link's mux.
-func rhoServeTransfer[Request, Response, Data any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
-	register func(*string, string, uint16, uint16, func(context.Context, []byte, Data) ([]byte, error)),
-	rpc rhoRPC, handle func(context.Context, Request, Data) (Response, error),
-) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
-		var request Request
-		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
-			return nil, err
-		}
-		response, err := handle(ctx, request, data)
-		return rhoReply(rpc, ResponsePointer(&response), err)
-	})
-}
-
-// rhoReadQuery returns the request that is in the query, as JSON or as wire bytes, or else nil.
-func rhoReadQuery(r *http.Request, rpc rhoRPC) (text []byte, isWire bool, err error) {
-	// URL.Query would drop a parameter that it cannot read, and the request would then be the default one.
-	query, err := url.ParseQuery(r.URL.RawQuery)
-	switch given := len(query["request"]) + len(query["wire"]); {
-	case err != nil || given == 0:
-	case given > 1:
-		err = fmt.Errorf("it has %d requests; give one, as either request or wire", given)
-	case query.Has("wire"):
-		isWire = true
-		text, err = base64.RawURLEncoding.DecodeString(strings.TrimRight(query.Get("wire"), "="))
-	default:
-		text = []byte(query.Get("request"))
-	}
-	if err != nil {
-		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.name, err)}
-	}
-	return text, isWire, nil
-}
-
-const rhoUploadLimit = 1 << 32
-
-// rhoLoan lends the caller's reader to a transport, which reads on a goroutine that can outlast the call.
-type rhoLoan struct {
-	data io.Reader
-	over atomic.Bool
-	// turn is full during a read, and guards err.
-	turn chan struct{}
-	err  error
-}
-
-func rhoLend(data io.Reader) *rhoLoan { return &rhoLoan{data: data, turn: make(chan struct{}, 1)} }
-
-func (l *rhoLoan) Read(p []byte) (n int, err error) {
-	l.turn <- struct{}{}
-	defer func() { <-l.turn }()
-	if l.over.Load() {
-		return 0, io.ErrClosedPipe
-	}
-	n, l.err = l.data.Read(p)
-	return n, l.err
-}
-
-// end returns the reader's last error. The caller may go on to seek, so a read that is under way gets time to finish.
-func (l *rhoLoan) end() error {
-	l.over.Store(true)
-	grace := time.NewTimer(rhoGrace)
-	defer grace.Stop()
-	select {
-	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
-		return l.err
-	case <-grace.C:
-		return nil
-	}
-}
-
-func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
-	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
-		uploader, ok := link.(interface {
-			Upload(ctx context.Context, requestID, responseID uint16, request []byte, data io.Reader) ([]byte, error)
-		})
-		if !ok {
-			return nil, rhoLacks(link, rpc, "Upload")
-		}
-		loan := rhoLend(data)
-		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, loan)
-		_ = loan.end()
-		return response, rhoLinkError(rpc, err)
-	}
-}
-
-// rhoUploadOverHTTP reads through a pipe, as net/http would not give up while a read of its own blocks.
-func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader] {
-	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Reader) ([]byte, error) {
-		body, pipe := io.Pipe()
-		post, err := rhoNewRequest(ctx, http.MethodPost, baseURL, rpc, body)
-		if err != nil {
-			return nil, err
-		}
-		post.URL.RawQuery = "wire=" + base64.RawURLEncoding.EncodeToString(request)
-		post.Header.Set("Accept", rhoWireType)
-		// With its length unknown rather than 0, net/http does not wait to see whether there is a body.
-		post.ContentLength = -1
-
-		loan := rhoLend(data)
-		go func() {
-			_, err := io.Copy(pipe, loan)
-			// An error cuts the body short, so the server never takes a part for the whole.
-			pipe.CloseWithError(err)
-		}()
-		defer context.AfterFunc(ctx, func() { pipe.CloseWithError(ctx.Err()) })()
-		response, err := rhoExchange(client, rpc, post)
-		_ = body.Close()
-		if cause := loan.end(); err != nil && cause != nil && !errors.Is(cause, io.EOF) {
-			err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
-		}
-		return response, err
-	}
-}
-
-func rhoUploadHandler[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
-	rpc rhoRPC, handle func(context.Context, Request, io.Reader) (Response, error),
-) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request Request
-		var response Response
-		writing, body := rhoLiftWriting(w, r), rhoOpenInlet(w, r, rpc)
-		defer writing.close(writing.timeout)
-		defer body.close()
-		err := rhoReadUploadRequest(w, r, rpc, RequestPointer(&request))
-		if err == nil {
-			response, err = handle(r.Context(), request, body)
-		}
-		if err == nil {
-			// As on a link, success means that the whole upload arrived.
-			_, err = io.Copy(io.Discard, body)
-		}
-		if ended := body.close(); !errors.Is(ended, io.EOF) {
-			// Whatever the handler made of it, a body that was cut is a failure.
-			err = cmp.Or(ended, err)
-			if r.ProtoMajor == 1 {
-				// The server would otherwise wait for more of the body before it answers.
-				w.Header().Set("Connection", "close")
-			}
-		}
-		writing.setBusy(true)
-		rhoAnswer(w, r, rpc, rhoAccepts(r, rhoWireType), ResponsePointer(&response), err)
-	})
-}
-
-func rhoReadUploadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
-	if err := rhoAllow(w, r, rpc, http.MethodPost); err != nil {
-		return err
-	}
-	if r.ContentLength > rhoUploadLimit {
-		return rhoBodyError(r, rpc, &http.MaxBytesError{Limit: rhoUploadLimit})
-	}
-	text, isWire, err := rhoReadQuery(r, rpc)
-	if err != nil {
-		return err
-	}
-	return rhoParseRequest(rpc, text, isWire, request)
-}
-
-// rhoInlet is the body of an upload. A goroutine of the handler's may still be reading it when that returns.
-type rhoInlet struct {
-	r        *http.Request
-	rpc      rhoRPC
-	body     io.Reader
-	deadline *rhoDeadline
-
-	mu sync.Mutex
-	// err is what ended the body, which may be io.EOF.
-	err error
-}
-
-func rhoOpenInlet(w http.ResponseWriter, r *http.Request, rpc rhoRPC) *rhoInlet {
-	deadline := rhoLift(r, http.NewResponseController(w).SetReadDeadline, func(s *http.Server) time.Duration { return s.ReadTimeout })
-	in := &rhoInlet{r: r, rpc: rpc, body: http.MaxBytesReader(nil, r.Body, rhoUploadLimit), deadline: deadline}
-	if r.Body == http.NoBody {
-		in.err = io.EOF
-	}
-	return in
-}
-
-func (in *rhoInlet) Read(p []byte) (n int, err error) {
-	if err := in.end(nil); err != nil {
-		return 0, err
-	}
-	if err = in.r.Context().Err(); err == nil {
-		in.deadline.setBusy(true)
-		n, err = in.body.Read(p)
-		in.deadline.setBusy(false)
-	}
-	switch cause := in.r.Context().Err(); {
-	case err == nil || errors.Is(err, io.EOF):
-	case errors.Is(cause, context.DeadlineExceeded):
-		err = cause
-	default:
-		// It does not wrap io.ErrUnexpectedEOF, which io.ReadFull also gives for a body that is whole.
-		err = rhoBodyError(in.r, in.rpc, rhoHidingEOF(err))
-	}
-	return n, in.end(err)
-}
-
-func rhoHidingEOF(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the upload was cut short")
-	}
-	return err
-}
-
-// end records an error unless there is one already, and returns the first.
-func (in *rhoInlet) end(err error) error {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if in.err == nil {
-		in.err = err
-	}
-	return in.err
-}
-
-// close returns what had ended the body, or nil if there is more of it.
-func (in *rhoInlet) close() error {
-	ended := in.end(nil)
-	_ = in.end(http.ErrBodyReadAfterClose)
-	if errors.Is(ended, io.EOF) {
-		in.deadline.close(0)
-	} else {
-		in.deadline.close(rhoGrace)
-	}
-	return ended
-}
-
-func rhoDownloadOverLink(link LinkCaller) rhoCarrier[io.Writer] {
-	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Writer) ([]byte, error) {
-		downloader, ok := link.(interface {
-			Download(ctx context.Context, requestID, responseID uint16, request []byte, data io.Writer) ([]byte, error)
-		})
-		if !ok {
-			return nil, rhoLacks(link, rpc, "Download")
-		}
-		response, err := downloader.Download(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, data)
-		return response, rhoLinkError(rpc, err)
-	}
-}
-
-func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writer] {
-	return func(ctx context.Context, rpc rhoRPC, request []byte, data io.Writer) ([]byte, error) {
-		post, err := rhoNewRequest(ctx, http.MethodPost, baseURL, rpc, bytes.NewReader(request))
-		if err != nil {
-			return nil, err
-		}
-		records, err := rhoAskForRecords(client, rpc, post)
-		if err != nil {
-			return nil, err
-		}
-		defer records.answer.Body.Close()
-		for {
-			switch kind, piece, err := records.next(); {
-			case err != nil && ctx.Err() != nil:
-				return nil, fmt.Errorf("%s: %w", rpc.name, ctx.Err())
-			case err != nil || kind == rhoRecordResponse:
-				return piece, err
-			case kind == rhoRecordData:
-				n, err := data.Write(piece)
-				if err == nil && n < len(piece) {
-					err = io.ErrShortWrite
-				}
-				if err != nil {
-					return nil, fmt.Errorf("%s: writing the download: %w", rpc.name, err)
-				}
-			}
-		}
-	}
-}
-
-func rhoDownloadHandler[Request, Response any, RequestPointer rhoPointer[Request], ResponsePointer rhoPointer[Response]](
-	rpc rhoRPC, handle func(context.Context, Request, io.Writer) (Response, error),
-) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request Request
-		if err := rhoReadDownloadRequest(w, r, rpc, RequestPointer(&request)); err != nil {
-			rhoWriteError(w, r, rpc, err)
-			return
-		}
-		out := rhoOpenOutlet(w, r, rpc, rhoWireType, rhoKeepAlive)
-		defer out.close()
-		response, err := handle(out.ctx, request, rhoPieces{out})
-		var wire []byte
-		if err == nil {
-			wire, err = ResponsePointer(&response).MarshalBinary()
-		}
-		if !out.end(wire, err) {
-			rhoCutOff(out)
-		}
-	})
-}
-
-func rhoReadDownloadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
-	if err := rhoAllow(w, r, rpc, http.MethodGet, http.MethodPost); err != nil {
-		return err
-	}
-	switch text, isWire, err := rhoReadQuery(r, rpc); {
-	case err != nil:
-		return err
-	case text == nil:
-		return rhoReadRequest(w, r, rpc, request)
-	case r.ContentLength > 0:
-		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.name + " takes its request in the query or in the body, not in both")}
-	default:
-		return rhoParseRequest(rpc, text, isWire, request)
-	}
-}
-
-// rhoPieceSize bounds the buffer of a download, however much its handler writes at once.
-const rhoPieceSize = 64 << 10
-
-// rhoPieces is what the handler of a download writes to.
-type rhoPieces struct{ out *rhoOutlet }
-
-func (p rhoPieces) Write(data []byte) (n int, err error) {
-	for n < len(data) {
-		piece := data[n:min(n+rhoPieceSize, len(data))]
-		if err = p.out.ctx.Err(); err == nil {
-			err = p.out.send(rhoRecordData, piece)
-		}
-		if err != nil {
-			return n, err
-		}
-		n += len(piece)
-	}
-	return n, nil
-}
-
-// rhoCutOff ends an answer so that no client takes it for whole.
-func rhoCutOff(out *rhoOutlet) {
-	// This holds even if middleware recovers from the panic.
-	out.deadline.close(0)
-	_ = out.control.SetWriteDeadline(time.Unix(1, 0))
-	if !out.r.ProtoAtLeast(1, 1) {
-		// In HTTP/1.0, which proxies still speak, a body ends by closing. Only a reset differs from that.
-		if conn, _, err := out.control.Hijack(); err == nil {
-			if secure, ok := conn.(interface{ NetConn() net.Conn }); ok {
-				conn = secure.NetConn()
-			}
-			if tcp, ok := conn.(*net.TCPConn); ok {
-				_ = tcp.SetLinger(0)
-			}
-			_ = conn.Close()
-		}
-	}
-	panic(http.ErrAbortHandler)
-}
+// If this does not compile, require the version of rules_rho that generated this file, or generate it again.
+const _ = rhocodec.RunsGeneratedCodeV1
+
+// The causes of failure, for errors.Is.
+const ErrShortInput, ErrVersion, ErrCount = rhocodec.ErrShortInput, rhocodec.ErrVersion, rhocodec.ErrCount
+const ErrTag, ErrText, ErrJSON = rhocodec.ErrTag, rhocodec.ErrText, rhocodec.ErrJSON
+
+// LinkCaller makes calls over a link. A *link.Conn is one.
+type LinkCaller = rhorpc.LinkCaller

@@ -1162,11 +1162,11 @@ func (c rhoClientMotor) Stop(ctx context.Context, request StopRequest) (StopResp
 }
 
 func (c rhoClientMotor) Update(ctx context.Context, request UpdateRequest, data io.Reader) (UpdateResponse, error) {
-	return rhoCall[UpdateResponse](ctx, c.upload.with(data), rhoRPCUpdate, &request)
+	return rhoCall[UpdateResponse](ctx, c.upload.With(data), rhoRPCUpdate, &request)
 }
 
 func (c rhoClientMotor) ReadLog(ctx context.Context, request ReadLogRequest, data io.Writer) (ReadLogResponse, error) {
-	return rhoCall[ReadLogResponse](ctx, c.download.with(data), rhoRPCReadLog, &request)
+	return rhoCall[ReadLogResponse](ctx, c.download.With(data), rhoRPCReadLog, &request)
 }
 
 func (c rhoClientMotor) Telemetry(ctx context.Context) iter.Seq2[Telemetry, error] {
@@ -1260,13 +1260,7 @@ func NewString8(text string) (s String8, err error) {
 }
 
 // MustString8 is NewString8 for a literal. It panics if the text does not fit.
-func MustString8(text string) String8 {
-	s, err := NewString8(text)
-	if err != nil {
-		panic(err)
-	}
-	return s
-}
+func MustString8(text string) String8 { return rhoMust(NewString8(text)) }
 
 // String returns the text.
 func (s String8) String() string { return string(rhoTrim(s.text[:])) }
@@ -1344,53 +1338,63 @@ var rhoShapeGetTimeResponse = rhoShape{Kind: rhoMessage, Version: 1, Name: "GetT
 }}
 
 var rhoRPCSetSpeed = rhoRPC{
-	name:         "SetSpeed",
-	requestID:    SetSpeedRequestEventID,
-	responseID:   SetSpeedResponseEventID,
-	responseSize: 3,
-	bodyLimit:    16908,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.SetSpeed", SetSpeedRequestEventID},
-	validate:     func(request rhoValue) error { return request.(*SetSpeedRequest).Validate() },
-	failure:      func() rhoFailure { return new(SetSpeedError) },
+	Name:         "SetSpeed",
+	RequestID:    SetSpeedRequestEventID,
+	ResponseID:   SetSpeedResponseEventID,
+	ResponseSize: 3,
+	BodyLimit:    16908,
+	Layout:       rhoLayout{&rhoDescription, "lab.v1.SetSpeed", SetSpeedRequestEventID},
+	Validate: func(request rhoValue) error {
+		return request.(*SetSpeedRequest).Validate()
+	},
+	Failure: func() rhoFailure {
+		return new(SetSpeedError)
+	},
 }
 
 var rhoRPCStop = rhoRPC{
-	name:         "Stop",
-	requestID:    StopRequestEventID,
-	responseID:   StopResponseEventID,
-	responseSize: 1,
-	bodyLimit:    16512,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.Stop", StopRequestEventID},
+	Name:         "Stop",
+	RequestID:    StopRequestEventID,
+	ResponseID:   StopResponseEventID,
+	ResponseSize: 1,
+	BodyLimit:    16512,
+	Layout:       rhoLayout{&rhoDescription, "lab.v1.Stop", StopRequestEventID},
 }
 
 var rhoRPCUpdate = rhoRPC{
-	name:         "Update",
-	requestID:    UpdateRequestEventID,
-	responseID:   UpdateResponseEventID,
-	responseSize: 13,
-	bodyLimit:    17168,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.Update", UpdateRequestEventID},
-	validate:     func(request rhoValue) error { return request.(*UpdateRequest).Validate() },
-	failure:      func() rhoFailure { return new(UpdateError) },
+	Name:         "Update",
+	RequestID:    UpdateRequestEventID,
+	ResponseID:   UpdateResponseEventID,
+	ResponseSize: 13,
+	BodyLimit:    17168,
+	Layout:       rhoLayout{&rhoDescription, "lab.v1.Update", UpdateRequestEventID},
+	Validate: func(request rhoValue) error {
+		return request.(*UpdateRequest).Validate()
+	},
+	Failure: func() rhoFailure {
+		return new(UpdateError)
+	},
 }
 
 var rhoRPCReadLog = rhoRPC{
-	name:         "ReadLog",
-	requestID:    ReadLogRequestEventID,
-	responseID:   ReadLogResponseEventID,
-	responseSize: 9,
-	bodyLimit:    16900,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.ReadLog", ReadLogRequestEventID},
-	failure:      func() rhoFailure { return new(ReadLogError) },
+	Name:         "ReadLog",
+	RequestID:    ReadLogRequestEventID,
+	ResponseID:   ReadLogResponseEventID,
+	ResponseSize: 9,
+	BodyLimit:    16900,
+	Layout:       rhoLayout{&rhoDescription, "lab.v1.ReadLog", ReadLogRequestEventID},
+	Failure: func() rhoFailure {
+		return new(ReadLogError)
+	},
 }
 
 var rhoRPCGetTime = rhoRPC{
-	name:         "GetTime",
-	requestID:    GetTimeRequestEventID,
-	responseID:   GetTimeResponseEventID,
-	responseSize: 10,
-	bodyLimit:    16779,
-	layout:       rhoLayout{&rhoDescription, "lab.v1.GetTime", GetTimeRequestEventID},
+	Name:         "GetTime",
+	RequestID:    GetTimeRequestEventID,
+	ResponseID:   GetTimeResponseEventID,
+	ResponseSize: 10,
+	BodyLimit:    16779,
+	Layout:       rhoLayout{&rhoDescription, "lab.v1.GetTime", GetTimeRequestEventID},
 }
 
 // WithMissed returns a context for a stream of events, of any package. If the consumer falls behind,
@@ -1406,24 +1410,24 @@ func ReportMissed(ctx context.Context, samples uint64) {
 }
 
 var rhoTopicTelemetry = rhoRPC{
-	name:      "Telemetry",
-	requestID: TelemetryEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Telemetry", TelemetryEventID},
+	Name:      "Telemetry",
+	RequestID: TelemetryEventID,
+	BodyLimit: 16384,
+	Layout:    rhoLayout{&rhoDescription, "lab.v1.Telemetry", TelemetryEventID},
 }
 
 var rhoTopicFault = rhoRPC{
-	name:      "Fault",
-	requestID: FaultEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Fault", FaultEventID},
+	Name:      "Fault",
+	RequestID: FaultEventID,
+	BodyLimit: 16384,
+	Layout:    rhoLayout{&rhoDescription, "lab.v1.Fault", FaultEventID},
 }
 
 var rhoTopicTick = rhoRPC{
-	name:      "Tick",
-	requestID: TickEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Tick", TickEventID},
+	Name:      "Tick",
+	RequestID: TickEventID,
+	BodyLimit: 16384,
+	Layout:    rhoLayout{&rhoDescription, "lab.v1.Tick", TickEventID},
 }
 
 // LinkMux serves on a link. A *Mux of the package
@@ -1436,11 +1440,13 @@ type LinkMux interface {
 }
 
 var rhoTopicSetpoint = rhoRPC{
-	name:      "Setpoint",
-	requestID: SetpointEventID,
-	bodyLimit: 16384,
-	layout:    rhoLayout{&rhoDescription, "lab.v1.Setpoint", SetpointEventID},
-	validate:  func(request rhoValue) error { return request.(*Setpoint).Validate() },
+	Name:      "Setpoint",
+	RequestID: SetpointEventID,
+	BodyLimit: 16384,
+	Layout:    rhoLayout{&rhoDescription, "lab.v1.Setpoint", SetpointEventID},
+	Validate: func(request rhoValue) error {
+		return request.(*Setpoint).Validate()
+	},
 }
 
 // rhoDescription has the layouts that a channel compares with its peer's. The link caches by its address.
@@ -3422,28 +3428,35 @@ func rhoBoolByte(value bool) byte {
 	return 0
 }
 
+func rhoMust[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 // rhoRPC describes an rpc, or a published message as if it were the request of one.
 type rhoRPC struct {
-	name                  string
-	requestID, responseID uint16
-	responseSize          int
-	// layout is an rhoLayout, boxed once rather than for each call.
-	layout any
-	// minResponseSize is 0 unless the response may have extensions.
-	minResponseSize int
-	// bodyLimit is far more than any of its messages needs as JSON.
-	bodyLimit int64
-	// validate is nil if the request has no ranges.
-	validate func(request rhoValue) error
-	// failure makes the message of its error block, with its defaults. It is nil if there is none.
-	failure func() rhoFailure
-	// extendedFailure is the shape of that message, if it has extensions.
-	extendedFailure *rhoShape
+	Name                  string
+	RequestID, ResponseID uint16
+	ResponseSize          int
+	// Layout is an rhoLayout, boxed once rather than for each call.
+	Layout any
+	// MinResponseSize is 0 unless the response may have extensions.
+	MinResponseSize int
+	// BodyLimit is far more than any of its messages needs as JSON.
+	BodyLimit int64
+	// Validate is nil if the request has no ranges.
+	Validate func(request rhoValue) error
+	// Failure makes the message of its error block, with its defaults. It is nil if there is none.
+	Failure func() rhoFailure
+	// ExtendedFailure is the shape of that message, if it has extensions.
+	ExtendedFailure *rhoShape
 }
 
 func (rpc rhoRPC) checkRanges(request rhoValue) error {
-	if rpc.validate != nil {
-		if err := rpc.validate(request); err != nil {
+	if rpc.Validate != nil {
+		if err := rpc.Validate(request); err != nil {
 			return rhoStatusError{http.StatusBadRequest, err}
 		}
 	}
@@ -3451,10 +3464,10 @@ func (rpc rhoRPC) checkRanges(request rhoValue) error {
 }
 
 func (rpc rhoRPC) newFailure() rhoFailure {
-	if rpc.failure == nil {
+	if rpc.Failure == nil {
 		return nil
 	}
-	return rpc.failure()
+	return rpc.Failure()
 }
 
 type rhoValue interface {
@@ -3586,11 +3599,11 @@ func rhoAllow(w http.ResponseWriter, r *http.Request, rpc rhoRPC, methods ...str
 		return nil
 	}
 	w.Header().Set("Allow", strings.Join(methods, ", "))
-	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.name, strings.Join(methods, " or "))}
+	return rhoStatusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", rpc.Name, strings.Join(methods, " or "))}
 }
 
 func rhoReadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, request rhoValue) error {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.BodyLimit))
 	if err != nil {
 		return rhoBodyError(r, rpc, err)
 	}
@@ -3602,9 +3615,9 @@ func rhoBodyError(r *http.Request, rpc rhoRPC, err error) error {
 	var tooLarge *http.MaxBytesError
 	switch {
 	case errors.As(err, &tooLarge):
-		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.name, tooLarge.Limit)}
+		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.Name, tooLarge.Limit)}
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.name)}
+		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.Name)}
 	case rhoHungUp(r):
 		return rhoStatusError{rhoStatusHungUp, err}
 	}
@@ -3652,9 +3665,9 @@ func rhoDetail(r *http.Request, rpc rhoRPC, failure rhoFailure) (fields, wire []
 	if err != nil || r.Header.Get(rhoWireDetail) != "" {
 		return fields, wire, err
 	}
-	if rpc.extendedFailure != nil && rhoIsWire(r.Header) {
+	if rpc.ExtendedFailure != nil && rhoIsWire(r.Header) {
 		// A client that was generated before there were extensions would refuse their keys.
-		whole := rpc.extendedFailure
+		whole := rpc.ExtendedFailure
 		fields = rhoAppendJSON(&rhoShape{Kind: rhoMessage, Size: whole.Size, Members: whole.Members[:len(whole.Members)-whole.Extensions]}, nil, wire)
 	}
 	return fields, nil, nil
@@ -3704,14 +3717,14 @@ func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
 }
 
 func rhoNewRequest(ctx context.Context, method, baseURL string, rpc rhoRPC, body io.Reader) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, body)
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.Name, body)
 	if err != nil {
 		return nil, err
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", rhoWireType)
 	}
-	if rpc.failure != nil {
+	if rpc.Failure != nil {
 		request.Header.Set(rhoWireDetail, "1")
 	}
 	return request, nil
@@ -3724,7 +3737,7 @@ func rhoExchange(client *http.Client, rpc rhoRPC, request *http.Request) ([]byte
 		return nil, err
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err == nil {
 		err = rhoWhyNoResponse(rpc, answer, body)
 	}
@@ -3750,7 +3763,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 		return answer, nil
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err != nil {
 		return nil, rhoBadAnswer(rpc, err)
 	}
@@ -3758,7 +3771,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 }
 
 func rhoBadAnswer(rpc rhoRPC, err error) error {
-	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
+	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.Name, err)}
 }
 
 // rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
@@ -3781,9 +3794,9 @@ func rhoKeepingPOST(client http.Client) *http.Client {
 // rhoWhyNoResponse returns nil for a response to the rpc.
 func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
 	err := rhoWhyForeign(answer, rhoWireType)
-	fits := len(body) == rpc.responseSize || rpc.minResponseSize != 0 && len(body) >= rpc.minResponseSize
+	fits := len(body) == rpc.ResponseSize || rpc.MinResponseSize != 0 && len(body) >= rpc.MinResponseSize
 	if err == nil && !fits && answer.Header.Get("Content-Type") == "" {
-		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.responseSize)
+		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.ResponseSize)
 	}
 	return err
 }
@@ -3828,7 +3841,7 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 			return rhoStatusError{answer.StatusCode, failure}
 		}
 	}
-	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)}
+	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.Name, rhoStatusLine(answer), refusal.Error)}
 }
 
 // LinkCaller makes calls over a link. A *Conn of the package
@@ -3852,14 +3865,14 @@ type (
 )
 
 func (rpc rhoRPC) withLayout(ctx context.Context) context.Context {
-	return context.WithValue(ctx, rhoLayoutKey{}, rpc.layout)
+	return context.WithValue(ctx, rhoLayoutKey{}, rpc.Layout)
 }
 
 func rhoOverLink(link LinkCaller) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
 		ctx, cancel := rhoInTime(ctx)
 		defer cancel()
-		response, err := link.Call(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request)
+		response, err := link.Call(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request)
 		return response, rhoLinkError(rpc, err)
 	}
 }
@@ -3873,7 +3886,7 @@ func rhoInTime(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // rhoLacks is the error of a link that has only what LinkCaller asks for.
 func rhoLacks(link LinkCaller, rpc rhoRPC, method string) error {
-	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.name, errors.ErrUnsupported, link, method)
+	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.Name, errors.ErrUnsupported, link, method)
 }
 
 // rhoLinkError adds the rpc's name to an error of the link, or the rpc's own error if the node sent that.
@@ -3883,10 +3896,10 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	}
 	var failed rhoFailedCall
 	if !errors.As(err, &failed) {
-		return fmt.Errorf("%s: %w", rpc.name, err)
+		return fmt.Errorf("%s: %w", rpc.Name, err)
 	}
 	// The node's ranges may be narrower than those that the request has passed here.
-	outOfRange := rpc.validate != nil && rhoIsInvalidArg(failed)
+	outOfRange := rpc.Validate != nil && rhoIsInvalidArg(failed)
 	// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
 	failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
 	if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
@@ -3895,7 +3908,7 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	if outOfRange {
 		err = rhoStatusError{http.StatusBadRequest, err}
 	}
-	return fmt.Errorf("%s: %w", rpc.name, err)
+	return fmt.Errorf("%s: %w", rpc.Name, err)
 }
 
 // rhoFailedCall is a failure that a node reported.
@@ -3939,8 +3952,8 @@ func rhoServeCall[Request, Response any, RequestPointer rhoPointer[Request], Res
 	register func(*string, string, uint16, uint16, func(context.Context, []byte) ([]byte, error)),
 	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
 ) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte) ([]byte, error) {
+	layout := rpc.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.RequestID, rpc.ResponseID, func(ctx context.Context, wire []byte) ([]byte, error) {
 		var request Request
 		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
 			return nil, err
@@ -4003,7 +4016,7 @@ type rhoEdgeKey = struct{ RhoEdge struct{} }
 func rhoEdgeOverLink(link LinkCaller) rhoTransport {
 	call := rhoOverLink(link)
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.requestID), rpc, request)
+		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.RequestID), rpc, request)
 	}
 }
 
@@ -4027,7 +4040,7 @@ func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoV
 	}
 	ctx, cancel := rhoInTime(ctx)
 	defer cancel()
-	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.requestID, wire))
+	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.RequestID, wire))
 }
 
 // rhoGrace is how long a read or write may still block once its call has ended.
@@ -4429,7 +4442,7 @@ func rhoFeedOverLink(link LinkCaller) rhoFeed {
 		if !ok {
 			return rhoLacks(link, topic, "Stream")
 		}
-		streamer.Stream(topic.withLayout(ctx), topic.requestID)(func(wire []byte, err error) bool {
+		streamer.Stream(topic.withLayout(ctx), topic.RequestID)(func(wire []byte, err error) bool {
 			if err = rhoLinkError(topic, err); err != nil && !rhoIsSkipped(err) {
 				ended = err
 				return false
@@ -4445,8 +4458,8 @@ func rhoServeEvent[Sample any, Pointer rhoAppender[Sample]](
 	register func(*string, string, uint16, func(context.Context) iter.Seq2[[]byte, error]),
 	topic rhoRPC, source func(context.Context) iter.Seq2[Sample, error],
 ) {
-	layout := topic.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, topic.requestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
+	layout := topic.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, topic.RequestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
 		return func(yield func([]byte, error) bool) {
 			if err := rhoEncodeEach[Sample, Pointer](source(ctx), false, yield); err != nil {
 				yield(nil, err)
@@ -4463,7 +4476,7 @@ func rhoEventHandler[Sample any, Pointer rhoAppender[Sample]](topic rhoRPC, sour
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		err := rhoAllow(w, r, topic, http.MethodGet)
 		if err == nil && !rhoCanFlush(w) {
-			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.name, w)
+			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.Name, w)
 		}
 		if err != nil {
 			rhoWriteError(w, r, topic, err)
@@ -4514,7 +4527,7 @@ func rhoFeedOverHTTP(client *http.Client, baseURL string) rhoFeed {
 			kind, data, err := records.next()
 			switch {
 			case ctx.Err() != nil:
-				return fmt.Errorf("%s: %w", topic.name, ctx.Err())
+				return fmt.Errorf("%s: %w", topic.Name, ctx.Err())
 			case err != nil || kind == rhoRecordResponse:
 				return err
 			case kind == rhoRecordData:
@@ -4532,7 +4545,7 @@ func rhoFeedOverHTTP(client *http.Client, baseURL string) rhoFeed {
 // rhoCarrier is the transport of an upload, whose Data is an io.Reader, or of a download, whose Data is an io.Writer.
 type rhoCarrier[Data any] func(ctx context.Context, rpc rhoRPC, request []byte, data Data) ([]byte, error)
 
-func (carry rhoCarrier[Data]) with(data Data) rhoTransport {
+func (carry rhoCarrier[Data]) With(data Data) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
 		return carry(ctx, rpc, request, data)
 	}
@@ -4543,8 +4556,8 @@ func rhoServeTransfer[Request, Response, Data any, RequestPointer rhoPointer[Req
 	register func(*string, string, uint16, uint16, func(context.Context, []byte, Data) ([]byte, error)),
 	rpc rhoRPC, handle func(context.Context, Request, Data) (Response, error),
 ) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
+	layout := rpc.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.RequestID, rpc.ResponseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
 		var request Request
 		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
 			return nil, err
@@ -4569,7 +4582,7 @@ func rhoReadQuery(r *http.Request, rpc rhoRPC) (text []byte, isWire bool, err er
 		text = []byte(query.Get("request"))
 	}
 	if err != nil {
-		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.name, err)}
+		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.Name, err)}
 	}
 	return text, isWire, nil
 }
@@ -4620,7 +4633,7 @@ func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
 			return nil, rhoLacks(link, rpc, "Upload")
 		}
 		loan := rhoLend(data)
-		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, loan)
+		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request, loan)
 		_ = loan.end()
 		return response, rhoLinkError(rpc, err)
 	}
@@ -4649,7 +4662,7 @@ func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader
 		response, err := rhoExchange(client, rpc, post)
 		_ = body.Close()
 		if cause := loan.end(); err != nil && cause != nil && !errors.Is(cause, io.EOF) {
-			err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
+			err = fmt.Errorf("%s: reading the upload: %w", rpc.Name, cause)
 		}
 		return response, err
 	}
@@ -4777,7 +4790,7 @@ func rhoDownloadOverLink(link LinkCaller) rhoCarrier[io.Writer] {
 		if !ok {
 			return nil, rhoLacks(link, rpc, "Download")
 		}
-		response, err := downloader.Download(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, data)
+		response, err := downloader.Download(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request, data)
 		return response, rhoLinkError(rpc, err)
 	}
 }
@@ -4796,7 +4809,7 @@ func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writ
 		for {
 			switch kind, piece, err := records.next(); {
 			case err != nil && ctx.Err() != nil:
-				return nil, fmt.Errorf("%s: %w", rpc.name, ctx.Err())
+				return nil, fmt.Errorf("%s: %w", rpc.Name, ctx.Err())
 			case err != nil || kind == rhoRecordResponse:
 				return piece, err
 			case kind == rhoRecordData:
@@ -4805,7 +4818,7 @@ func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writ
 					err = io.ErrShortWrite
 				}
 				if err != nil {
-					return nil, fmt.Errorf("%s: writing the download: %w", rpc.name, err)
+					return nil, fmt.Errorf("%s: writing the download: %w", rpc.Name, err)
 				}
 			}
 		}
@@ -4844,7 +4857,7 @@ func rhoReadDownloadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, 
 	case text == nil:
 		return rhoReadRequest(w, r, rpc, request)
 	case r.ContentLength > 0:
-		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.name + " takes its request in the query or in the body, not in both")}
+		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.Name + " takes its request in the query or in the body, not in both")}
 	default:
 		return rhoParseRequest(rpc, text, isWire, request)
 	}

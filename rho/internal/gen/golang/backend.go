@@ -22,6 +22,7 @@ var BackEnd = &backend.BackEnd{
 	Options: []backend.Option{
 		{Flag: "package", Attribute: "package", Usage: "the Go package's `NAME`", Default: defaultPackage, Check: checkPackage},
 		{Flag: "go-strings", Attribute: "strings", Usage: "the Go type of text", Choices: []string{"inline", "native"}, Default: "inline"},
+		{Flag: "go-runtime", Attribute: "runtime", Usage: "whether generated Go carries its support code, or imports it from rules_rho", Choices: []string{"inline", "shared"}, Default: "inline"},
 	},
 	Reserved: packageWords,
 	Checked:  true,
@@ -37,6 +38,7 @@ var BackEnd = &backend.BackEnd{
 		return settings{
 			packageName:   cmp.Or(options["package"], naming.GoPackage(path.Base(cmp.Or(importPath, defaultPackage)))),
 			nativeStrings: options["strings"] == "native",
+			sharedRuntime: options["runtime"] == "shared",
 		}
 	},
 	Declare:  backend.EachAlone(declareNames),
@@ -47,6 +49,7 @@ type settings struct {
 	packageName string
 	// nativeStrings makes text fields Go strings.
 	nativeStrings bool
+	sharedRuntime bool
 }
 
 func settingsOf(library *plan.Library) settings { return library.Settings.(settings) }

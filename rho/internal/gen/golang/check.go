@@ -69,10 +69,10 @@ func (g *generator) checkCall(v value, l *layout.Layout) {
 	case !declared:
 		g.check(v, l.Checks...)
 	case version != nil:
-		g.checkDeclared(v, t, v.span(t.WireSize()))
+		g.checkDeclared(v, t, spaced(v.span(t.WireSize())))
 	default:
 		// The union's function cannot name the field that holds it, so its error is replaced with one that does.
-		g.out.Openf("switch err := %s(%s); err {", g.checkFunction(t), v.span(t.WireSize()))
+		g.out.Openf("switch err := %s(%s); err {", g.checkFunction(t), spaced(v.span(t.WireSize())))
 		g.out.Middlef("case nil:")
 		g.out.Middlef("case %s:", unknownTag(t))
 		g.out.Linef("return %s", failure("ErrTag", "%s", v.place))

@@ -5,27 +5,29 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
-var likeADirective = regexp.MustCompile(`(?m)^([ \t]*go:)([a-z])`)
+var likeADirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([ \t]*go:)([a-z])`) })
 
 // printDoc prints a user's documentation, or else the given sentence.
 func (g *generator) printDoc(doc, otherwise string, args ...any) {
 	if doc == "" && otherwise != "" {
 		doc = fmt.Sprintf(otherwise, args...)
 	}
-	if strings.Contains(doc, "\n") {
-		g.extraPasses = 2
-	}
 	// staticcheck would take a line that begins so for a misspelt directive.
 	if strings.Contains(doc, "go:") {
-		doc = likeADirective.ReplaceAllString(doc, "$1 $2")
+		doc = likeADirective().ReplaceAllString(doc, "$1 $2")
 	}
 	// Anywhere in a file, gofmt would take this for a build constraint.
-	g.out.Comment(strings.ReplaceAll(doc, "+build", "+ build"))
+	for _, line := range emit.CommentLines(strings.ReplaceAll(doc, "+build", "+ build")) {
+		g.out.Linef("%s", strings.TrimRightFunc("// "+line, unicode.IsSpace))
+	}
 }
 
 // deprecatable is a declaration, a field or an enum's value.
@@ -39,9 +41,9 @@ func (g *generator) printMarkedDoc(of deprecatable, doc, otherwise string, args 
 	g.printDoc(marked(doc, of), "")
 }
 
-// printMemberDoc is printMarkedDoc for a field or an arm, with its unit and range.
-func (g *generator) printMemberDoc(member *model.Field, doc string) {
-	g.printMarkedDoc(member, paragraphs(doc, model.MeasuresText(member.Unit(), member.Type, member.Range())), "")
+// memberDoc returns the comment of a field or an arm, with its unit and range.
+func memberDoc(member *model.Field, doc string) string {
+	return marked(paragraphs(doc, model.MeasuresText(member.Unit(), member.Type, member.Range())), member)
 }
 
 // marked adds the paragraph by which Go's tools know what is deprecated.

@@ -33,13 +33,16 @@ func (g *generator) printEnum(enum *model.Enum) {
 	g.printMarkedDoc(enum, enum.Doc, summary, name)
 	g.out.Linef("type %s %s", name, scalarTypes[enum.Scalar()])
 	g.out.Blank()
-	g.out.Openf("const (")
-	for _, value := range enum.Values {
-		g.printMarkedDoc(value, value.Doc, "")
-		g.out.Linef("%s %s = %s", global("", enum, value.Name), name, enumNumber(enum, value.Number))
+	if len(enum.Values) > 0 {
+		g.out.Openf("const (")
+		values := table{g: g}
+		for _, value := range enum.Values {
+			values.row(marked(value.Doc, value), global("", enum, value.Name), name, "= "+enumNumber(enum, value.Number))
+		}
+		values.end()
+		g.out.Closef(")")
+		g.out.Blank()
 	}
-	g.out.Closef(")")
-	g.out.Blank()
 	if enum.Flags {
 		g.printFlagsMethods(enum)
 	} else {

@@ -3,6 +3,7 @@ package golang
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -74,10 +75,12 @@ func (g *generator) topicVariable(message *model.Message) string {
 	name := g.private("Topic", message)
 	return g.once(name, func() {
 		g.out.Openf("var %s = rhoRPC{", name)
-		g.out.Linef("name: %q,", message.Name)
-		g.out.Linef("requestID: %s,", g.qualify(message, eventID(message)))
-		g.out.Linef("bodyLimit: %d,", jsonSlack)
-		g.printLayout(message, message)
+		fields := table{g: g}
+		fields.set("Name", strconv.Quote(message.Name))
+		fields.set("RequestID", g.qualify(message, eventID(message)))
+		fields.set("BodyLimit", jsonSlack)
+		fields.set("Layout", g.layoutOf(message, message))
+		fields.end()
 		g.printValidation(message)
 		g.out.Closef("}")
 	})

@@ -20,7 +20,7 @@ func (g *generator) cutShort(t model.Composite, extensions []layout.Extension) s
 	condition := "len(wire) < " + g.yielding().minSizes[t]
 	for _, extension := range extensions {
 		if start := extension.Field.Offset; extension.End-start > 1 {
-			condition += fmt.Sprintf(" ||\n%d < len(wire) && len(wire) < %d", start, extension.End)
+			condition += fmt.Sprintf(" ||\n\t\t%d < len(wire) && len(wire) < %d", start, extension.End)
 		}
 	}
 	return condition

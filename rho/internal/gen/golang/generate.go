@@ -1,9 +1,7 @@
 package golang
 
 import (
-	"cmp"
 	"fmt"
-	"go/format"
 	"maps"
 	"slices"
 	"strings"
@@ -21,12 +19,10 @@ type generator struct {
 	canFail   map[model.Type]bool
 	jsonSizes wirejson.Sizes
 
-	// out holds the section being printed, and formatted those before.
-	out       *emit.Printer
-	formatted emit.Spool
-	err       error
-	// extraPasses is how often out must be formatted again.
-	extraPasses int
+	// out holds the section being printed, and done those before. laidOut is room for one.
+	out     *emit.Printer
+	done    emit.Spool
+	laidOut []byte
 
 	// imports maps a path to its alias, or to "".
 	imports  map[string]string
@@ -58,11 +54,16 @@ func generate(p *plan.Plan) ([][]byte, error) {
 		g.section(g.pending[i])
 		g.pending[i] = nil
 	}
-	support, err := g.supportCode()
-	if err = cmp.Or(g.err, err); err != nil {
-		return nil, fmt.Errorf("the Go back end has a fault: %w", err)
+	var support []byte
+	if !settingsOf(g.Library).sharedRuntime {
+		var err error
+		if support, err = g.supportCode(); err != nil {
+			return nil, fmt.Errorf("the Go back end has a fault: %w", err)
+		}
+	} else if len(g.supports) > 0 {
+		g.section(g.printSharedNames)
 	}
-	return [][]byte{g.formatted.Between(g.opening(), support)}, nil
+	return [][]byte{g.done.Between(g.opening(), support)}, nil
 }
 
 func newPrinter() *emit.Printer { return &emit.Printer{Unit: "\t"} }
@@ -73,23 +74,16 @@ func each[T any](g *generator, items []T, print func(T)) {
 	}
 }
 
-// section prints a few declarations and formats them. Formatting a whole file
-// at once would take memory many times its size.
+// section prints a few declarations, after an empty line.
 func (g *generator) section(print func()) {
-	const clause = "package p\n"
 	g.out.Reset()
-	g.out.Linef(clause)
 	print()
-	text, err := format.Source(g.out.Bytes())
-	// gofmt can change a long comment again that it has just laid out, such as one whose every line is indented.
-	for ; g.extraPasses > 0 && err == nil; g.extraPasses-- {
-		text, err = format.Source(text)
+	code := g.out.Trimmed()
+	if settingsOf(g.Library).sharedRuntime {
+		code = g.referToShared(code)
 	}
-	if err != nil {
-		g.err = err
-		return
-	}
-	g.formatted.Add(text[len(clause):])
+	g.laidOut = appendLaidOut(append(g.laidOut[:0], '\n'), code)
+	g.done.Add(g.laidOut)
 }
 
 // once returns name, and has define print it later if this is its first use.
@@ -129,13 +123,19 @@ func (g *generator) opening() []byte {
 		out.Linef("//nolint:staticcheck")
 	}
 	out.Linef("package %s", settingsOf(g.Library).packageName)
+	g.printImports(out)
+	return out.Bytes()
+}
+
+func (g *generator) printImports(out *emit.Printer) {
 	if len(g.imports) == 0 {
-		return out.Bytes()
+		return
 	}
 	out.Blank()
 	out.Openf("import (")
 	paths := slices.Sorted(maps.Keys(g.imports))
-	standard := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return g.imports[path] != "" })
+	isStandard := func(path string) bool { return g.imports[path] == "" && !strings.HasPrefix(path, sharedFolder) }
+	standard := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isStandard(path) })
 	for _, path := range standard {
 		out.Linef("%q", path)
 	}
@@ -145,10 +145,11 @@ func (g *generator) opening() []byte {
 	for _, path := range paths {
 		if alias := g.imports[path]; alias != "" {
 			out.Linef("%s %q", alias, path)
+		} else if !isStandard(path) {
+			out.Linef("%q", path)
 		}
 	}
 	out.Closef(")")
-	return out.Bytes()
 }
 
 // function prints a function whose first line ends with "{".

@@ -41,3 +41,19 @@ func TestAFileCarriesOnlyWhatItsSchemaUses(t *testing.T) {
 		}
 	}
 }
+
+func TestOneMessageIsShortWithTheSharedRuntime(t *testing.T) {
+	code := generated(t, "namespace a.v1\nmessage Reading { at_ms: u32  amps: f32  rpm: f32  on: bool  label: string[16]  counts: i16[8] }", sharedRuntime)
+	if lines := strings.Count(code, "\n"); lines >= 120 || strings.Contains(code, "rhorpc") {
+		t.Errorf("%d lines:\n%s", lines, code)
+	}
+}
+
+func TestTheSharedRuntimeLeavesUsersTextAlone(t *testing.T) {
+	code := generated(t, "namespace a.v1\n// See rhoExtend and io.Reader.\nconst C: string = \"\\\" rhoExtend http.Get\"\nmessage M {}", sharedRuntime)
+	for _, want := range []string{"// See rhoExtend and io.Reader.", `"\" rhoExtend http.Get"`, "rhocodec.Extend(", "const _ = rhocodec.RunsGeneratedCodeV1"} {
+		if !strings.Contains(code, want) || strings.Contains(code, `"io"`) || strings.Contains(code, `"net/http"`) {
+			t.Errorf("wanted %s, and no import for it:\n%s", want, code)
+		}
+	}
+}

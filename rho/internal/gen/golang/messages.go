@@ -46,10 +46,11 @@ func (g *generator) printStruct(message *model.Message) {
 		g.out.Linef("type %s struct{}", typeName(message))
 	} else {
 		g.out.Openf("type %s struct {", typeName(message))
+		fields := table{g: g}
 		for _, field := range message.Fields {
-			g.printMemberDoc(field, field.Doc)
-			g.out.Linef("%s %s `json:%q`", fieldName(message, field), g.goType(field.Type), field.JSONName)
+			fields.row(memberDoc(field, field.Doc), fieldName(message, field), g.goType(field.Type), "`json:\""+field.JSONName+"\"`")
 		}
+		fields.end()
 		g.out.Closef("}")
 	}
 	g.out.Blank()

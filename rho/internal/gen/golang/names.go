@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
@@ -13,14 +14,16 @@ import (
 
 const codecMethods = "AppendBinary MarshalBinary UnmarshalBinary MarshalJSON UnmarshalJSON"
 
+const errorCauses = "ErrShortInput ErrVersion ErrCount ErrTag ErrText ErrJSON"
+
 // vetMethods are those to which go vet allows only the standard library's signature.
 const vetMethods = `GobDecode GobEncode MarshalJSON MarshalXML ReadByte ReadRune UnmarshalJSON UnmarshalXML
 	UnreadByte UnreadRune WriteByte`
 
 var (
 	// packageWords and textNames are reserved whether or not a schema needs them, so that a new field renames nothing.
-	packageWords = naming.NewWords("SchemaVersion LinkCaller ErrShortInput ErrVersion ErrCount ErrTag ErrText ErrJSON")
-	textNames    = regexp.MustCompile(`^(Must|New)?String[1-9][0-9]*$`)
+	packageWords = naming.NewWords("SchemaVersion LinkCaller", errorCauses)
+	textNames    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(Must|New)?String[1-9][0-9]*$`) })
 
 	messageWords = naming.NewWords(codecMethods)
 	errorWords   = naming.NewWords(codecMethods, "Error As")
@@ -63,7 +66,7 @@ func global(prefix string, of model.Named, suffix string) string {
 		name = strings.ToLower(name)
 	}
 	name = prefix + naming.GoExported(name) + suffix
-	if packageWords[name] || strings.Contains(name, "String") && textNames.MatchString(name) {
+	if packageWords[name] || strings.Contains(name, "String") && textNames().MatchString(name) {
 		return name + "_"
 	}
 	return name

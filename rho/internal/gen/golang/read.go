@@ -15,7 +15,7 @@ func (g *generator) get(v value, steps ...layout.Move) {
 		case layout.Version, layout.Zeros:
 		case layout.Number:
 			number := v.part(step.Place)
-			g.out.Linef("%s = %s", number.code, g.fromBits(step, g.load(step.Scalar, number.at)))
+			g.out.Linef("%s = %s", number.code, g.fromBits(step, spaced(g.load(step.Scalar, number.at))))
 		case layout.Text:
 			if text := v.part(step.Place); settingsOf(g.Library).nativeStrings {
 				g.out.Linef("rhoGetString(&%s, %s)", text.code, text.span(step.Length))
@@ -44,7 +44,7 @@ func (g *generator) getCall(v value, l *layout.Layout) {
 	if message, ok := l.Type.(*model.Message); ok && g.Owns(message) && len(message.Fields) > 0 {
 		g.out.Linef("%s(&%s, %s)", g.decodeFunction(message), v.code, v.span(message.WireSize()))
 	} else if t, declared := l.Declared(); declared {
-		g.out.Linef("_ = %s.UnmarshalBinary(%s)", v.code, v.span(t.WireSize()))
+		g.out.Linef("_ = %s.UnmarshalBinary(%s)", v.code, spaced(v.span(t.WireSize())))
 	} else {
 		g.get(v, l.Moves...)
 	}

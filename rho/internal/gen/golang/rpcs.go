@@ -2,6 +2,7 @@ package golang
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -73,15 +74,21 @@ func (g *generator) rpcVariable(rpc *model.RPC) string {
 	name := g.private("RPC", rpc)
 	return g.once(name, func() {
 		g.out.Openf("var %s = rhoRPC{", name)
-		g.out.Linef("name: %q,", rpc.Name)
-		g.out.Linef("requestID: %s,", g.qualify(rpc, eventID(rpc.Request)))
-		g.out.Linef("responseID: %s,", g.qualify(rpc, eventID(rpc.Response)))
-		g.out.Linef("responseSize: %d,", rpc.Response.WireSize())
+		fields := table{g: g}
+		fields.set("Name", strconv.Quote(rpc.Name))
+		fields.set("RequestID", g.qualify(rpc, eventID(rpc.Request)))
+		fields.set("ResponseID", g.qualify(rpc, eventID(rpc.Response)))
+		fields.set("ResponseSize", rpc.Response.WireSize())
 		if rpc.Response.Extensible {
-			g.out.Linef("minResponseSize: %d,", rpc.Response.MinWireSize())
+			fields.set("MinResponseSize", rpc.Response.MinWireSize())
 		}
-		g.out.Linef("bodyLimit: %d,", g.bodyLimit(rpc))
-		g.printLayout(rpc, rpc.Request)
+		fields.set("BodyLimit", g.bodyLimit(rpc))
+		fields.set("Layout", g.layoutOf(rpc, rpc.Request))
+		// No client that knows transfers is too old for extensions.
+		if rpc.Error != nil && len(layout.Of(rpc.Error).Extensions) > 0 && rpc.Transfer() == model.NoTransfer {
+			fields.set("ExtendedFailure", g.shape(rpc.Error))
+		}
+		fields.end()
 		g.printValidation(rpc.Request)
 		if rpc.Error != nil {
 			g.printFailure(rpc.Error)
@@ -93,20 +100,20 @@ func (g *generator) rpcVariable(rpc *model.RPC) string {
 // printValidation prints the field of an rhoRPC that checks the ranges of what is sent.
 func (g *generator) printValidation(sent *model.Message) {
 	if hasRanges(sent) {
-		g.out.Linef("validate: func(request rhoValue) error { return request.(*%s).%s() },", g.goType(sent), validateMethod(sent))
+		g.out.Openf("Validate: func(request rhoValue) error {")
+		g.out.Linef("return request.(*%s).%s()", g.goType(sent), validateMethod(sent))
+		g.out.Closef("},")
 	}
 }
 
-// printFailure prints the fields of an rhoRPC that describe its error block.
+// printFailure prints the field of an rhoRPC that makes its error block.
 func (g *generator) printFailure(failure *model.Message) {
-	l := layout.Of(failure)
-	if l.HasDefaults {
-		g.out.Linef("failure: func() rhoFailure { m := %s(); return &m },", g.defaultFunction(failure))
+	g.out.Openf("Failure: func() rhoFailure {")
+	if layout.Of(failure).HasDefaults {
+		g.out.Linef("m := %s()", g.defaultFunction(failure))
+		g.out.Linef("return &m")
 	} else {
-		g.out.Linef("failure: func() rhoFailure { return new(%s) },", g.goType(failure))
+		g.out.Linef("return new(%s)", g.goType(failure))
 	}
-	// No client that knows transfers is too old for extensions.
-	if len(l.Extensions) > 0 && failure.RPC.Transfer() == model.NoTransfer {
-		g.out.Linef("extendedFailure: %s,", g.shape(failure))
-	}
+	g.out.Closef("},")
 }

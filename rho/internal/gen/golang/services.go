@@ -115,15 +115,13 @@ func (s service) clientParts() (parts []clientPart) {
 
 func (g *generator) printClient(s service) {
 	client := "rhoClient" + s.name
-	list := func(separator string, text func(clientPart) string) string {
-		var texts []string
-		for _, part := range s.clientParts() {
-			texts = append(texts, text(part))
-		}
-		return strings.Join(texts, separator)
-	}
+	parts := s.clientParts()
 	construct := func(call string) {
-		g.out.Linef("return %s{%s}", client, list(", ", func(part clientPart) string { return part.stem + call }))
+		var values []string
+		for _, part := range parts {
+			values = append(values, part.stem+call)
+		}
+		g.out.Linef("return %s{%s}", client, strings.Join(values, ", "))
 	}
 
 	g.printMarkedDoc(s, "", "New%sHTTPClient calls the service at baseURL, which ends with its prefix.\nA nil client is http.DefaultClient.", s.name)
@@ -140,12 +138,18 @@ func (g *generator) printClient(s service) {
 	g.printMarkedDoc(s, "", "New%sLinkClient calls the service %s.\n%s", s.name, where, limit)
 	g.function(func() { construct("OverLink(link)") }, "func New%[1]sLinkClient(link LinkCaller) %[1]sService", s.name)
 
-	g.out.Linef("type %s struct{ %s }", client, list("; ", func(part clientPart) string { return part.field + " " + part.goType }))
+	g.out.Openf("type %s struct {", client)
+	fields := table{g: g}
+	for _, part := range parts {
+		fields.row("", part.field, part.goType)
+	}
+	fields.end()
+	g.out.Closef("}")
 	g.out.Blank()
 	for _, rpc := range s.rpcs {
 		transport := "c." + transportOf(kindOf(rpc)).field
 		if rpc.Transfer() != model.NoTransfer {
-			transport += ".with(data)"
+			transport += ".With(data)"
 		}
 		g.function(func() {
 			g.out.Linef("return rhoCall[%s](ctx, %s, %s, &request)", g.goType(rpc.Response), transport, g.rpcVariable(rpc))

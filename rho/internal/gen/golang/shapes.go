@@ -53,7 +53,7 @@ func (g *generator) shapeVariable(t declaredType) string {
 			if member.Type != nil {
 				held = g.shape(member.Type)
 			}
-			members = append(members, fmt.Sprintf("\n{%q, %d, %s},", member.Name, member.Number, held))
+			members = append(members, fmt.Sprintf("\n\t{%q, %d, %s},", member.Name, member.Number, held))
 		}
 		if len(members) > 0 {
 			members = append(members, "\n")

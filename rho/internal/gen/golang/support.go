@@ -1,12 +1,10 @@
 package golang
 
 import (
+	"bytes"
 	"embed"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
@@ -75,23 +73,23 @@ func (g *generator) supportCode() ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
-			if err != nil {
-				return nil, err
-			}
-			for _, spec := range file.Imports {
-				imported, err := strconv.Unquote(spec.Path.Value)
-				if err != nil {
-					return nil, err
-				}
-				g.std(imported)
-			}
-			end := file.Name.End()
-			if len(file.Decls) > 0 {
-				end = file.Decls[len(file.Decls)-1].End()
-			}
-			code = append(code, text[end-file.FileStart+1:]...)
+			code = append(code, g.takeImports(text)...)
 		}
 	}
 	return code, nil
+}
+
+// takeImports adds the imports of a support file, and returns what follows them.
+func (g *generator) takeImports(file []byte) []byte {
+	_, rest, _ := bytes.Cut(file[bytes.Index(file, []byte("package ")):], []byte("\n\n"))
+	if bytes.HasPrefix(rest, []byte("import ")) {
+		var imports []byte
+		imports, rest, _ = bytes.Cut(rest, []byte("\n\n"))
+		for word := range bytes.FieldsSeq(imports) {
+			if word[0] == '"' {
+				g.std(string(word[1 : len(word)-1]))
+			}
+		}
+	}
+	return file[len(file)-len(rest)-1:]
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 )
@@ -41,11 +40,11 @@ func (g *generator) printUnion(union *model.Union) {
 	}, "func (u %s) String() string", name)
 
 	g.printCodec(union, "u", func() {
-		g.store(model.U32, emit.Offset{}, "uint32(u.tag)")
+		g.store(model.U32, offset{}, "uint32(u.tag)")
 		g.out.Linef("copy(wire[%d:], u.arm[:])", model.TagSize)
 	}, func() {
 		g.checkDeclared(value{place: union.Name}, union, "wire")
-		g.out.Linef("u.tag = %s(%s)", tagType, g.load(model.U32, emit.Offset{}))
+		g.out.Linef("u.tag = %s(%s)", tagType, g.load(model.U32, offset{}))
 		g.out.Linef("copy(u.arm[:], wire[%d:])", model.TagSize)
 		g.out.Linef("%s(uint32(u.tag), u.arm[:])", g.tidyFunction(union))
 	})
@@ -88,12 +87,13 @@ func (g *generator) printTags(union *model.Union, tagType string) {
 	g.out.Blank()
 	labels := [][2]string{{noArm(union), ""}}
 	g.out.Openf("const (")
-	g.out.Linef("%s %s = 0", noArm(union), tagType)
+	tags := table{g: g}
+	tags.row("", noArm(union), tagType, "= 0")
 	for _, arm := range union.Arms {
-		g.printMarkedDoc(arm, "", "")
-		g.out.Linef("%s %s = %d", tagName(union, arm), tagType, arm.Tag)
+		tags.row(marked("", arm), tagName(union, arm), tagType, fmt.Sprint("= ", arm.Tag))
 		labels = append(labels, [2]string{tagName(union, arm), arm.Name})
 	}
+	tags.end()
 	g.out.Closef(")")
 	g.out.Blank()
 	g.printStringMethod(tagType, model.U32, labels)
@@ -103,7 +103,7 @@ func (g *generator) printArm(union *model.Union, arm *model.Field) {
 	name, tag, armType := typeName(union), tagName(union, arm), g.goType(arm.Type)
 	v, move := value{code: "value", place: union.Name + "." + arm.Name}, layout.MoveOf(arm.Type)
 
-	g.printMemberDoc(arm, cmp.Or(arm.Doc, fmt.Sprintf("%s returns the arm %s, and whether u holds it.", getter(arm), arm.Name)))
+	g.printDoc(memberDoc(arm, cmp.Or(arm.Doc, fmt.Sprintf("%s returns the arm %s, and whether u holds it.", getter(arm), arm.Name))), "")
 	g.function(func() {
 		g.returnIf("u.tag != "+tag, "value, false")
 		g.out.Linef("wire := u.arm[:]")
@@ -112,7 +112,7 @@ func (g *generator) printArm(union *model.Union, arm *model.Field) {
 	}, "func (u *%s) %s() (value %s, ok bool)", name, getter(arm), armType)
 
 	canFail := g.putCanFail(arm.Type, g.Library)
-	g.printMemberDoc(arm, fmt.Sprintf("%s makes u hold the arm %s.", setter(arm), arm.Name))
+	g.printDoc(memberDoc(arm, fmt.Sprintf("%s makes u hold the arm %s.", setter(arm), arm.Name)), "")
 	if canFail {
 		g.function(func() {
 			g.out.Linef("next := %s{tag: %s}", name, tag)

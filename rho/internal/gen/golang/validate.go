@@ -99,7 +99,7 @@ func (g *generator) testRange(v value, from source, step layout.InRange) {
 	}
 	number := v.code
 	if from == onWire {
-		number = g.fromBits(layout.Number{Scalar: step.Scalar}, g.load(step.Scalar, v.at))
+		number = g.fromBits(layout.Number{Scalar: step.Scalar}, spaced(g.load(step.Scalar, v.at)))
 	}
 	text := g.pathText(v, " (%v, not "+model.RangeText(step.Scalar, step.Range)+"): ", "n")
 	g.returnIf("n := "+number+"; "+condition, fmt.Sprintf("rhoError(%s) + %s", text, g.yielding().errRange))

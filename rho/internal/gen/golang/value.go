@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
 )
@@ -12,7 +11,7 @@ import (
 // value is the value in hand: its Go expression, and the place of its bytes in "wire".
 type value struct {
 	code string
-	at   emit.Offset
+	at   offset
 	// of is the message or union whose members the steps name.
 	of model.Composite
 	// place names it in errors, and depth counts the loops around it.
@@ -40,13 +39,13 @@ func bytesOf(t model.Composite) (v value, parameters string) {
 	if _, isMessage := t.(*model.Message); isMessage {
 		return value{of: t}, "wire []byte"
 	}
-	return value{of: t, at: emit.Offset{Constant: -model.TagSize}}, "tag uint32, wire []byte"
+	return value{of: t, at: offset{}.Plus(-model.TagSize)}, "tag uint32, wire []byte"
 }
 
 // bytesArguments returns what to pass for the parameters of bytesOf.
 func (g *generator) bytesArguments(v value, t model.Composite) string {
 	if _, isMessage := t.(*model.Message); isMessage {
-		return v.span(t.WireSize())
+		return spaced(v.span(t.WireSize()))
 	}
 	return fmt.Sprintf("%s, wire[%s:%s]", g.load(model.U32, v.at), v.at.Plus(model.TagSize), v.at.Plus(t.WireSize()))
 }
@@ -100,23 +99,23 @@ func index(depth int) string {
 }
 
 func (g *generator) clearZeros(v value, zeros layout.Zeros) {
-	g.out.Linef("clear(%s)", value{at: v.at.Plus(zeros.Offset)}.span(zeros.Size))
+	g.out.Linef("clear(%s)", spaced(value{at: v.at.Plus(zeros.Offset)}.span(zeros.Size)))
 }
 
 // clearTail prints the clearing of the bytes after the first count items.
 func (g *generator) clearTail(v value, slots layout.Slots, count string) {
-	g.out.Linef("clear(wire[%s:%s])", v.slots(slots).at.Element(count, slots.Size), v.at.Plus(slots.End()))
+	g.out.Linef("clear(%s)", spaced(fmt.Sprintf("wire[%s:%s]", v.slots(slots).at.Element(count, slots.Size), v.at.Plus(slots.End()))))
 }
 
 // load returns the unsigned integer of a scalar's width at a place.
-func (g *generator) load(scalar model.Scalar, at emit.Offset) string {
+func (g *generator) load(scalar model.Scalar, at offset) string {
 	if scalar.WireSize() == 1 {
 		return fmt.Sprintf("wire[%s]", at)
 	}
 	return fmt.Sprintf("%s.LittleEndian.Uint%d(%s)", g.std("encoding/binary"), 8*scalar.WireSize(), value{at: at}.span(scalar.WireSize()))
 }
 
-func (g *generator) store(scalar model.Scalar, at emit.Offset, bits string) {
+func (g *generator) store(scalar model.Scalar, at offset, bits string) {
 	if scalar.WireSize() == 1 {
 		g.out.Linef("wire[%s] = %s", at, bits)
 		return

@@ -53,7 +53,7 @@ func (g *generator) putCall(v value, l *layout.Layout, otherResults string) {
 		g.put(v, otherResults, l.Moves...)
 		return
 	}
-	call := fmt.Sprintf("%s.AppendBinary(wire[%[2]s:%[2]s])", v.code, v.at)
+	call := v.code + ".AppendBinary(" + spaced(v.span(0)) + ")"
 	if g.putCanFail(l.Type, g.Library) {
 		g.returnIf("_, err := "+call+"; err != nil", otherResults+"err")
 	} else {

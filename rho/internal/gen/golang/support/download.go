@@ -21,7 +21,7 @@ func rhoDownloadOverLink(link LinkCaller) rhoCarrier[io.Writer] {
 		if !ok {
 			return nil, rhoLacks(link, rpc, "Download")
 		}
-		response, err := downloader.Download(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, data)
+		response, err := downloader.Download(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request, data)
 		return response, rhoLinkError(rpc, err)
 	}
 }
@@ -40,7 +40,7 @@ func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writ
 		for {
 			switch kind, piece, err := records.next(); {
 			case err != nil && ctx.Err() != nil:
-				return nil, fmt.Errorf("%s: %w", rpc.name, ctx.Err())
+				return nil, fmt.Errorf("%s: %w", rpc.Name, ctx.Err())
 			case err != nil || kind == rhoRecordResponse:
 				return piece, err
 			case kind == rhoRecordData:
@@ -49,7 +49,7 @@ func rhoDownloadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Writ
 					err = io.ErrShortWrite
 				}
 				if err != nil {
-					return nil, fmt.Errorf("%s: writing the download: %w", rpc.name, err)
+					return nil, fmt.Errorf("%s: writing the download: %w", rpc.Name, err)
 				}
 			}
 		}
@@ -88,7 +88,7 @@ func rhoReadDownloadRequest(w http.ResponseWriter, r *http.Request, rpc rhoRPC, 
 	case text == nil:
 		return rhoReadRequest(w, r, rpc, request)
 	case r.ContentLength > 0:
-		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.name + " takes its request in the query or in the body, not in both")}
+		return rhoStatusError{http.StatusBadRequest, errors.New(rpc.Name + " takes its request in the query or in the body, not in both")}
 	default:
 		return rhoParseRequest(rpc, text, isWire, request)
 	}

@@ -13,7 +13,7 @@ type rhoEdgeKey = struct{ RhoEdge struct{} }
 func rhoEdgeOverLink(link LinkCaller) rhoTransport {
 	call := rhoOverLink(link)
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
-		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.requestID), rpc, request)
+		return call(context.WithValue(ctx, rhoEdgeKey{}, rpc.RequestID), rpc, request)
 	}
 }
 

@@ -20,7 +20,7 @@ func rhoEventHandler[Sample any, Pointer rhoAppender[Sample]](topic rhoRPC, sour
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		err := rhoAllow(w, r, topic, http.MethodGet)
 		if err == nil && !rhoCanFlush(w) {
-			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.name, w)
+			err = fmt.Errorf("%s cannot stream through a %T; give that a method Flush or Unwrap", topic.Name, w)
 		}
 		if err != nil {
 			rhoWriteError(w, r, topic, err)
@@ -71,7 +71,7 @@ func rhoFeedOverHTTP(client *http.Client, baseURL string) rhoFeed {
 			kind, data, err := records.next()
 			switch {
 			case ctx.Err() != nil:
-				return fmt.Errorf("%s: %w", topic.name, ctx.Err())
+				return fmt.Errorf("%s: %w", topic.Name, ctx.Err())
 			case err != nil || kind == rhoRecordResponse:
 				return err
 			case kind == rhoRecordData:

@@ -15,7 +15,7 @@ func rhoFeedOverLink(link LinkCaller) rhoFeed {
 		if !ok {
 			return rhoLacks(link, topic, "Stream")
 		}
-		streamer.Stream(topic.withLayout(ctx), topic.requestID)(func(wire []byte, err error) bool {
+		streamer.Stream(topic.withLayout(ctx), topic.RequestID)(func(wire []byte, err error) bool {
 			if err = rhoLinkError(topic, err); err != nil && !rhoIsSkipped(err) {
 				ended = err
 				return false
@@ -31,8 +31,8 @@ func rhoServeEvent[Sample any, Pointer rhoAppender[Sample]](
 	register func(*string, string, uint16, func(context.Context) iter.Seq2[[]byte, error]),
 	topic rhoRPC, source func(context.Context) iter.Seq2[Sample, error],
 ) {
-	layout := topic.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, topic.requestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
+	layout := topic.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, topic.RequestID, func(ctx context.Context) iter.Seq2[[]byte, error] {
 		return func(yield func([]byte, error) bool) {
 			if err := rhoEncodeEach[Sample, Pointer](source(ctx), false, yield); err != nil {
 				yield(nil, err)

@@ -25,14 +25,14 @@ func rhoOverHTTP(client *http.Client, baseURL string) rhoTransport {
 }
 
 func rhoNewRequest(ctx context.Context, method, baseURL string, rpc rhoRPC, body io.Reader) (*http.Request, error) {
-	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.name, body)
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(baseURL, "/")+"/"+rpc.Name, body)
 	if err != nil {
 		return nil, err
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", rhoWireType)
 	}
-	if rpc.failure != nil {
+	if rpc.Failure != nil {
 		request.Header.Set(rhoWireDetail, "1")
 	}
 	return request, nil
@@ -45,7 +45,7 @@ func rhoExchange(client *http.Client, rpc rhoRPC, request *http.Request) ([]byte
 		return nil, err
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err == nil {
 		err = rhoWhyNoResponse(rpc, answer, body)
 	}
@@ -71,7 +71,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 		return answer, nil
 	}
 	defer answer.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.bodyLimit))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, rpc.BodyLimit))
 	if err != nil {
 		return nil, rhoBadAnswer(rpc, err)
 	}
@@ -79,7 +79,7 @@ func rhoAsk(client *http.Client, rpc rhoRPC, request *http.Request) (*http.Respo
 }
 
 func rhoBadAnswer(rpc rhoRPC, err error) error {
-	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.name, err)}
+	return rhoStatusError{http.StatusBadGateway, fmt.Errorf("%s: %w", rpc.Name, err)}
 }
 
 // rhoKeepingPOST returns a client that stops at a redirect which would drop the request's body: 301, 302 or 303.
@@ -102,9 +102,9 @@ func rhoKeepingPOST(client http.Client) *http.Client {
 // rhoWhyNoResponse returns nil for a response to the rpc.
 func rhoWhyNoResponse(rpc rhoRPC, answer *http.Response, body []byte) error {
 	err := rhoWhyForeign(answer, rhoWireType)
-	fits := len(body) == rpc.responseSize || rpc.minResponseSize != 0 && len(body) >= rpc.minResponseSize
+	fits := len(body) == rpc.ResponseSize || rpc.MinResponseSize != 0 && len(body) >= rpc.MinResponseSize
 	if err == nil && !fits && answer.Header.Get("Content-Type") == "" {
-		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.responseSize)
+		return fmt.Errorf("%s has no content type, and %d bytes where the response has %d", rhoStatusLine(answer), len(body), rpc.ResponseSize)
 	}
 	return err
 }
@@ -149,5 +149,5 @@ func rhoRefusal(rpc rhoRPC, answer *http.Response, body []byte) error {
 			return rhoStatusError{answer.StatusCode, failure}
 		}
 	}
-	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.name, rhoStatusLine(answer), refusal.Error)}
+	return rhoStatusError{answer.StatusCode, fmt.Errorf("%s: %s: %q", rpc.Name, rhoStatusLine(answer), refusal.Error)}
 }

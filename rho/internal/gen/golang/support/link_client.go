@@ -33,14 +33,14 @@ type (
 )
 
 func (rpc rhoRPC) withLayout(ctx context.Context) context.Context {
-	return context.WithValue(ctx, rhoLayoutKey{}, rpc.layout)
+	return context.WithValue(ctx, rhoLayoutKey{}, rpc.Layout)
 }
 
 func rhoOverLink(link LinkCaller) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
 		ctx, cancel := rhoInTime(ctx)
 		defer cancel()
-		response, err := link.Call(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request)
+		response, err := link.Call(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request)
 		return response, rhoLinkError(rpc, err)
 	}
 }
@@ -54,7 +54,7 @@ func rhoInTime(ctx context.Context) (context.Context, context.CancelFunc) {
 
 // rhoLacks is the error of a link that has only what LinkCaller asks for.
 func rhoLacks(link LinkCaller, rpc rhoRPC, method string) error {
-	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.name, errors.ErrUnsupported, link, method)
+	return fmt.Errorf("%s: %w: a %T has no method %s like that of a *link.Conn", rpc.Name, errors.ErrUnsupported, link, method)
 }
 
 // rhoLinkError adds the rpc's name to an error of the link, or the rpc's own error if the node sent that.
@@ -64,10 +64,10 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	}
 	var failed rhoFailedCall
 	if !errors.As(err, &failed) {
-		return fmt.Errorf("%s: %w", rpc.name, err)
+		return fmt.Errorf("%s: %w", rpc.Name, err)
 	}
 	// The node's ranges may be narrower than those that the request has passed here.
-	outOfRange := rpc.validate != nil && rhoIsInvalidArg(failed)
+	outOfRange := rpc.Validate != nil && rhoIsInvalidArg(failed)
 	// A node sends the error block even if no handler filled it in, so with these two codes a blank one does not count.
 	failure, blank := rhoReadFailure(rpc, failed.FailureDetail())
 	if failure != nil && (!blank || !outOfRange && rhoStatus(err) != http.StatusServiceUnavailable) {
@@ -76,7 +76,7 @@ func rhoLinkError(rpc rhoRPC, err error) error {
 	if outOfRange {
 		err = rhoStatusError{http.StatusBadRequest, err}
 	}
-	return fmt.Errorf("%s: %w", rpc.name, err)
+	return fmt.Errorf("%s: %w", rpc.Name, err)
 }
 
 // rhoFailedCall is a failure that a node reported.

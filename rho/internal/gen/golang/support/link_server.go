@@ -12,8 +12,8 @@ func rhoServeCall[Request, Response any, RequestPointer rhoPointer[Request], Res
 	register func(*string, string, uint16, uint16, func(context.Context, []byte) ([]byte, error)),
 	rpc rhoRPC, handle func(context.Context, Request) (Response, error),
 ) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte) ([]byte, error) {
+	layout := rpc.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.RequestID, rpc.ResponseID, func(ctx context.Context, wire []byte) ([]byte, error) {
 		var request Request
 		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
 			return nil, err

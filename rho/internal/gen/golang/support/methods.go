@@ -52,3 +52,10 @@ func rhoBoolByte(value bool) byte {
 	}
 	return 0
 }
+
+func rhoMust[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -22,5 +22,5 @@ func rhoPublish(ctx context.Context, link LinkCaller, topic rhoRPC, message rhoV
 	}
 	ctx, cancel := rhoInTime(ctx)
 	defer cancel()
-	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.requestID, wire))
+	return rhoLinkError(topic, sender.Send(topic.withLayout(ctx), topic.RequestID, wire))
 }

@@ -13,26 +13,26 @@ import (
 
 // rhoRPC describes an rpc, or a published message as if it were the request of one.
 type rhoRPC struct {
-	name                  string
-	requestID, responseID uint16
-	responseSize          int
-	// layout is an rhoLayout, boxed once rather than for each call.
-	layout any
-	// minResponseSize is 0 unless the response may have extensions.
-	minResponseSize int
-	// bodyLimit is far more than any of its messages needs as JSON.
-	bodyLimit int64
-	// validate is nil if the request has no ranges.
-	validate func(request rhoValue) error
-	// failure makes the message of its error block, with its defaults. It is nil if there is none.
-	failure func() rhoFailure
-	// extendedFailure is the shape of that message, if it has extensions.
-	extendedFailure *rhoShape
+	Name                  string
+	RequestID, ResponseID uint16
+	ResponseSize          int
+	// Layout is an rhoLayout, boxed once rather than for each call.
+	Layout any
+	// MinResponseSize is 0 unless the response may have extensions.
+	MinResponseSize int
+	// BodyLimit is far more than any of its messages needs as JSON.
+	BodyLimit int64
+	// Validate is nil if the request has no ranges.
+	Validate func(request rhoValue) error
+	// Failure makes the message of its error block, with its defaults. It is nil if there is none.
+	Failure func() rhoFailure
+	// ExtendedFailure is the shape of that message, if it has extensions.
+	ExtendedFailure *rhoShape
 }
 
 func (rpc rhoRPC) checkRanges(request rhoValue) error {
-	if rpc.validate != nil {
-		if err := rpc.validate(request); err != nil {
+	if rpc.Validate != nil {
+		if err := rpc.Validate(request); err != nil {
 			return rhoStatusError{http.StatusBadRequest, err}
 		}
 	}
@@ -40,10 +40,10 @@ func (rpc rhoRPC) checkRanges(request rhoValue) error {
 }
 
 func (rpc rhoRPC) newFailure() rhoFailure {
-	if rpc.failure == nil {
+	if rpc.Failure == nil {
 		return nil
 	}
-	return rpc.failure()
+	return rpc.Failure()
 }
 
 type rhoValue interface {

@@ -14,7 +14,7 @@ import (
 // rhoCarrier is the transport of an upload, whose Data is an io.Reader, or of a download, whose Data is an io.Writer.
 type rhoCarrier[Data any] func(ctx context.Context, rpc rhoRPC, request []byte, data Data) ([]byte, error)
 
-func (carry rhoCarrier[Data]) with(data Data) rhoTransport {
+func (carry rhoCarrier[Data]) With(data Data) rhoTransport {
 	return func(ctx context.Context, rpc rhoRPC, request []byte) ([]byte, error) {
 		return carry(ctx, rpc, request, data)
 	}
@@ -25,8 +25,8 @@ func rhoServeTransfer[Request, Response, Data any, RequestPointer rhoPointer[Req
 	register func(*string, string, uint16, uint16, func(context.Context, []byte, Data) ([]byte, error)),
 	rpc rhoRPC, handle func(context.Context, Request, Data) (Response, error),
 ) {
-	layout := rpc.layout.(rhoLayout)
-	register(layout.Layout, layout.Name, rpc.requestID, rpc.responseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
+	layout := rpc.Layout.(rhoLayout)
+	register(layout.Layout, layout.Name, rpc.RequestID, rpc.ResponseID, func(ctx context.Context, wire []byte, data Data) ([]byte, error) {
 		var request Request
 		if err := rhoAdmit(rpc, wire, RequestPointer(&request)); err != nil {
 			return nil, err
@@ -51,7 +51,7 @@ func rhoReadQuery(r *http.Request, rpc rhoRPC) (text []byte, isWire bool, err er
 		text = []byte(query.Get("request"))
 	}
 	if err != nil {
-		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.name, err)}
+		return nil, false, rhoStatusError{http.StatusBadRequest, fmt.Errorf("%s: the query: %w", rpc.Name, err)}
 	}
 	return text, isWire, nil
 }

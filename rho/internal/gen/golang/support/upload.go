@@ -61,7 +61,7 @@ func rhoUploadOverLink(link LinkCaller) rhoCarrier[io.Reader] {
 			return nil, rhoLacks(link, rpc, "Upload")
 		}
 		loan := rhoLend(data)
-		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.requestID, rpc.responseID, request, loan)
+		response, err := uploader.Upload(rpc.withLayout(ctx), rpc.RequestID, rpc.ResponseID, request, loan)
 		_ = loan.end()
 		return response, rhoLinkError(rpc, err)
 	}
@@ -90,7 +90,7 @@ func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader
 		response, err := rhoExchange(client, rpc, post)
 		_ = body.Close()
 		if cause := loan.end(); err != nil && cause != nil && !errors.Is(cause, io.EOF) {
-			err = fmt.Errorf("%s: reading the upload: %w", rpc.name, cause)
+			err = fmt.Errorf("%s: reading the upload: %w", rpc.Name, cause)
 		}
 		return response, err
 	}
