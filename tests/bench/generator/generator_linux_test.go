@@ -51,7 +51,8 @@ func writeSchemas(b *testing.B, messages int) (dir string) {
 type contender struct {
 	name    string
 	command []string
-	times   []time.Duration
+	// times is on the clock, and busy on a processor, which a loaded machine changes less.
+	times, busy []time.Duration
 	// peakKiB cannot fall below the size of this process, from which Linux starts the count.
 	peakKiB float64
 }
@@ -66,6 +67,7 @@ func (c *contender) run(b *testing.B, dir string) {
 	start := time.Now()
 	testenv.Output(b, cmd)
 	c.times = append(c.times, time.Since(start))
+	c.busy = append(c.busy, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	c.peakKiB = max(c.peakKiB, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss))
 	if written, _ := os.ReadDir(out); len(written) == 0 {
 		b.Fatalf("%s wrote nothing", c.name)
@@ -75,38 +77,58 @@ func (c *contender) run(b *testing.B, dir string) {
 	}
 }
 
-func (c *contender) report(b *testing.B) (milliseconds float64) {
+func (c *contender) report(b *testing.B) {
 	slices.Sort(c.times)
-	milliseconds = c.times[len(c.times)/2].Seconds() * 1000
-	b.ReportMetric(milliseconds, c.name+"-ms")
+	b.ReportMetric(c.times[len(c.times)/2].Seconds()*1000, c.name+"-ms")
+	slices.Sort(c.busy)
+	b.ReportMetric(c.busy[len(c.busy)/2].Seconds()*1000, c.name+"-cpu-ms")
 	b.ReportMetric(c.peakKiB/1024, c.name+"-MiB")
-	return milliseconds
 }
 
-// BenchmarkGenerate lets the two commands take turns, and reports their median times.
+// asBazelRuns returns the command line of the generator's own binary for a rho_generate.
+func asBazelRuns(generator, target string, files ...string) []string {
+	command := []string{
+		generator, "generate", "--label", "//:code", "--own", "//:bench",
+		"--schema", `{"label": "//:bench", "srcs": [{"name": "bench.rho", "path": "bench.rho", "root": "."}]}`,
+		"--library", fmt.Sprintf(`{"label": "//:code", "target": %q, "schemas": ["//:bench"], "bare": true}`, target),
+	}
+	for _, file := range files {
+		command = append(command, "--out", "out/"+file)
+	}
+	return command
+}
+
+// BenchmarkGenerate lets the commands take turns, and reports their median times.
 func BenchmarkGenerate(b *testing.B) {
-	rho := testenv.Program(b, "rho/cmd/rho")
+	rho, generator := testenv.Program(b, "rho/cmd/rho"), testenv.Program(b, "rho/internal/cmd/generator")
 	for _, race := range []struct {
 		target string
-		peer   []string
+		files  []string
 	}{
-		{"c", []string{"flatc", "--cpp", "-o", "out", "bench.fbs"}},
-		{"go", []string{"protoc", "--go_out=out", "bench.proto"}},
+		{"c", []string{"protocol.h", "protocol.c", "protocol_bus.h", "protocol_bus.c"}},
+		{"go", []string{"protocol.go"}},
 	} {
 		for _, messages := range []int{1, 1000, 10000} {
 			b.Run(fmt.Sprintf("target=%s/messages=%d", race.target, messages), func(b *testing.B) {
 				dir := writeSchemas(b, messages)
-				ours := contender{name: "rho", command: []string{rho, "protocol", "generate", "--target", race.target, "--out", "out", "bench.rho"}}
-				theirs := contender{name: race.peer[0], command: race.peer}
+				contenders := []*contender{
+					{name: "rho", command: []string{rho, "protocol", "generate", "--target", race.target, "--out", "out", "bench.rho"}},
+					{name: "generator", command: asBazelRuns(generator, race.target, race.files...)},
+					{name: "flatc", command: []string{"flatc", "--cpp", "-o", "out", "bench.fbs"}},
+				}
+				// protoc-gen-go takes minutes over 10,000 messages.
+				if race.target == "go" && messages < 10000 {
+					contenders = append(contenders, &contender{name: "protoc", command: []string{"protoc", "--go_out=out", "bench.proto"}})
+				}
 				for b.Loop() {
-					ours.run(b, dir)
-					// protoc-gen-go takes minutes over 10,000 messages, so once will do.
-					if len(theirs.times) == 0 || theirs.times[0] < 30*time.Second {
-						theirs.run(b, dir)
+					for _, c := range contenders {
+						c.run(b, dir)
 					}
 				}
 				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(theirs.report(b)/ours.report(b), "speed-up")
+				for _, c := range contenders {
+					c.report(b)
+				}
 			})
 		}
 	}
