@@ -90,7 +90,8 @@ func (h *History) take(r capture.Record) {
 		if h.meter.follow(r, t) {
 			h.tell(t, "The node restarted", true)
 		}
-		if r.From == capture.Node {
+		// A recording that was started part-way may begin with a call.
+		if r.From == capture.Node || !h.options.Live && h.eras[len(h.eras)-1].Peer.Format == 0 && h.editions.of(r.Schema).decoder != nil {
 			h.followNode(r, t)
 		}
 		f := h.name(r, t)
