@@ -43,12 +43,17 @@ func patient(t *testing.T) context.Context {
 	return ctx
 }
 
+// The sanitizers triple the time of a build, and the fuzz targets always have them.
+func sanitizeUnlessShort() []string {
+	if testing.Short() {
+		return nil
+	}
+	return cnode.Sanitize()
+}
+
 func TestGoUsesEverythingThatANodeOffers(t *testing.T) {
 	t.Parallel()
-	var checks []string
-	if !testing.Short() {
-		checks = cnode.Sanitize()
-	}
+	checks := sanitizeUnlessShort()
 	t.Run("three lines", func(t *testing.T) { useLab(t, newProject(t, labSchema).Build(t, append(checks, "lab.c")...)) })
 	t.Run("every option", func(t *testing.T) {
 		options := []string{"lab.c", "-DQUEUED", "-DRHO_CHANNEL_NO_SCHEMA", "-DRHO_CRC32_LARGE_TABLE"}
@@ -76,12 +81,12 @@ type lab struct {
 	motor labv1.MotorService
 }
 
-func (l lab) next(t *testing.T, events *link.Subscription) []byte {
+func next(ctx context.Context, t *testing.T, events *link.Subscription) []byte {
 	t.Helper()
 	select {
 	case frame := <-events.Frames():
 		return frame.Payload
-	case <-l.ctx.Done():
+	case <-ctx.Done():
 		t.Fatal("no event came")
 		return nil
 	}
@@ -120,7 +125,7 @@ func useEdge(t *testing.T, l lab) {
 	wantSample := func(count uint32) {
 		t.Helper()
 		var sample labv1.Telemetry
-		if err := sample.UnmarshalBinary(l.next(t, samples)); err != nil || sample.Count != count {
+		if err := sample.UnmarshalBinary(next(l.ctx, t, samples)); err != nil || sample.Count != count {
 			t.Fatalf("got %v, %v", sample, err)
 		}
 	}
@@ -155,7 +160,7 @@ func useUpload(t *testing.T, l lab) {
 	if refusal := (labv1.UpdateError{}); !errors.As(err, &refusal) || refusal.At != 70000 {
 		t.Errorf("got %v", err)
 	}
-	if fault := l.next(t, aborts); -link.Code(fault[1]) != link.CodeIO {
+	if fault := next(l.ctx, t, aborts); -link.Code(fault[1]) != link.CodeIO {
 		t.Errorf("it was aborted with -%d", fault[1])
 	}
 	for _, data := range [][]byte{image, nil} {

@@ -36,7 +36,8 @@ func TestThreadsPublishThroughTheLockHooks(t *testing.T) {
 func TestLinkAndBusCodeCompileAgainstRoboHubsHeaders(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
-	sources := append(w.generate("bus", "bus.rho"), linkSources...)
+	channel, _ := filepath.Glob(filepath.Join(w.dir, "src/channel*.c"))
+	sources := slices.Concat(w.generate("bus", "bus.rho"), linkSources, channel, []string{"src/frame2.c", "src/crc32.c"})
 	if err := os.RemoveAll(filepath.Join(w.dir, "include/robohub")); err != nil {
 		t.Fatal(err)
 	}

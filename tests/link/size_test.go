@@ -36,13 +36,9 @@ func TestFootprintOnCortexM0(t *testing.T) {
 		flash, ram int
 	}{{"-fstack-usage", 2400, 896}, {"-flto", 2048, 896}, {"-DRHO_BUS_MAX_SUBSCRIPTIONS=4", 2400, 256}} {
 		testenv.Run(t, w.dir, "arm-none-eabi-gcc", append(build, c.flag)...)
-		_, row, _ := strings.Cut(testenv.Run(t, w.dir, "arm-none-eabi-size", "a.out"), "\n")
-		var text, data, bss int
-		if _, err := fmt.Sscan(row, &text, &data, &bss); err != nil {
-			t.Fatal(err)
-		}
-		hold("flash with "+c.flag, text+data, c.flash)
-		hold("RAM with "+c.flag, data+bss, c.ram)
+		flash, ram := imageSize(t, w.dir)
+		hold("flash with "+c.flag, flash, c.flash)
+		hold("RAM with "+c.flag, ram, c.ram)
 	}
 
 	frames := stackFrames(t, w.dir)
@@ -55,6 +51,17 @@ func TestFootprintOnCortexM0(t *testing.T) {
 	}
 	hold("stack of a poll", stack(deepestCalls...), 512)
 	hold("stack of a feed", stack("rho_link_feed"), 64)
+}
+
+// imageSize measures a.out.
+func imageSize(t *testing.T, dir string) (flash, ram int) {
+	t.Helper()
+	_, row, _ := strings.Cut(testenv.Run(t, dir, "arm-none-eabi-size", "a.out"), "\n")
+	var text, data, bss int
+	if _, err := fmt.Sscan(row, &text, &data, &bss); err != nil {
+		t.Fatal(err)
+	}
+	return text + data, data + bss
 }
 
 func TestARenamedFunctionIsNotCountedAsNoStack(t *testing.T) {
@@ -75,7 +82,7 @@ func stackOf(frames map[string]int, calls []string) (int, error) {
 	return total, nil
 }
 
-// stackFrames reads what -fstack-usage wrote.
+// stackFrames reads what -fstack-usage wrote. A function that the compiler has split counts with all its parts.
 func stackFrames(t *testing.T, dir string) map[string]int {
 	t.Helper()
 	frames, entry := map[string]int{}, regexp.MustCompile(`:(\w+)[.\w]*\t(\d+)\tstatic`)
@@ -86,7 +93,8 @@ func stackFrames(t *testing.T, dir string) map[string]int {
 			t.Fatal(err)
 		}
 		for _, match := range entry.FindAllStringSubmatch(string(text), -1) {
-			frames[match[1]], _ = strconv.Atoi(match[2])
+			size, _ := strconv.Atoi(match[2])
+			frames[match[1]] += size
 		}
 	}
 	return frames

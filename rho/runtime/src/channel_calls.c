@@ -48,17 +48,9 @@ static void take_answer(rho_node *node, const rho_frame2 *frame) {
     }
 }
 
-static bool is_of_the_edge(rho_channel *channel, uint16_t id) {
-    const rho_link_id *row = channel->edge_ids;
-    while (row && row->id != id && row->response_id != id) {
-        row = row->next;
-    }
-    return row != NULL;
-}
-
 static bool receive(rho_node *node, const rho_frame2 *frame) {
     take_answer(node, frame);
-    return is_of_the_edge(node->channel, frame->msg_id);
+    return true;
 }
 
 static void send(rho_node *node, rho_edge_call *call) {
@@ -154,7 +146,7 @@ RoboHubError rho_calls_for_the_edge_need_rho_channel_h(rho_channel *channel, con
     if (!channel || !request || !callback || timeout_ms == 0) {
         return ROBOHUB_ERR_INVALID_ARG;
     }
-    if (!is_of_the_edge(channel, rpc->id) || rpc->size > channel->max_request) {
+    if (!rho_is_of_the_edge(channel, rpc->id) || rpc->size > channel->max_request) {
         return ROBOHUB_ERR_NOT_SUPPORTED;
     }
     rho_node *node = channel->node;

@@ -57,7 +57,10 @@ static bool receive_event(rho_node *node, const rho_frame2 *frame, unsigned role
 /* An answer is no call, and neither is the echo of one of the node's own. */
 static bool receive_call(rho_node *node, const rho_frame2 *frame, unsigned roles) {
     const bool served = (roles & RHO_IS_REQUEST) != 0;
-    if (!served && ((node->calls && node->calls->receive(node, frame)) || frame->msg_id == RHO_FAILURE || (roles & RHO_IS_RESPONSE) != 0)) {
+    if (!served && (frame->msg_id == RHO_FAILURE || (roles & RHO_IS_RESPONSE) != 0 || rho_is_of_the_edge(node->channel, frame->msg_id))) {
+        if (node->calls) {
+            node->calls->receive(node, frame);
+        }
         return false;
     }
     if (node->number == 0) {

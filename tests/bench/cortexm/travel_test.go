@@ -27,7 +27,7 @@ func TestAMessageThroughACortexM0(t *testing.T) {
 		"channel, large table":  {"-DRHO_CRC32_LARGE_TABLE", journey{1100, 1400, 5600, 1024}},
 		"channel, a send queue": {"-DQUEUED", journey{1900, 1650, 6000, 1280}},
 	} {
-		if testing.Short() && name != "channel" {
+		if testing.Short() && name == "channel, large table" {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -51,9 +51,13 @@ func travel(t *testing.T, dir string, flags []string) journey {
 		"-I" + filepath.Join(dir, "include"), filepath.Join(dir, "protocol_bus.c"), "testdata/travel.c",
 		"-DRHO_BUS_MAX_SUBSCRIPTIONS=8", "-DRHO_CHANNEL_NO_DESCRIPTION", "-DHELLO=" + strings.ReplaceAll(fmt.Sprintf("% #x", hello), " ", ","),
 	}))
-	// With a queue, a publish returns before anything is written.
 	sending := from(t, trace, "travel_v1_Attitude_publish")
-	sending = sending[:min(slices.Index(sending, "write_uart"), slices.Index(sending, "measure"))]
+	written, returned := slices.Index(sending, "write_uart"), slices.Index(sending, "measure")
+	// With a queue a publish never reaches the line, so nothing in its time can depend on that.
+	if queued := slices.Contains(flags, "-DQUEUED"); queued != (returned < written) {
+		t.Errorf("a publish returns after %d instructions, and its frame is written after %d", returned, written)
+	}
+	sending = sending[:min(written, returned)]
 	receiving := from(t, trace, "receive")
 	receiving = receiving[:len(receiving)-len(from(t, from(t, receiving, "listener"), "rho_receive_for_Attitude"))]
 	_, row, _ := strings.Cut(testenv.Run(t, dir, "arm-none-eabi-size", "measure.elf"), "\n")

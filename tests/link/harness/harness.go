@@ -3,7 +3,8 @@ package harness
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,25 +29,36 @@ func Build(t testing.TB, dir, compiler string, args ...string) string {
 	return program
 }
 
-//go:embed c/framer.c
-var framerSource string
+//go:embed c
+var framerSources embed.FS
 
 // A Framer runs the C framer in both directions.
 type Framer struct{ program string }
 
-// NewFramer builds a Framer.
+// NewFramer builds a Framer of format 1.
 func NewFramer(t testing.TB) Framer {
 	t.Helper()
+	return newFramer(t, "c/framer.c", "src/frame.c")
+}
+
+// NewFramer2 builds a Framer of format 2.
+func NewFramer2(t testing.TB) Framer {
+	t.Helper()
+	return newFramer(t, "c/framer2.c", "src/frame2.c", "src/crc32.c")
+}
+
+func newFramer(t testing.TB, sources ...string) Framer {
+	t.Helper()
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, runtime.Sources); err != nil {
+	if err := errors.Join(os.CopyFS(dir, runtime.Sources), os.CopyFS(dir, framerSources)); err != nil {
 		t.Fatal(err)
 	}
-	testenv.WriteFiles(t, dir, map[string]string{"framer.c": framerSource})
-	return Framer{Build(t, dir, "gcc", append([]string{"-O1", "framer.c", "src/frame.c"}, Sanitize...)...)}
+	return Framer{Build(t, dir, "gcc", slices.Concat([]string{"-O1"}, sources, Sanitize)...)}
 }
 
 // Run feeds the stream in blocks of the given size. It returns a [FramerLine]
-// for each frame that was accepted, and then "dropped N\n".
+// for each frame that was accepted, and then "dropped N\n". In format 2, each
+// other frame has a line in its place: "damaged" or "newer".
 func (f Framer) Run(t testing.TB, stream []byte, maxPayload, blockSize int) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), f.program, strconv.Itoa(maxPayload), strconv.Itoa(blockSize))

@@ -104,6 +104,14 @@ static inline uint8_t *rho_node_answer_in(const rho_node *node, const rho_slot *
     return node->channel->answers + (size_t)(slot->tx_id >> RHO_COUNT_BITS) * node->channel->max_answer;
 }
 
+static inline bool rho_is_of_the_edge(rho_channel *channel, uint16_t id) {
+    const rho_link_id *row = channel->edge_ids;
+    while (row && row->id != id && row->response_id != id) {
+        row = row->next;
+    }
+    return row != NULL;
+}
+
 /* The code in a failure's payload. One that is no failure, or that an int cannot hold, is PROTOCOL. */
 static inline int rho_failure_code(const uint8_t *payload, size_t size) {
     const int32_t code = size >= RHO_FAILURE_FIELDS && payload[0] == RHO_FAILURE_VERSION ? (int32_t)rho_load32(payload + 1) : 0;

@@ -6,14 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "hex.h"
 #include "rho/frame.h"
-
-static void print_hex(const uint8_t *bytes, size_t size) {
-    putchar(' ');
-    for (size_t i = 0; i < size; i++) {
-        printf("%02x", bytes[i]);
-    }
-}
 
 /* Encodes into the very end of the buffer, where the sanitizer sees an overrun. */
 static void print_frame(const rho_frame *frame) {

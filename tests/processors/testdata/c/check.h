@@ -16,6 +16,7 @@ void check(bool holds, const char *file, unsigned line);
 void test_codec(void);
 void test_pump(void);
 void test_framer(void);
+void test_channel(void);
 
 #ifdef __cplusplus
 }

@@ -19,8 +19,12 @@ void check(bool holds, const char *file, unsigned line)
 
 void run_tests(void)
 {
+#ifdef TEST_CHANNEL
+    test_channel();
+#else
     test_codec();
     test_pump();
     test_framer();
+#endif
     print(failed ? "failed\n" : "all answers are right\n");
 }
