@@ -11,6 +11,7 @@ import (
 
 	"github.com/rules-rho/rules_rho/internal/randfleet"
 	rs "github.com/rules-rho/rules_rho/internal/randschema"
+	_ "github.com/rules-rho/rules_rho/internal/testenv" // It sets -short under Bazel.
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
