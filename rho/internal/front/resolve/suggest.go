@@ -20,9 +20,13 @@ func (r *resolver) suggest(file *fileScope, name syntax.Name, kind string) (advi
 		if r.sees(file, s.file.Namespace) {
 			return diag.DidYouMean(s.fullName()), diag.Replace(name.Span, s.fullName())
 		}
-		if namespace == "" || namespace == s.file.Namespace.Name {
-			return include(s.file.Path)
+		if namespace != "" && namespace != s.file.Namespace.Name {
+			continue
 		}
+		if r.reaches(s.file, file) {
+			return fmt.Sprintf("; %s is in a file that includes this one, so move it to a file that both can include", s.fullName()), nil
+		}
+		return include(s.file.Path)
 	}
 	for _, neighbour := range r.set.Neighbours(file.loaded) {
 		declares := func(decl syntax.Decl) bool {

@@ -86,7 +86,7 @@ func (p *parser) parseType(member Name) *Type {
 		}
 		p.report.Suggestf(p.since(start), Rewrite(p.since(start), element+bound), "the length follows the type; write %s", strconv.Quote(element+bound))
 		return nil
-	case p.at("}") || p.onNewLine() && p.after(p.tok).text == ":":
+	case p.at("}") || p.atNextField() || p.inFirstColumn() && p.atBlock() && p.after(p.after(p.tok)).text != ":":
 		p.missing("a type for %q", member.Text)
 		return nil
 	}
@@ -113,6 +113,9 @@ func (p *parser) parseType(member Name) *Type {
 	}
 	return result
 }
+
+// atNextField keeps a half-typed field from taking the name of the one on the next line.
+func (p *parser) atNextField() bool { return p.onNewLine() && p.after(p.tok).text == ":" }
 
 func (p *parser) takeOptional(t *Type) {
 	if start := p.tok.start; p.at("?") && !p.onNewLine() {
@@ -144,7 +147,7 @@ func (p *parser) tryBound() (Bound, bool) {
 	start := p.tok.start
 	p.advance()
 	bound, ok := Bound{AtMost: p.accept("<=")}, true
-	if p.tok.kind == word {
+	if p.tok.kind == word && !p.atNextField() {
 		name := p.takeDottedName()
 		bound.Length = Literal{Kind: NameLiteral, Text: name.Text, Span: name.Span}
 	} else {

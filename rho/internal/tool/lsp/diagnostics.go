@@ -214,10 +214,22 @@ func noteOfBaseline(at diag.Span) []diag.Note {
 	return []diag.Note{{Span: at, Message: "the baseline is here"}}
 }
 
-// findingsIn gives each once, however many units have the file.
-func (c *checker) findingsIn(path string) (all []finding) {
-	for _, k := range c.checks {
-		all = append(all, k.findings[path]...)
+// findingsIn gives each once, however many units have the file. They may word one mistake differently, and its own unit's wording is kept.
+func (s *server) findingsIn(path string) (all []finding) {
+	keys, finders := slices.Sorted(maps.Keys(s.checks)), map[[2]int]string{}
+	if s.documents[path] != nil {
+		keys = append([]string{s.workspace.Units(path)[0].Key}, keys...)
+	}
+	for _, key := range keys {
+		for _, f := range cmp.Or(s.checks[key], &check{}).findings[path] {
+			at := [2]int{f.Span.Start, f.Span.End}
+			if f.command == "check" && !f.Warning && finders[at] == "" {
+				finders[at] = key
+			}
+			if finders[at] == "" || finders[at] == key {
+				all = append(all, f)
+			}
+		}
 	}
 	order := func(a, b finding) int {
 		return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End, cmp.Compare(a.Message, b.Message))

@@ -161,10 +161,12 @@ func located(f diag.Finding) string {
 func (n *renaming) verify(before, after *view, fixes map[string]diag.Fix) error {
 	// Names that clash already may be what the rename is to settle.
 	known := mistakesOf(before)
-	for _, f := range mistakesOf(after) {
-		if isError(f) && !slices.ContainsFunc(known, func(old diag.Finding) bool { return old.Message == f.Message }) {
-			return errors.New(located(f))
-		}
+	caused := slices.DeleteFunc(slices.Clone(mistakesOf(after)), func(f diag.Finding) bool {
+		return f.Warning || slices.ContainsFunc(known, func(old diag.Finding) bool { return old.Message == f.Message })
+	})
+	if len(caused) > 0 {
+		// A clash has a note, and the other mistakes follow from it.
+		return errors.New(located(caused[max(0, slices.IndexFunc(caused, func(f diag.Finding) bool { return len(f.Notes) > 0 }))]))
 	}
 	meanings := map[place]resolve.Reference{}
 	for _, use := range after.References {

@@ -97,12 +97,16 @@ func takes[P any](handle func(*server, P) (any, error)) handler {
 	}
 }
 
-// Serve speaks the Language Server Protocol until the editor says to exit, or hangs up.
-func Serve(in io.Reader, out io.Writer, options Options) error {
-	s := &server{
+func newServer(out io.Writer, options Options) *server {
+	return &server{
 		out: out, version: options.Version, workspace: workspace.New(options.IncludePath),
 		folders: map[string]string{}, documents: map[string]*document{}, byURI: map[string]*document{}, views: map[string]*view{},
 	}
+}
+
+// Serve speaks the Language Server Protocol until the editor says to exit, or hangs up.
+func Serve(in io.Reader, out io.Writer, options Options) error {
+	s := newServer(out, options)
 	messages, done := make(chan incoming, 64), make(chan struct{})
 	defer close(done)
 	var readError error

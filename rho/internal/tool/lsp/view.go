@@ -105,7 +105,8 @@ func (r *fileRequest) span() diag.Span {
 	if r.Range == nil {
 		return diag.Span{Source: r.source, End: len(r.source.Text)}
 	}
-	return diag.Span{Source: r.source, Start: r.offset(r.Range.Start), End: r.offset(r.Range.End)}
+	start, end := r.offset(r.Range.Start), r.offset(r.Range.End)
+	return diag.Span{Source: r.source, Start: min(start, end), End: max(start, end)}
 }
 
 func touches(at diag.Span, offset int) bool { return at.Start <= offset && offset <= at.End }
