@@ -124,3 +124,10 @@ func TestACommentStaysTextInTheDocument(t *testing.T) {
 		t.Errorf("the document has this markup: %v", p.Markup)
 	}
 }
+
+func TestTheExamplesDocumentIsFresh(t *testing.T) {
+	saved := read(t, "../../examples/motor/motorv1/protocol.md")
+	if render(t, saved); saved != document(t, "../../examples/motor/motorv1/motor.rho") {
+		t.Error("it is stale; in examples/motor/motorv1, run: rho protocol generate --target markdown --out . motor.rho")
+	}
+}
