@@ -3,6 +3,7 @@ package editor_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -35,6 +36,13 @@ func rho(t testing.TB) string {
 		program.path = path
 	}
 	return program.path
+}
+
+// runOn runs the command with some input.
+func runOn(t testing.TB, input string, args ...string) string {
+	cmd := exec.CommandContext(t.Context(), rho(t), args...)
+	cmd.Stdin = strings.NewReader(input)
+	return testenv.Output(t, cmd)
 }
 
 func read(t testing.TB, path ...string) string {
