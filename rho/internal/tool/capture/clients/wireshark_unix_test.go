@@ -114,7 +114,7 @@ func compareWithDecode(b *bench) {
 // valueItems leaves out headings, messages and the bits of flags.
 func valueItems(items []item) (values []item) {
 	for _, it := range items {
-		isHeading := it.Name == "" || strings.HasPrefix(it.Name, "_ws.") || strings.HasPrefix(it.Name, "rho.") || !strings.Contains(it.Label, ":")
+		isHeading := it.Name == "" || strings.HasPrefix(it.Name, "_ws.") || it.Name == "rho.unknown_arm" || !strings.Contains(it.Label, ":")
 		if !isHeading {
 			values = append(values, it)
 		}
