@@ -4,7 +4,7 @@ package runtime
 
 import "embed"
 
-// Sources has the headers under include/ and the C files under src/.
+// Sources has the headers under include/, the C files under src/, and rho.cmake.
 //
-//go:embed include src
+//go:embed include src rho.cmake
 var Sources embed.FS

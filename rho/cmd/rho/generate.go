@@ -17,11 +17,12 @@ import (
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/gomod"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
+	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
 type generateFlags struct {
-	target, out, importPrefix string
-	clean                     bool
+	target, out, importPrefix, depfile string
+	clean                              bool
 }
 
 func (a *app) generateCommand() *cobra.Command {
@@ -41,6 +42,7 @@ func (a *app) generateCommand() *cobra.Command {
 	flags.StringVarP(&f.out, "out", "o", "", "write into `DIR` (default build/protocol/<target>)")
 	backEndFlags := newOptionFlags(command, func(backend.Option) bool { return true })
 	flags.StringVar(&f.importPrefix, "import-prefix", "", "the Go import `PATH` of the output folder (default from the enclosing go.mod)")
+	flags.StringVar(&f.depfile, "depfile", "", "list every schema read in `FILE`, for make or Ninja, and renew the times of unchanged files")
 	flags.BoolVar(&f.clean, "clean", false, "remove the target's generated files that an earlier run left in the output folder")
 	command.RunE = a.run(func(command *cobra.Command, paths []string) error {
 		f.out = cmp.Or(f.out, filepath.Join("build", "protocol", f.target))
@@ -58,7 +60,7 @@ func (a *app) generateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := writeFiles(command, f.out, files); err != nil {
+		if err := f.write(command, s, files); err != nil {
 			return err
 		}
 		if f.clean {
@@ -68,6 +70,20 @@ func (a *app) generateCommand() *cobra.Command {
 		return nil
 	})
 	return command
+}
+
+func (f *generateFlags) write(command *cobra.Command, s *schema.Schema, files []plan.Output) error {
+	if f.depfile == "" {
+		return writeFiles(command, f.out, files)
+	}
+	depfile := output.Depfile{Path: f.depfile}
+	for _, file := range files {
+		depfile.Outputs = append(depfile.Outputs, filepath.Join(f.out, file.Path))
+	}
+	for _, file := range s.Files {
+		depfile.Inputs = append(depfile.Inputs, file.Path)
+	}
+	return depfile.Around(func() error { return writeFiles(command, f.out, files) })
 }
 
 func (a *app) warnOfStale(folder string, written []plan.Output) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,21 +15,16 @@ import (
 	"github.com/rules-rho/rules_rho/rho/runtime/python"
 )
 
-// A runtimeTarget is the fixed code that one language's generated code works with.
-type runtimeTarget struct {
-	sources embed.FS
-	// comment begins the line by which a later run knows each file.
-	comment string
-}
-
-var runtimeTargets = map[string]runtimeTarget{"c": {runtime.Sources, "//"}, "python": {python.Sources, "#"}}
+// runtimeTargets has the fixed code that each language's generated code works with.
+var runtimeTargets = map[string]embed.FS{"c": runtime.Sources, "python": python.Sources}
 
 func (a *app) runtimeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "runtime --out DIR",
 		Short: "Write the C runtime or Python's rho_link, for builds without Bazel",
 		Long: "Runtime writes the framers, the default event bus, the link and the channel. Put DIR/include on the include path,\n" +
-			"and compile the files of DIR/src. With --target python it writes the package rho_link, for `pip install DIR`.\n" +
+			"and compile the files of DIR/src, or have CMake include DIR/rho.cmake.\n" +
+			"With --target python it writes the package rho_link, for `pip install DIR`.\n" +
 			"It never replaces a file that it did not write, and prints each path.",
 		Example: "  rho protocol runtime --out firmware/rho\n  rho protocol runtime --target python --out build/link",
 		Args:    cobra.NoArgs,
@@ -40,7 +36,7 @@ func (a *app) runtimeCommand() *cobra.Command {
 		if *out == "" {
 			return usagef("name a folder with --out")
 		}
-		files, err := runtimeTargets[target].files()
+		files, err := runtimeFiles(runtimeTargets[target])
 		if err != nil {
 			return err
 		}
@@ -49,13 +45,18 @@ func (a *app) runtimeCommand() *cobra.Command {
 	return command
 }
 
-func (r runtimeTarget) files() (files []plan.Output, err error) {
-	err = fs.WalkDir(r.sources, ".", func(path string, entry fs.DirEntry, err error) error {
+// runtimeFiles begins each with the line by which a later run knows it.
+func runtimeFiles(sources embed.FS) (files []plan.Output, err error) {
+	err = fs.WalkDir(sources, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		text, err := r.sources.ReadFile(path)
-		files = append(files, plan.Output{Path: path, Content: append([]byte(r.comment+" "+emit.Banner+"\n\n"), text...)})
+		comment := "# "
+		if strings.HasSuffix(path, ".c") || strings.HasSuffix(path, ".h") {
+			comment = "// "
+		}
+		text, err := sources.ReadFile(path)
+		files = append(files, plan.Output{Path: path, Content: append([]byte(comment+emit.Banner+"\n\n"), text...)})
 		return err
 	})
 	return files, err
