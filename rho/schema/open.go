@@ -3,11 +3,10 @@ package schema
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/front/load"
 )
 
@@ -41,7 +40,7 @@ func (l Loader) Open(pathsOrNames ...string) (*Schema, error) {
 }
 
 // schemaName takes a twentieth of a short run to compile, so it waits until it is needed.
-var schemaName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_]+(\.[\pL\pN_]+)*$`) })
+var schemaName = startup.Regexp(`^[\pL\pN_]+(\.[\pL\pN_]+)*$`)
 
 func (l Loader) search(set *load.Set, name string) ([]string, error) {
 	declaring := map[string][]string{}

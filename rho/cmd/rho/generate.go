@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/gen"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/backend"
@@ -45,6 +46,7 @@ func (a *app) generateCommand() *cobra.Command {
 	flags.StringVar(&f.depfile, "depfile", "", "list every schema read in `FILE`, for make or Ninja, and renew the times of unchanged files")
 	flags.BoolVar(&f.clean, "clean", false, "remove the target's generated files that an earlier run left in the output folder")
 	command.RunE = a.run(func(command *cobra.Command, paths []string) error {
+		startup.DelayCollection()
 		f.out = cmp.Or(f.out, filepath.Join("build", "protocol", f.target))
 		options, err := f.options(backEndFlags)
 		if err != nil {

@@ -7,7 +7,12 @@ type Words map[string]bool
 
 // NewWords makes a set from lists of words separated by white space.
 func NewWords(lists ...string) Words {
-	words := Words{}
+	// Each process makes these sets as it starts, so they are given their size rather than left to grow.
+	count := 0
+	for _, list := range lists {
+		count += strings.Count(list, " ") + strings.Count(list, "\n") + 1
+	}
+	words := make(Words, count)
 	for _, list := range lists {
 		for word := range strings.FieldsSeq(list) {
 			words[word] = true

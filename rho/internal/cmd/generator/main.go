@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/internal/gen"
@@ -51,6 +52,7 @@ var commands = map[string]func(r *request, log io.Writer) error{
 }
 
 func main() {
+	startup.DelayCollection()
 	if err := run(os.Args[1:], os.Stderr); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/compat"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -51,10 +51,10 @@ type guards struct {
 	gained, all, byFamily map[string][]*baseline
 }
 
-var versionSuffix = regexp.MustCompile(`\.v\d+$`)
+var versionSuffix = startup.Regexp(`\.v\d+$`)
 
 // family is what the versions of a namespace have in common.
-func family(namespace string) string { return versionSuffix.ReplaceAllString(namespace, "") }
+func family(namespace string) string { return versionSuffix().ReplaceAllString(namespace, "") }
 
 func (g guards) add(b *baseline, old *descriptor.Descriptor) {
 	own := b.sources.filesOf(b.own)

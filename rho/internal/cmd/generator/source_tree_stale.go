@@ -7,16 +7,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/output"
 )
 
 // staleMark matches the directives with which Gazelle names a file, or the folder of a protocol.go, whose rule it has removed.
-var staleMark = regexp.MustCompile(`^#\s*gazelle:rho_stale_(file|copy)\s+(.*\S)\s*$`)
+var staleMark = startup.Regexp(`^#\s*gazelle:rho_stale_(file|copy)\s+(.*\S)\s*$`)
 
 // staleFiles is what the marks of a repository name.
 type staleFiles struct {
@@ -61,7 +61,7 @@ func (s *staleFiles) readMarks(buildFile string) error {
 	var kept []string
 	afterMark := false
 	for line := range strings.Lines(string(text)) {
-		mark := staleMark.FindStringSubmatch(line)
+		mark := staleMark().FindStringSubmatch(line)
 		if mark != nil && filepath.IsLocal(mark[2]) {
 			file := filepath.Join(filepath.Dir(buildFile), mark[2])
 			if mark[1] == "copy" {

@@ -6,9 +6,9 @@ package compat
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -120,10 +120,10 @@ func (c *checker) reportChange(at diag.Span, subject string, change change) {
 	}
 }
 
-var versionSuffix = regexp.MustCompile(`(^|\.)v[0-9]+$`)
+var versionSuffix = startup.Regexp(`(^|\.)v[0-9]+$`)
 
 func remedyFor(n *descriptor.Namespace) string {
-	stem := versionSuffix.ReplaceAllString(n.Name, "")
+	stem := versionSuffix().ReplaceAllString(n.Name, "")
 	if stem == "" || n.Version == 255 {
 		return "undo it, or make the change in a namespace with another version, beside this one"
 	}

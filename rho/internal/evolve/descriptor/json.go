@@ -6,21 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 )
 
 // flatObject matches an indented object that holds no other, as its lines end in no opening bracket.
-var flatObject = regexp.MustCompile(`\{\n(?: *".*[^\[{\n]\n)+ *\}`)
+var flatObject = startup.Regexp(`\{\n(?: *".*[^\[{\n]\n)+ *\}`)
 
 // formerNames matches the indented list of a member's former names.
-var formerNames = regexp.MustCompile(`"was": \[\n(?: *".*\n)+ *\]`)
+var formerNames = startup.Regexp(`"was": \[\n(?: *".*\n)+ *\]`)
 
 // JSON returns the descriptor as it is committed. A field or an enum value
 // takes one line, so that a diff shows what changed.
 func (d *Descriptor) JSON() []byte {
-	text := flatten(formerNames.ReplaceAllFunc(encode(d, "  "), joinLines))
+	text := flatten(formerNames().ReplaceAllFunc(encode(d, "  "), joinLines))
 	if bytes.Contains(text, []byte(`"range": {`)) {
 		// With its range on one line, a field is flat too.
 		text = flatten(text)
@@ -39,7 +39,7 @@ func encode(value any, indent string) []byte {
 	return text.Bytes()
 }
 
-func flatten(text []byte) []byte { return flatObject.ReplaceAllFunc(text, joinLines) }
+func flatten(text []byte) []byte { return flatObject().ReplaceAllFunc(text, joinLines) }
 
 func joinLines(text []byte) []byte {
 	lines := bytes.Split(text, []byte("\n"))

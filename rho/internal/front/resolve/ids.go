@@ -119,7 +119,7 @@ func (r *resolver) checkSeesNumbering(kind string, d *model.Declaration) {
 
 func derivedID(d *model.Declaration) uint16 {
 	hash := fnv.New32a()
-	hash.Write([]byte(versionSuffix.ReplaceAllString(d.File.Namespace.Name, "") + "." + d.Name))
+	hash.Write([]byte(versionSuffix().ReplaceAllString(d.File.Namespace.Name, "") + "." + d.Name))
 	return uint16(firstDerivedID + 2*(hash.Sum32()%derivedPairs))
 }
 

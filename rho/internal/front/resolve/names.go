@@ -2,11 +2,11 @@ package resolve
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 )
 
@@ -106,10 +106,10 @@ func (r *resolver) reportUnknown(file *fileScope, name syntax.Name, kind string)
 	}
 }
 
-var likeScalar = regexp.MustCompile(`^[uif][0-9]+$`)
+var likeScalar = startup.Regexp(`^[uif][0-9]+$`)
 
 // mayBeUnread reports whether a name may be declared in text that another mistake kept from being read.
 func (r *resolver) mayBeUnread(file *fileScope, name string) bool {
 	_, bare := splitName(name)
-	return r.lost[bare] || r.scopes[file.Namespace].incomplete && !likeScalar.MatchString(name)
+	return r.lost[bare] || r.scopes[file.Namespace].incomplete && !likeScalar().MatchString(name)
 }

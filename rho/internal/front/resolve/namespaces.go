@@ -3,21 +3,21 @@ package resolve
 import (
 	"maps"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
 var (
-	versionSuffix = regexp.MustCompile(`(?:^|\.)v([0-9]+)$`)
-	digits        = regexp.MustCompile(`[0-9]+`)
-	nearVersion   = regexp.MustCompile(`(?:^|\.)([vV]_?[0-9]\w*)$`)
+	versionSuffix = startup.Regexp(`(?:^|\.)v([0-9]+)$`)
+	digits        = startup.Regexp(`[0-9]+`)
+	nearVersion   = startup.Regexp(`(?:^|\.)([vV]_?[0-9]\w*)$`)
 )
 
 // assignNamespaces puts every file in a namespace. It returns false if some file's is not known.
@@ -94,15 +94,15 @@ func (r *resolver) mayJoin(file *fileScope, namespaces []string) bool {
 }
 
 func (r *resolver) version(namespace syntax.Name) uint8 {
-	if match := versionSuffix.FindStringSubmatch(namespace.Text); match != nil {
+	if match := versionSuffix().FindStringSubmatch(namespace.Text); match != nil {
 		version, err := strconv.ParseUint(match[1], 10, 8)
 		if err != nil {
 			r.report.Errorf(namespace.Span, "version %s does not fit in the version byte; the highest is v255", match[1])
 		}
 		return uint8(version)
 	}
-	if match := nearVersion.FindStringSubmatch(namespace.Text); match != nil {
-		version := "v" + digits.FindString(match[1])
+	if match := nearVersion().FindStringSubmatch(namespace.Text); match != nil {
+		version := "v" + digits().FindString(match[1])
 		fixes := diag.Replace(namespace.Span, strings.TrimSuffix(namespace.Text, match[1])+version)
 		r.report.Advisef(namespace.Span, fixes, "%q is not a version, so the version byte is 1; a version is \"v\" and digits, as in v2", match[1])
 	}

@@ -2,11 +2,11 @@ package c
 
 import (
 	_ "embed"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 )
 
 // Adding a word to one of these sets renames what users' programs call.
@@ -26,7 +26,7 @@ var (
 		payload queue queue_size release response_id rx rx_size size tail tx tx_size unframer unsent write`)
 	// ownStatics matches the names that generated code makes up from a declaration's. A new helper
 	// takes a name that it matches, such as rho_zeros_for_bytes, and so renames nothing.
-	ownStatics = regexp.MustCompile(`^rho_((get|put|valid|[a-z]+_for|link_ids|v[0-9]+_id)_|i[0-9]+$)`)
+	ownStatics = startup.Regexp(`^rho_((get|put|valid|[a-z]+_for|link_ids|v[0-9]+_id)_|i[0-9]+$)`)
 )
 
 const codecWords = `message value in out capacity length fields i j k rho_name RHO_ENUM rho_word
@@ -75,7 +75,7 @@ func escapeMember(name string) string {
 }
 
 func escapeGlobal(name string) string {
-	if languageGlobals[name] || ownGlobals[name] || isOwned(name) || strings.HasPrefix(name, "rho_") && ownStatics.MatchString(name) {
+	if languageGlobals[name] || ownGlobals[name] || isOwned(name) || strings.HasPrefix(name, "rho_") && ownStatics().MatchString(name) {
 		return escaped(name)
 	}
 	return name

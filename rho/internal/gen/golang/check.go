@@ -9,7 +9,7 @@ import (
 
 // failure returns a constant error with a place and a cause.
 func failure(cause, place string, args ...any) string {
-	return fmt.Sprintf("%q + %s", fmt.Sprintf(place, args...)+": ", cause)
+	return `"` + fmt.Sprintf(place, args...) + `: " + ` + cause
 }
 
 // checkLength prints what refuses a short input. The likeliest reason for one is another version, so it looks for that too.
@@ -77,7 +77,7 @@ func (g *generator) checkCall(v value, l *layout.Layout) {
 		g.out.Middlef("case %s:", unknownTag(t))
 		g.out.Linef("return %s", failure("ErrTag", "%s", v.place))
 		g.out.Middlef("default:")
-		g.out.Linef("return err")
+		g.out.Line("return err")
 		g.out.Closef("}")
 	}
 }
@@ -102,7 +102,7 @@ func (g *generator) checkFunction(t model.Composite) string {
 		g.function(func() {
 			_, checks := layout.Of(t).SplitVersion()
 			g.check(value{of: t}, checks...)
-			g.out.Linef("return nil")
+			g.out.Line("return nil")
 		}, "func %s(wire []byte) error", name)
 	})
 }

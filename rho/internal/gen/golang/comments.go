@@ -2,18 +2,17 @@ package golang
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
-var likeADirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([ \t]*go:)([a-z])`) })
+var likeADirective = startup.Regexp(`(?m)^([ \t]*go:)([a-z])`)
 
 // printDoc prints a user's documentation, or else the given sentence.
 func (g *generator) printDoc(doc, otherwise string, args ...any) {
@@ -26,7 +25,11 @@ func (g *generator) printDoc(doc, otherwise string, args ...any) {
 	}
 	// Anywhere in a file, gofmt would take this for a build constraint.
 	for _, line := range emit.CommentLines(strings.ReplaceAll(doc, "+build", "+ build")) {
-		g.out.Linef("%s", strings.TrimRightFunc("// "+line, unicode.IsSpace))
+		if line = strings.TrimRightFunc(line, unicode.IsSpace); line == "" {
+			g.out.Line("//")
+		} else {
+			g.out.Line("// ", line)
+		}
 	}
 }
 
@@ -43,7 +46,10 @@ func (g *generator) printMarkedDoc(of deprecatable, doc, otherwise string, args 
 
 // memberDoc returns the comment of a field or an arm, with its unit and range.
 func memberDoc(member *model.Field, doc string) string {
-	return marked(paragraphs(doc, model.MeasuresText(member.Unit(), member.Type, member.Range())), member)
+	if measures := model.MeasuresText(member.Unit(), member.Type, member.Range()); measures != "" {
+		doc = paragraphs(doc, measures)
+	}
+	return marked(doc, member)
 }
 
 // marked adds the paragraph by which Go's tools know what is deprecated.

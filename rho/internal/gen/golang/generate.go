@@ -54,7 +54,7 @@ func generate(p *plan.Plan) ([][]byte, error) {
 		g.section(g.pending[i])
 		g.pending[i] = nil
 	}
-	var support []byte
+	var support [][]byte
 	if !settingsOf(g.Library).sharedRuntime {
 		var err error
 		if support, err = g.supportCode(); err != nil {
@@ -63,7 +63,7 @@ func generate(p *plan.Plan) ([][]byte, error) {
 	} else if len(g.supports) > 0 {
 		g.section(g.printSharedNames)
 	}
-	return [][]byte{g.done.Between(g.opening(), support)}, nil
+	return [][]byte{g.done.Between(g.opening(), support...)}, nil
 }
 
 func newPrinter() *emit.Printer { return &emit.Printer{Unit: "\t"} }
@@ -163,7 +163,7 @@ func (g *generator) function(body func(), signature string, args ...any) {
 // returnIf prints an early return.
 func (g *generator) returnIf(condition, results string) {
 	g.out.Openf("if %s {", condition)
-	g.out.Linef("return %s", results)
+	g.out.Line("return ", results)
 	g.out.Closef("}")
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/doc/comment"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -38,13 +39,15 @@ func (t *table) end() {
 	}
 	for _, row := range t.rows {
 		if row[2] == "" {
-			t.g.out.Linef("%-*s %s", first, row[0], row[1])
+			t.g.out.Line(row[0], spaces(1+first-len(row[0])), row[1])
 		} else {
-			t.g.out.Linef("%-*s %-*s %s", first, row[0], second, row[1], row[2])
+			t.g.out.Line(row[0], spaces(1+first-len(row[0])), row[1], spaces(1+second-len(row[1])), row[2])
 		}
 	}
 	t.rows = t.rows[:0]
 }
+
+func spaces(count int) string { return strings.Repeat(" ", count) }
 
 // offset prints with no spaces, as gofmt has an index.
 type offset struct{ emit.Offset }
@@ -53,11 +56,19 @@ func (o offset) Plus(bytes int) offset { return offset{o.Offset.Plus(bytes)} }
 
 func (o offset) Element(index string, size int) offset { return offset{o.Offset.Element(index, size)} }
 
-func (o offset) String() string { return strings.ReplaceAll(o.Offset.String(), " ", "") }
+func (o offset) String() string {
+	if o.Offset == (emit.Offset{Constant: o.Constant}) {
+		return strconv.Itoa(o.Constant)
+	}
+	return strings.ReplaceAll(o.Offset.String(), " ", "")
+}
 
 // spaced returns an expression that holds a slice of "wire" as gofmt has it where no
 // operator or list of arguments is around it: with room about the colon, if an end is a sum.
 func spaced(expression string) string {
+	if !strings.Contains(expression, "+") && !strings.Contains(expression, "*") {
+		return expression
+	}
 	start := strings.IndexByte(expression, '[') + 1
 	depth, colon, isSum := 0, -1, false
 	for i := start; i < len(expression) && depth >= 0; i++ {

@@ -34,7 +34,7 @@ func (g *generator) printMessage(message *model.Message) {
 	})
 	g.printValidate(message, "m", func() {
 		g.test(v, inValue, l.Tests...)
-		g.out.Linef("return nil")
+		g.out.Line("return nil")
 	})
 	if isError(message) {
 		g.printErrorMethods(message)
@@ -57,7 +57,7 @@ func (g *generator) printStruct(message *model.Message) {
 }
 
 func (g *generator) printWireSize(t model.Composite) {
-	g.printDoc("", "%s is the size of every %s on the wire.", wireSize(t), typeName(t))
+	g.out.Line("// ", wireSize(t), " is the size of every ", typeName(t), " on the wire.")
 	g.out.Linef("const %s = %d", wireSize(t), t.WireSize())
 	g.out.Blank()
 }
@@ -67,22 +67,22 @@ func (g *generator) printCodec(t model.Composite, receiver string, put, read fun
 	g.supports[codecSupport] = true
 	name, size := typeName(t), wireSize(t)
 
-	g.out.Comment("AppendBinary appends the wire bytes. It allocates nothing if b has room.")
+	g.out.Line("// AppendBinary appends the wire bytes. It allocates nothing if b has room.")
 	g.function(func() {
 		g.out.Linef("out, wire := rhoExtend(b, %s)", size)
 		put()
-		g.out.Linef("return out, nil")
+		g.out.Line("return out, nil")
 	}, "func (%s *%s) AppendBinary(b []byte) ([]byte, error)", receiver, name)
 
-	g.out.Comment("MarshalBinary returns the wire bytes.")
+	g.out.Line("// MarshalBinary returns the wire bytes.")
 	g.out.Linef("func (%[1]s *%s) MarshalBinary() ([]byte, error) { return %[1]s.AppendBinary(nil) }", receiver, name)
 	g.out.Blank()
 
-	g.out.Comment("UnmarshalBinary reads from the start of wire. After an error " + receiver + " is as it was.")
+	g.out.Line("// UnmarshalBinary reads from the start of wire. After an error ", receiver, " is as it was.")
 	g.function(func() {
 		g.checkLength(t)
 		read()
-		g.out.Linef("return nil")
+		g.out.Line("return nil")
 	}, "func (%s *%s) UnmarshalBinary(wire []byte) error", receiver, name)
 
 	g.printJSONMethods(t, receiver)
@@ -94,10 +94,10 @@ const mostOnStack = 1024
 // printJSONMethods serves any type that has the binary methods.
 func (g *generator) printJSONMethods(t model.Composite, receiver string) {
 	name, shape := typeName(t), g.shape(t)
-	g.out.Comment("MarshalJSON implements json.Marshaler.")
+	g.out.Line("// MarshalJSON implements json.Marshaler.")
 	g.out.Linef("func (%[1]s %s) MarshalJSON() ([]byte, error) { return rhoToJSON(%[3]s, %[1]s.AppendBinary) }", receiver, name, shape)
 	g.out.Blank()
-	g.out.Comment("UnmarshalJSON implements json.Unmarshaler. After an error " + receiver + " is as it was.")
+	g.out.Line("// UnmarshalJSON implements json.Unmarshaler. After an error ", receiver, " is as it was.")
 	g.function(func() {
 		if t.WireSize() > mostOnStack {
 			g.out.Linef("return rhoFromJSON(%s, text, %s.UnmarshalBinary)", shape, receiver)
@@ -111,9 +111,9 @@ func (g *generator) printJSONMethods(t model.Composite, receiver string) {
 
 func (g *generator) printErrorMethods(message *model.Message) {
 	name := typeName(message)
-	g.out.Comment("Error returns the message's name and fields.")
+	g.out.Line("// Error returns the message's name and fields.")
 	g.function(func() {
-		g.out.Linef("fields, err := m.MarshalJSON()")
+		g.out.Line("fields, err := m.MarshalJSON()")
 		g.returnIf("err != nil", "err.Error()")
 		g.out.Linef(`return "%s " + string(fields)`, message.Name)
 	}, "func (m %s) Error() string", name)
@@ -122,12 +122,12 @@ func (g *generator) printErrorMethods(message *model.Message) {
 	g.function(func() {
 		g.out.Openf("switch target := target.(type) {")
 		g.out.Middlef("case *%s:", name)
-		g.out.Linef("*target = m")
+		g.out.Line("*target = m")
 		g.out.Middlef("case **%s:", name)
-		g.out.Linef("*target = &m")
+		g.out.Line("*target = &m")
 		g.out.Middlef("default:")
-		g.out.Linef("return false")
+		g.out.Line("return false")
 		g.out.Closef("}")
-		g.out.Linef("return true")
+		g.out.Line("return true")
 	}, "func (m %s) As(target any) bool", name)
 }

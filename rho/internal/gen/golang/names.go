@@ -2,12 +2,12 @@ package golang
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
@@ -23,7 +23,7 @@ const vetMethods = `GobDecode GobEncode MarshalJSON MarshalXML ReadByte ReadRune
 var (
 	// packageWords and textNames are reserved whether or not a schema needs them, so that a new field renames nothing.
 	packageWords = naming.NewWords("SchemaVersion LinkCaller", errorCauses)
-	textNames    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(Must|New)?String[1-9][0-9]*$`) })
+	textNames    = startup.Regexp(`^(Must|New)?String[1-9][0-9]*$`)
 
 	messageWords = naming.NewWords(codecMethods)
 	errorWords   = naming.NewWords(codecMethods, "Error As")
@@ -131,7 +131,7 @@ func (n *names) shapeName(t model.Type) string {
 	case model.Scalar:
 		return naming.Pascal(scalarTypes[t])
 	case model.Text:
-		return fmt.Sprintf("String%d", t.Length)
+		return "String" + strconv.Itoa(t.Length)
 	case model.Array:
 		return fmt.Sprintf("%sArray%d", n.shapeName(t.Elem), t.Length)
 	case model.List:

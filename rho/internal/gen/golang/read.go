@@ -15,7 +15,7 @@ func (g *generator) get(v value, steps ...layout.Move) {
 		case layout.Version, layout.Zeros:
 		case layout.Number:
 			number := v.part(step.Place)
-			g.out.Linef("%s = %s", number.code, g.fromBits(step, spaced(g.load(step.Scalar, number.at))))
+			g.out.Line(number.code, " = ", g.fromBits(step, spaced(g.load(step.Scalar, number.at))))
 		case layout.Text:
 			if text := v.part(step.Place); settingsOf(g.Library).nativeStrings {
 				g.out.Linef("rhoGetString(&%s, %s)", text.code, text.span(step.Length))

@@ -2,7 +2,7 @@ package golang
 
 import (
 	"fmt"
-	"strings"
+	"strconv"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -35,7 +35,7 @@ func (g *generator) shapeVariable(t declaredType) string {
 	name := g.private("Shape", t)
 	return g.once(name, func() {
 		shape := wirejson.ShapeOf(t)
-		kind, members := shape.Kind(), []string{}
+		kind := shape.Kind()
 		if message, ok := t.(*model.Message); ok {
 			kind += fmt.Sprintf(", Version: %d", message.Version())
 		}
@@ -48,18 +48,20 @@ func (g *generator) shapeVariable(t declaredType) string {
 		if shape.Extensions > 0 {
 			kind += fmt.Sprintf(", Extensions: %d", shape.Extensions)
 		}
+		opening := fmt.Sprintf("var %s = rhoShape{Kind: %s, Name: %q, Size: %d, Members: []rhoMember{", name, kind, t.Declared().Name, t.WireSize())
+		if len(shape.Members) == 0 {
+			g.out.Line(opening, "}}")
+			return
+		}
+		g.out.Line(opening)
 		for _, member := range shape.Members {
 			held := "nil"
 			if member.Type != nil {
 				held = g.shape(member.Type)
 			}
-			members = append(members, fmt.Sprintf("\n\t{%q, %d, %s},", member.Name, member.Number, held))
+			g.out.Line("\t{\"", member.Name, `", `, strconv.FormatInt(member.Number, 10), ", ", held, "},")
 		}
-		if len(members) > 0 {
-			members = append(members, "\n")
-		}
-		g.out.Linef("var %s = rhoShape{Kind: %s, Name: %q, Size: %d, Members: []rhoMember{%s}}",
-			name, kind, t.Declared().Name, t.WireSize(), strings.Join(members, ""))
+		g.out.Line("}}")
 	})
 }
 

@@ -19,11 +19,11 @@ func sharedSource(t *testing.T, packageName string, ofRPCs bool) []byte {
 	for _, group := range supportGroups {
 		g.supports[group.name] = ofRPCs != slices.Contains([]string{jsonSupport, codecSupport, flagsSupport, rangesSupport, numbersSupport}, group.name)
 	}
-	code, err := g.supportCode()
+	files, err := g.supportCode()
 	if err != nil {
 		t.Fatal(err)
 	}
-	code = regexp.MustCompile(`\brho[A-Z]\w*`).ReplaceAllFunc(code, func(name []byte) []byte {
+	code := regexp.MustCompile(`\brho[A-Z]\w*`).ReplaceAllFunc(slices.Concat(files...), func(name []byte) []byte {
 		switch home, exported := sharedName(string(name)); home {
 		case "":
 			return name

@@ -60,8 +60,8 @@ func (g *generator) useRPCSupport() {
 }
 
 // supportCode returns the declarations of each group that is used, and adds their imports.
-func (g *generator) supportCode() ([]byte, error) {
-	var code []byte
+func (g *generator) supportCode() ([][]byte, error) {
+	var code [][]byte
 	printed := map[string]bool{}
 	for _, group := range supportGroups {
 		for name := range strings.FieldsSeq(group.files) {
@@ -73,7 +73,7 @@ func (g *generator) supportCode() ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			code = append(code, g.takeImports(text)...)
+			code = append(code, g.takeImports(text))
 		}
 	}
 	return code, nil

@@ -56,7 +56,9 @@ func (g *generator) presentOnWire(v value, flag layout.Number) string {
 }
 
 // span returns the slice of "wire" that has that many bytes at the value's place.
-func (v value) span(size int) string { return fmt.Sprintf("wire[%s:%s]", v.at, v.at.Plus(size)) }
+func (v value) span(size int) string {
+	return "wire[" + v.at.String() + ":" + v.at.Plus(size).String() + "]"
+}
 
 // slots returns the Go array that holds the items.
 func (v value) slots(slots layout.Slots) value {
@@ -107,20 +109,23 @@ func (g *generator) clearTail(v value, slots layout.Slots, count string) {
 	g.out.Linef("clear(%s)", spaced(fmt.Sprintf("wire[%s:%s]", v.slots(slots).at.Element(count, slots.Size), v.at.Plus(slots.End()))))
 }
 
+var bitsOfSize = [...]string{1: "8", 2: "16", 4: "32", 8: "64"}
+
 // load returns the unsigned integer of a scalar's width at a place.
 func (g *generator) load(scalar model.Scalar, at offset) string {
-	if scalar.WireSize() == 1 {
-		return fmt.Sprintf("wire[%s]", at)
+	size := scalar.WireSize()
+	if size == 1 {
+		return "wire[" + at.String() + "]"
 	}
-	return fmt.Sprintf("%s.LittleEndian.Uint%d(%s)", g.std("encoding/binary"), 8*scalar.WireSize(), value{at: at}.span(scalar.WireSize()))
+	return g.std("encoding/binary") + ".LittleEndian.Uint" + bitsOfSize[size] + "(" + value{at: at}.span(size) + ")"
 }
 
 func (g *generator) store(scalar model.Scalar, at offset, bits string) {
-	if scalar.WireSize() == 1 {
-		g.out.Linef("wire[%s] = %s", at, bits)
-		return
+	if size := scalar.WireSize(); size == 1 {
+		g.out.Line("wire[", at.String(), "] = ", bits)
+	} else {
+		g.out.Line(g.std("encoding/binary"), ".LittleEndian.PutUint", bitsOfSize[size], "(", value{at: at}.span(size), ", ", bits, ")")
 	}
-	g.out.Linef("%s.LittleEndian.PutUint%d(%s, %s)", g.std("encoding/binary"), 8*scalar.WireSize(), value{at: at}.span(scalar.WireSize()), bits)
 }
 
 // numbersOf returns the bytes of a loop's items in memory and on the wire, if they differ in byte order alone.

@@ -14,7 +14,7 @@ func (g *generator) put(v value, otherResults string, steps ...layout.Move) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case layout.Version:
-			g.out.Linef("wire[0] = SchemaVersion")
+			g.out.Line("wire[0] = SchemaVersion")
 		case layout.Number:
 			number := v.part(step.Place)
 			g.store(step.Scalar, number.at, g.toBits(step, number.code))
@@ -80,13 +80,13 @@ func (g *generator) putCanFail(t model.Type, owner *plan.Library) bool {
 }
 
 func (g *generator) toBits(number layout.Number, code string) string {
-	switch bits := 8 * number.Scalar.WireSize(); {
+	switch bits := bitsOfSize[number.Scalar.WireSize()]; {
 	case number.Scalar == model.Bool:
 		return "rhoBoolByte(" + code + ")"
 	case number.Scalar.IsFloat():
-		return fmt.Sprintf("%s.Float%dbits(%s)", g.std("math"), bits, code)
+		return g.std("math") + ".Float" + bits + "bits(" + code + ")"
 	case number.Scalar.IsSigned() || number.Enum != nil:
-		return fmt.Sprintf("uint%d(%s)", bits, code)
+		return "uint" + bits + "(" + code + ")"
 	}
 	return code
 }

@@ -1,12 +1,12 @@
 package python
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
@@ -55,7 +55,7 @@ func (p *printer) member(statement string, t model.Type) {
 
 var (
 	docEscaper      = strings.NewReplacer(`\`, `\\`, `"""`, `\"\"\"`, "\t", indentation)
-	endsInBareQuote = regexp.MustCompile(`(^|[^\\])(\\\\)*"$`)
+	endsInBareQuote = startup.Regexp(`(^|[^\\])(\\\\)*"$`)
 )
 
 // docstring prints text, and reports whether there was any.
@@ -71,7 +71,7 @@ func (p *printer) docstring(text string) bool {
 		lines[0] = `\` + lines[0]
 	}
 	if len(lines) == 1 {
-		if endsInBareQuote.MatchString(lines[0]) {
+		if endsInBareQuote().MatchString(lines[0]) {
 			lines[0] += " "
 		}
 		p.line(`"""` + lines[0] + `"""`)

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
@@ -107,9 +107,9 @@ func importRank(name string) int {
 	return 2
 }
 
-var digits = regexp.MustCompile(`[0-9]+`)
+var digits = startup.Regexp(`[0-9]+`)
 
 // sortKey ignores case, and puts v2 before v10.
 func sortKey(name string) string {
-	return digits.ReplaceAllStringFunc(strings.ToLower(name), func(number string) string { return fmt.Sprintf("%020s", number) })
+	return digits().ReplaceAllStringFunc(strings.ToLower(name), func(number string) string { return fmt.Sprintf("%020s", number) })
 }

@@ -2,10 +2,10 @@ package rho
 
 import (
 	_ "embed"
-	"regexp"
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
@@ -24,7 +24,7 @@ var (
 	framingCode string
 )
 
-var declaredName = regexp.MustCompile(`(?m)^(?:fn|struct) (\w+)`)
+var declaredName = startup.Regexp(`(?m)^(?:fn|struct) (\w+)`)
 
 func builderName(prefix string) string { return naming.GoExported(prefix) + "Builder" }
 
@@ -35,7 +35,7 @@ func withPrefix(prefix string, code ...string) string {
 // helperNames lists all that the fixed code can declare.
 func helperNames(prefix string) []string {
 	var names []string
-	for _, match := range declaredName.FindAllStringSubmatch(withPrefix(prefix, bytesCode, scalarsCode, i8Code, i16Code, framingCode), -1) {
+	for _, match := range declaredName().FindAllStringSubmatch(withPrefix(prefix, bytesCode, scalarsCode, i8Code, i16Code, framingCode), -1) {
 		names = append(names, match[1])
 	}
 	return names

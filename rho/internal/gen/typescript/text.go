@@ -3,19 +3,19 @@ package typescript
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/emit"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
 // likeATag finds what a tool would obey, such as @ts-expect-error or @deprecated.
-var likeATag = regexp.MustCompile(`\B@`)
+var likeATag = startup.Regexp(`\B@`)
 
 func (g *generator) printDoc(deprecated string, paragraphs ...string) {
 	g.printLines(jsDoc(deprecated, paragraphs...))
@@ -31,7 +31,7 @@ func (g *generator) printLines(lines []string) {
 func jsDoc(deprecated string, paragraphs ...string) []string {
 	inert := func(text string) []string {
 		if strings.Contains(text, "@") {
-			text = likeATag.ReplaceAllLiteralString(text, `\@`)
+			text = likeATag().ReplaceAllLiteralString(text, `\@`)
 		}
 		return emit.CommentLines(strings.ReplaceAll(text, "*/", `*\/`))
 	}

@@ -5,17 +5,19 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 )
 
 // These lines of generated code tell its namespace, in every release.
 var (
-	cVersion  = regexp.MustCompile(`(?m)^#define (\w+)_SCHEMA_VERSION `)
-	rhoModule = regexp.MustCompile(`(?m)^module ([\w.]+)`)
-	goType    = regexp.MustCompile(`(?m)^// \w+ is the (?:message|union) ((?:\w+\.)*)\w+\.`)
-	goVersion = regexp.MustCompile(`(?m)^const SchemaVersion = (\d+)`)
-	goPackage = regexp.MustCompile(`(?m)^package \w+`)
+	cVersion  = startup.Regexp(`(?m)^#define (\w+)_SCHEMA_VERSION `)
+	rhoModule = startup.Regexp(`(?m)^module ([\w.]+)`)
+	goType    = startup.Regexp(`(?m)^// \w+ is the (?:message|union) ((?:\w+\.)*)\w+\.`)
+	goVersion = startup.Regexp(`(?m)^const SchemaVersion = (\d+)`)
+	goPackage = startup.Regexp(`(?m)^package \w+`)
 
-	versionSuffix = regexp.MustCompile(`_V\d+$`)
+	versionSuffix = startup.Regexp(`_V\d+$`)
 	separators    = strings.NewReplacer("_", "", ".", "", "/", "")
 )
 
@@ -33,18 +35,18 @@ func belongsIn(folder string, content, fresh []byte) bool {
 		return "", false
 	}
 	hasItsVersion := func(namespace string) bool {
-		version := versionSuffix.FindString(strings.ToUpper(strings.ReplaceAll(namespace, ".", "_")))
+		version := versionSuffix().FindString(strings.ToUpper(strings.ReplaceAll(namespace, ".", "_")))
 		return version == "" || strings.EqualFold(version, "_"+path.Base(folder))
 	}
-	if !bytes.Equal(goPackage.Find(content), goPackage.Find(fresh)) {
+	if !bytes.Equal(goPackage().Find(content), goPackage().Find(fresh)) {
 		return false
 	}
-	for _, line := range []*regexp.Regexp{cVersion, rhoModule, goType} {
+	for _, line := range []*regexp.Regexp{cVersion(), rhoModule(), goType()} {
 		if namespace, ok := find(line); ok {
 			return isFolder(namespace) && hasItsVersion(strings.TrimSuffix(namespace, "."))
 		}
 	}
 	// Go names its namespace only in the comment of a type that has none of its own.
-	version, ok := find(goVersion)
+	version, ok := find(goVersion())
 	return ok && path.Base(folder) == "v"+version
 }

@@ -30,6 +30,17 @@ func (p *Printer) Linef(format string, args ...any) {
 	p.out.WriteByte('\n')
 }
 
+// Line prints the parts as one line at the current depth. It is quicker than Linef.
+func (p *Printer) Line(parts ...string) {
+	for range p.depth {
+		p.out.WriteString(p.Unit)
+	}
+	for _, part := range parts {
+		p.out.WriteString(part)
+	}
+	p.out.WriteByte('\n')
+}
+
 // Openf prints a line, and indents those that follow.
 func (p *Printer) Openf(format string, args ...any) {
 	p.Linef(format, args...)

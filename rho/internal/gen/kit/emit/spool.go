@@ -19,6 +19,6 @@ func (s *Spool) Add(text []byte) {
 }
 
 // Between returns all that was added, with a beginning and an end around it.
-func (s *Spool) Between(beginning, end []byte) []byte {
-	return bytes.Join(append(append([][]byte{beginning}, s.pieces...), end), nil)
+func (s *Spool) Between(beginning []byte, end ...[]byte) []byte {
+	return bytes.Join(append(append([][]byte{beginning}, s.pieces...), end...), nil)
 }
