@@ -11,6 +11,7 @@ import (
 
 	"github.com/rules-rho/rules_rho/rho/internal/tool/capture"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/replay"
+	"github.com/rules-rho/rules_rho/rho/link"
 )
 
 func (a *app) replayCommand() *cobra.Command {
@@ -39,7 +40,7 @@ func (a *app) replayCommand() *cobra.Command {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
 		ctx, tell := endPromptly(command), teller(command, args[0])
-		listener, err := replay.Listen(*address)
+		listener, err := link.Listen(ctx, *address)
 		if err != nil {
 			return fmt.Errorf("--listen: %w", err)
 		}

@@ -137,6 +137,10 @@ func (r *run) decode(record capture.Record) ([]*dynamic.Message, error) {
 	frame := record.Frame
 	if frame.MsgID == link.FailureID {
 		caller := capture.Host - record.From
+		if frame.TxID == 0 {
+			// A shared port shows both halves of another program's call as the node's.
+			caller = record.From
+		}
 		return failedCall(frame.Payload, r.calls[caller][frame.TxID])
 	}
 	how := r.readingOf(record.Schema)

@@ -20,7 +20,8 @@ const (
 	mostKept         = 32 << 20
 	exchangeOverhead = 256
 	// mostCompared is how far to either side an answer to the same request is sought.
-	mostCompared = 4096
+	mostCompared  = 4096
+	mostOverheard = 256
 )
 
 // The kinds of a channel's own messages that make a call a transfer.
@@ -59,8 +60,12 @@ func (l *loader) followCalls(r capture.Record, mark capture.Mark) {
 	call := l.waiting[r.Frame.TxID]
 	switch {
 	case r.Kind == capture.Up, l.waitingSize > mostKept:
-		l.waiting, l.waitingSize = map[uint16]*exchange{}, 0
-	case r.Kind != capture.Frame || r.Frame.TxID == 0:
+		l.waiting, l.waitingSize, l.overheard = map[uint16]*exchange{}, 0, nil
+	case r.Kind != capture.Frame:
+	case r.Frame.TxID == 0:
+		if r.From == capture.Node {
+			l.overhear(r)
+		}
 	case r.Frame.MsgID == 0:
 		if call != nil && r.From == capture.Host && call.transfer == schema.NoTransfer {
 			call.transfer = transferOf(r)
@@ -76,6 +81,32 @@ func (l *loader) followCalls(r capture.Record, mark capture.Mark) {
 		delete(l.waiting, r.Frame.TxID)
 		l.waitingSize -= call.weight()
 		call.answer, call.took = r.Frame, r.Time.Sub(l.start)-call.at
+		l.keep(call)
+	}
+}
+
+// overhear pairs the calls and answers of a shared port's other programs, which come with no tx_id.
+// A response is taken for the oldest call of its rpc, and a failure for the latest call of all.
+func (l *loader) overhear(r capture.Record) {
+	rpcs, now := l.current().rpcs, r.Time.Sub(l.start)
+	if rpcs[r.Frame.MsgID] != nil {
+		l.overheard = append(l.overheard[max(0, len(l.overheard)-mostOverheard):], &exchange{request: r.Frame, at: now})
+		return
+	}
+	i := slices.IndexFunc(l.overheard, func(e *exchange) bool {
+		return rpcs[e.request.MsgID] != nil && rpcs[e.request.MsgID].Response.ID == r.Frame.MsgID
+	})
+	if r.Frame.MsgID == link.FailureID {
+		i = len(l.overheard) - 1
+	}
+	if i < 0 {
+		return
+	}
+	call := l.overheard[i]
+	l.overheard = slices.Delete(l.overheard, i, i+1)
+	// The bytes of another program's download were not seen.
+	if rpc := rpcs[call.request.MsgID]; rpc != nil && !rpc.IsEdge() && rpc.Transfer() != schema.Download {
+		call.answer, call.took = r.Frame, now-call.at
 		l.keep(call)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -163,10 +164,9 @@ func save(records []capture.Record) *bytes.Reader {
 }
 
 func serve(t *testing.T, file io.ReaderAt, speed float64) (address string) {
-	script, listener, served := must(replay.Load(file)), must(replay.Listen("tcp://:0")), make(chan error)
+	script, listener, served := must(replay.Load(file)), must(net.Listen("tcp", "127.0.0.1:0")), make(chan error)
 	go func() { served <- script.Serve(t.Context(), listener, speed, func(string) {}) }()
 	t.Cleanup(func() { expect(t, <-served, context.Canceled) })
-	expect(t, listener.Addr().(*net.TCPAddr).IP.IsLoopback(), true)
 	return "tcp://" + listener.Addr().String()
 }
 
@@ -208,6 +208,34 @@ func TestAReplayDrivesTheExamplesService(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAWatcherOfASharedPortRecordsTheServicesCalls(t *testing.T) {
+	t.Parallel()
+	b, mux := &board{samples: make(chan motorv1.Telemetry)}, &link.Mux{}
+	motorv1.ServeMotor(mux, b)
+	motorv1.ServeMaintenance(mux, b)
+	far, near := net.Pipe()
+	node, host := link.NewConn(far, link.Options{Mux: mux, Node: &link.NodeOptions{}}), link.NewConn(near, link.Options{})
+	defer node.Close()
+	address := "unix://" + filepath.Join(must(os.MkdirTemp("/tmp", "rho")), "s")
+	defer os.RemoveAll(filepath.Dir(strings.TrimPrefix(address, "unix://")))
+	defer must(host.Share(t.Context(), address)).Close()
+
+	var records []capture.Record
+	tap := &capture.Tap{OnRecord: func(r capture.Record) { records = append(records, r) }}
+	watcher := link.NewConn(tap.Stream(must(net.Dial("unix", strings.TrimPrefix(address, "unix://")))), link.Options{})
+	must(watcher.Description(patient(t)))
+	heard := watcher.Subscribe(motorv1.TelemetryEventID, 1)
+	work(t, host, true)
+	b.samples <- motorv1.Telemetry{}
+	<-heard.Frames()
+	must(0, watcher.Close())
+
+	records = append(records, capture.Record{Time: time.Now().Add(time.Hour), Kind: capture.Down})
+	conn := must(link.Dial(patient(t), serve(t, save(records), 1), link.Options{}))
+	work(t, conn, false)
+	startService(t, conn).post("ReadLog", "{}", "501 NOT_FOUND")
 }
 
 var start = time.Unix(1e9, 0)

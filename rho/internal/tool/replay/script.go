@@ -104,7 +104,9 @@ type loader struct {
 	seq      uint8
 	// waiting has the host's calls that have had no answer, by tx_id.
 	waiting map[uint16]*exchange
-	all     []*answers
+	// overheard has those of other programs, oldest first.
+	overheard []*exchange
+	all       []*answers
 	// kept is the weight of all answers, and waitingSize that of the calls.
 	kept, waitingSize int
 }

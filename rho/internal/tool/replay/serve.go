@@ -6,20 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strings"
 	"sync"
 )
-
-// Listen takes tcp://host:port or unix://path. With no host, it listens on loopback.
-func Listen(address string) (net.Listener, error) {
-	network, place, _ := strings.Cut(address, "://")
-	if host, port, err := net.SplitHostPort(place); network == "tcp" && err == nil && port != "" {
-		return net.Listen(network, net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
-	} else if network == "unix" && place != "" {
-		return net.Listen(network, place)
-	}
-	return nil, fmt.Errorf("address %q is neither tcp://host:port nor unix://path", address)
-}
 
 // Serve plays the capture from its start to each program that connects, until ctx ends. It closes the listener.
 // Tell is given what happens, one at a time.

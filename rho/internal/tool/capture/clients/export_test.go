@@ -33,7 +33,10 @@ func TestCSVHasAColumnForEachLeaf(t *testing.T) {
 	b.add(capture.Host, 2, link.Frame{MsgID: 0x0300, TxID: 10, Payload: b.wire("MoveRequest", `{"steps": 1}`)})
 	b.add(capture.Node, 2, link.Frame{TxID: 10, Payload: []byte{0x84, 5, 0}})
 	b.add(capture.Node, 2, link.Frame{Payload: []byte{0x85, 5, 0, 0x01, 0x03, 2, 3, 0, 0, 0}})
+	b.add(capture.Node, 2, link.Frame{MsgID: 0x0300, Payload: b.wire("MoveRequest", `{"steps": 2}`)})
+	b.add(capture.Node, 2, link.Frame{MsgID: link.FailureID, Payload: []byte{1, 0xFF, 0xFF, 0xFF, 0xFF}})
 	b.succeed("export", b.save("run.pcapng"), "--to", "csv", "--out", "csv")
+	sameLines(t, b.sheet("rho.FailedCall")[2][2:], []string{"node", "0", "lab.v2.Move", "FAIL"})
 	var columns []string
 	rows := b.sheet("lab.v2.All")
 	for i, heading := range rows[0] {
