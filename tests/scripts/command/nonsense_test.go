@@ -85,7 +85,11 @@ func TestANodesNonsenseIsRefused(t *testing.T) {
 		"a unit that acts": {describing(part(1, []byte(message+"\x01x\x03\x02\x04\x1b[2J"))).serve, "description is"},
 	} {
 		address := peer(t, c.serve)
-		for _, args := range [][]string{{"probe"}, {"probe", "--source"}, {"monitor"}, {"call", "Run"}} {
+		commands := [][]string{{"probe"}, {"monitor"}, {"probe", "--source"}, {"call", "Run"}}
+		if testing.Short() && name != "a bomb" {
+			commands = commands[:2]
+		}
+		for _, args := range commands {
 			r := startBare(t, slices.Insert(args, 1, address)...)
 			printed, _ := io.ReadAll(r.lines)
 			complaint := r.expectEnd(1)

@@ -54,7 +54,9 @@ type Follower struct {
 	waitingSince time.Time
 	// unanswered is set once a hold has run out, and until the node shows that it hears a host.
 	unanswered bool
-	told       map[string]bool
+	// described is set once any firmware has its vocabulary. From then on nothing is read unchecked.
+	described bool
+	told      map[string]bool
 }
 
 type heldArrival struct {
@@ -180,7 +182,7 @@ func (w *Follower) settle(f *Frames) {
 	default:
 		fw.vocabulary, err = w.understand(f, fw.description)
 	}
-	clear(w.told)
+	w.described = true
 	if w.firmware.description = nil; err != nil {
 		w.firmware.vocabulary = &vocabulary{refusal: errors.New("the node's description is bad")}
 		w.Refuse(err)
@@ -230,7 +232,7 @@ func (w *Follower) vocabularyOf(f *Frames, h heldArrival, cannotWait bool) *voca
 		return h.sender.vocabulary
 	case !cannotWait:
 		return nil
-	case w.firmware != nil && w.firmware.vocabulary != nil:
+	case w.described:
 		return unknownFirmware.vocabulary
 	case f.schema != nil:
 		w.tellOnce("the node has not described itself, so its layouts are not checked")

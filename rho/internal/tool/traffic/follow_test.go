@@ -75,16 +75,17 @@ func TestNoSampleIsReadByAnotherFirmwaresLayout(t *testing.T) {
 		adapt bool
 		want  []string
 	}{
-		"a running node":        {board: new(board).flash(old).lose().lose().flow().announce(1).flow().describe(), want: []string{asOld, asOld}},
-		"a new firmware":        {board: reflashed(), want: []string{asOld, asNew}},
-		"a gap, confirmed":      {board: running().lose().flow().announce(1), want: []string{asOld, asOld}},
-		"a gap, unconfirmed":    {board: running().lose().flow(), want: []string{asOld, unknown}},
-		"a lost announcement":   {board: running().flash(current).lose().flow().announce(2).describe(), want: []string{asOld, asNew}},
-		"a gap, and then a new": {board: running().lose().flow().flash(current).announce(0).announce(2).describe().flow(), want: []string{asOld, unknown, asNew}},
-		"never described":       {board: new(board).flash(old).announce(0).flow().flash(current).announce(0).describe(), want: []string{unknown}},
-		"a given schema":        {board: reflashed(), given: old, want: []string{asOld, "layout differs"}},
-		"translated":            {board: reflashed(), given: old, adapt: true, want: []string{asOld, "{rpm: 2, amps: 30}"}},
-		"a one-way line":        {board: new(board).flow().flow(), given: old, want: []string{asOld, asOld}},
+		"a running node":         {board: new(board).flash(old).lose().lose().flow().announce(1).flow().describe(), want: []string{asOld, asOld}},
+		"a new firmware":         {board: reflashed(), want: []string{asOld, asNew}},
+		"a gap, confirmed":       {board: running().lose().flow().announce(1), want: []string{asOld, asOld}},
+		"a gap, unconfirmed":     {board: running().lose().flow(), want: []string{asOld, unknown}},
+		"a lost announcement":    {board: running().flash(current).lose().flow().announce(2).describe(), want: []string{asOld, asNew}},
+		"a gap, and then a new":  {board: running().lose().flow().flash(current).announce(0).announce(2).describe().flow(), want: []string{asOld, unknown, asNew}},
+		"never described":        {board: new(board).flash(old).announce(0).flow().flash(current).announce(0).describe(), want: []string{unknown}},
+		"a given schema":         {board: reflashed(), given: old, want: []string{asOld, "layout differs"}},
+		"translated":             {board: reflashed(), given: old, adapt: true, want: []string{asOld, "{rpm: 2, amps: 30}"}},
+		"a new one, undescribed": {board: running().flash(current).announce(0).flow(), given: old, want: []string{asOld, unknown}},
+		"a one-way line":         {board: new(board).flow().flow(), given: old, want: []string{asOld, asOld}},
 	} {
 		f, _ := following(c.given, c.adapt)
 		var out strings.Builder
