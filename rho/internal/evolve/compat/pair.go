@@ -1,6 +1,8 @@
 package compat
 
 import (
+	"slices"
+
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/evolve/descriptor"
 )
@@ -15,7 +17,8 @@ type item struct {
 
 // pairMembers returns, for each old member, the index of its successor or -1.
 func pairMembers(old, current *declaration) []int {
-	items := func(members []descriptor.Field) (items []item) {
+	items := func(members []descriptor.Field) []item {
+		items := make([]item, 0, len(members))
 		for i, member := range members {
 			var slot any = i
 			switch {
@@ -50,8 +53,15 @@ func pairValues(old, current *declaration) []int {
 // that, it is one that a @was ties to it, or one with a new name in the same slot.
 func pairItems(old, current []item, spell func(string) []naming.Spelling) []int {
 	successors, taken := make([]int, len(old)), make([]bool, len(current))
+	// Nearly every type keeps its names, and an editor has them all compared at each key.
+	isSame := slices.EqualFunc(old, current, func(was, now item) bool { return was.name == now.name })
 	for i := range successors {
-		successors[i] = -1
+		if successors[i] = -1; isSame {
+			successors[i] = i
+		}
+	}
+	if isSame {
+		return successors
 	}
 	pairBy := func(keys func(item) []any, accepts func(was, now item) bool) {
 		free := map[any][]int{}
