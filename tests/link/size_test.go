@@ -34,7 +34,7 @@ func TestFootprintOnCortexM0(t *testing.T) {
 	for _, c := range []struct {
 		flag       string
 		flash, ram int
-	}{{"-fstack-usage", 2400, 896}, {"-flto", 2048, 896}, {"-DRHO_BUS_MAX_SUBSCRIPTIONS=4", 2400, 256}} {
+	}{{"-fstack-usage", 2343, 896}, {"-flto", 2044, 896}, {"-DRHO_BUS_MAX_SUBSCRIPTIONS=4", 2343, 247}} {
 		testenv.Run(t, w.dir, "arm-none-eabi-gcc", append(build, c.flag)...)
 		flash, ram := imageSize(t, w.dir)
 		hold("flash with "+c.flag, flash, c.flash)

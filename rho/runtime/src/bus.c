@@ -103,17 +103,12 @@ RoboHubError robohub_core_event_unsubscribe(robohub_event_id id, robohub_event_h
     return result;
 }
 
-/* Counts an event that a link did not hear, if the link would have sent it. */
-static RoboHubError count_missed(rho_link *link, robohub_event_id id) {
+static bool would_send(const rho_link *link, robohub_event_id id) {
     const rho_link_id *row = link->config->ids;
     while (row && row->id != id && row->response_id != id) {
         row = row->next;
     }
-    if (!row && id != RHO_FAILURE_EVENT_ID) {
-        return ROBOHUB_OK;
-    }
-    link->unsent++;
-    return ROBOHUB_ERR_NO_MEM;
+    return row || id == RHO_FAILURE_EVENT_ID;
 }
 
 RoboHubError robohub_core_event_publish(robohub_event_id id, const void *payload, rh_size size) {
@@ -121,7 +116,7 @@ RoboHubError robohub_core_event_publish(robohub_event_id id, const void *payload
 }
 
 RoboHubError robohub_core_event_publish_with_tx(robohub_event_id id, uint16_t tx_id, const void *payload, rh_size size) {
-    if (!payload && size > 0) {
+    if (size > 0 && !payload) {
         return ROBOHUB_ERR_INVALID_ARG;
     }
     rho_lock_acquire(bus.lock);
@@ -139,9 +134,12 @@ RoboHubError robohub_core_event_publish_with_tx(robohub_event_id id, uint16_t tx
         }
     }
     bus.innermost = active.outer;
-    const RoboHubError result = deaf ? count_missed(deaf, id) : active.result;
+    if (deaf && would_send(deaf, id)) {
+        deaf->unsent++;
+        active.result = ROBOHUB_ERR_NO_MEM;
+    }
     rho_lock_release(bus.lock);
-    return result;
+    return active.result;
 }
 
 void rho_bus_refuse(RoboHubError error) {
