@@ -76,6 +76,9 @@ class Codec:
 def report(title, timers):
     """The least of many short turns is what a busy machine disturbs least."""
     turns, calls = 300, 200
+    # Python 3.10 caches a function's attribute lookups only after 1,024 calls of it, however long it loops.
+    for timer in timers:
+        timer.repeat(1100, 1)
     times = [[timer.timeit(calls) / calls * 1e9 for timer in timers] for _ in range(turns)]
     ours, theirs = map(min, zip(*times, strict=True))
     print(f"{title:<40}{ours:>8.0f}{theirs:>8.0f}{theirs / ours:>8.2f}")
