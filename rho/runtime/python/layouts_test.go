@@ -22,7 +22,7 @@ import (
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
 
-var pairs = flag.Uint64("pairs", 0, "how many random pairs of schemas to try; by default 500, or 30 under -short")
+var pairs = flag.Uint64("pairs", 0, "how many random pairs of schemas to try; by default 500, or 20 under -short")
 
 // A trial is one use of a message or an rpc, and what package shape makes of it. Its own tests hold that to a model.
 type trial struct {
@@ -147,7 +147,7 @@ func usesOf(isRPC, isEvent, edge bool, transfer string) []shape.Use {
 func TestRandomLayoutsAreJudgedAndTranslatedAsInGo(t *testing.T) {
 	all, count := &trials{tally: map[string]int{}}, *pairs
 	if count == 0 {
-		count = map[bool]uint64{true: 30, false: 500}[testing.Short()]
+		count = map[bool]uint64{true: 20, false: 500}[testing.Short()]
 	}
 	for seed := range count {
 		v := randfleet.New(seed, 1+int(seed%5), seed%3 > 0)

@@ -1,10 +1,14 @@
+import random
+
 import pytest
 from simulation import Rig
 
 
 @pytest.fixture
-def new_rig(tmp_path):
-    rigs = []
+def new_rig(tmp_path, monkeypatch):
+    # A host's first numbers are random, and change the lengths of its frames.
+    rigs, numbers = [], random.Random(0)
+    monkeypatch.setattr(random, "SystemRandom", lambda: numbers)
 
     def make(*arguments, **options):
         ledger = tmp_path / f"ledger{len(rigs)}"

@@ -95,7 +95,14 @@ func TestClientsAreTyped(t *testing.T) {
 	dir := project(t)
 	usage := read(t, "testdata/usage.py")
 	testenv.WriteFiles(t, dir, map[string]string{"typed/__init__.py": usage, "typed/protocol.py": read(t, filepath.Join(dir, "grown/protocol.py"))})
-	pycheck.Package(t, dir, "typed")
+	commands := pycheck.Commands(t, "typed")
+	if testing.Short() {
+		// That leaves out mypy's second run.
+		commands = commands[:len(commands)-1]
+	}
+	for _, command := range commands {
+		testenv.Run(t, dir, command[0], command[1:]...)
+	}
 }
 
 func TestTheWheelRunsOutsideTheCheckout(t *testing.T) {

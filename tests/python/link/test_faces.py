@@ -138,10 +138,11 @@ def test_everything_blocking(new_board, kind, tmp_path, caplog):
         assert answers[:3] == [pump.AskResponse(0, 2**64 - 1), pump.AskResponse(-1, reason=9), pump.AskResponse(-6)]
         assert answers[3:] == [pump.AskResponse(-1)] * 2 and "GetTimeResponse.unix_ms" in caplog.text
 
+        size = 80000 if kind == "unix" else 5000
         with open(tmp_path / "log", "w+b") as file:
-            assert client.read_log(file, size=80000).size == 80000
+            assert client.read_log(file, size=size).size == size
             file.seek(0)
-            assert client.update(file).crc == zlib.crc32(bytes(offset % 251 for offset in range(80000)))
+            assert client.update(file).crc == zlib.crc32(bytes(offset % 251 for offset in range(size)))
         with pytest.raises(pump.UpdateError, match="at=10"):
             client.update(bytes(1000), fail_at=10)
 

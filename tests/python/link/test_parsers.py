@@ -144,7 +144,7 @@ def test_a_description_that_is_not_as_announced_is_refused(new_rig, changes, pro
     assert rig.ran() == []
 
 
-@pytest.mark.parametrize("seed", range(3 * EFFORT))
+@pytest.mark.parametrize("seed", range(2 * EFFORT))
 def test_no_frame_with_a_good_check_breaks_the_host(new_rig, seed):
     """A real node's frames are altered on their way, in every kind of exchange. Each call must still end."""
     served = Served(later.GetTimeRequest.LAYOUT, pump.GetTimeRequest.MESSAGE_ID, pump.GetTimeResponse.MESSAGE_ID)

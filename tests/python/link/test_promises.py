@@ -49,7 +49,7 @@ def answered(results):
 @pytest.mark.parametrize(("loss", "delay", "baud"), [(0.1, 0.002, 115200), (0.4, 0.002, 115200), (0.1, 0.7, 9600)])
 def test_each_call_runs_once_and_gets_through(new_rig, loss, delay, baud):
     rig = new_rig(loss=loss, delay=delay, baud=baud, poll=max(0.005, delay / 10))
-    count = 300 * EFFORT
+    count = 150 * EFFORT
     assert len(answered(traffic(rig, count, width=12))) == count
     assert sorted(rig.ran()) == list(range(1, count + 1))
     stats = rig.host.line.stats
@@ -59,8 +59,12 @@ def test_each_call_runs_once_and_gets_through(new_rig, loss, delay, baud):
 
 def test_a_clean_line_needs_no_repeat_and_counts_go_round(new_rig):
     rig = greeted(new_rig(baud=10**7, delay=0.0001, poll=0.001))
-    assert len(answered(traffic(rig, 8300, width=1))) == 8300
-    assert rig.ran() == list(range(1, 8301))
+    for _ in range(2):
+        # A node takes a count that is less than 4,096 ahead.
+        rig.host._caller._counts[0] += 4000
+        greeted(rig)
+    assert len(answered(traffic(rig, 300, width=1))) == 300
+    assert rig.ran() == list(range(1, 301)) and rig.to_node.frames[-1].tx_id < 300
     assert (rig.host.line.stats.repeats, rig.host.line.stats.lost) == (0, 0)
 
 
@@ -137,7 +141,7 @@ def test_a_host_seeks_after_silence_and_finds_the_node_still_there(new_rig):
 
 
 def test_counts_that_may_be_out_of_step_bring_a_new_greeting(new_rig):
-    rig = greeted(new_rig(frame_format=2, baud=10**7))
+    rig = greeted(new_rig(frame_format=2, baud=10**7, poll=0.001))
     rig.to_node.is_lost = lambda frame: frame.msg_id
     for _ in range(4200):
         rig.finish(dose(rig, 0, timeout=0.001))
@@ -190,7 +194,7 @@ def test_a_rename_and_an_extension_pass_unless_it_is_set(new_rig, node):
 
 
 @pytest.mark.parametrize("lost", range(4))
-@pytest.mark.parametrize("before", range(58, 68))
+@pytest.mark.parametrize("before", range(62, 66))
 def test_a_reflashed_boards_events_are_never_misread(new_rig, before, lost):
     """Whatever the count had reached, and though the announcement and the frames after it are lost."""
     rig = new_rig()

@@ -6,6 +6,7 @@ import zlib
 import pytest
 from pump import protocol as pump
 from rho_link import CallError, Code, NoAnswerError, NoChannelError, RestartedError
+from rho_link.core import control, frames
 from rho_link.core.transfers import Download, Upload
 from simulation import EFFORT
 
@@ -136,3 +137,21 @@ def test_a_transfer_that_finds_no_channel_ends(new_rig):
     rig = new_rig(poll=0.1)
     rig.power_off()
     assert isinstance(upload(rig, b"x"), NoChannelError) and rig.now < 11
+
+
+def test_a_transfer_ends_if_the_node_talks_and_hears_nothing(new_rig):
+    rig = new_rig("swapped", poll=0.1)
+    rig.to_node.is_lost = lambda frame: True
+    assert isinstance(upload(rig, b"x"), NoAnswerError) and rig.now < 11
+
+
+def test_offsets_go_round_and_an_upload_has_a_limit(new_rig):
+    """The node is no part of this, as 4 GiB would take too long."""
+    line, transfer = new_rig().host.line, Upload(lambda: None)
+    transfer.begin(line, 1, 128)
+    transfer._done = transfer._next = 2**32 - 3
+    assert not transfer.give(b"abcd") and transfer.give(b"abc") and transfer.give(b"")
+    for expected in (control.PIECE.write(1, 2**32 - 3) + b"abc", control.END.write(2, 0, zlib.crc32(b"abc"))):
+        transfer.advance(room=1000)
+        assert frames.decode(line.take()[1:-1]).payload == expected
+        transfer.on_progress(1, 0, False)

@@ -14,7 +14,7 @@ from .core.calls import Call
 from .core.control import Peer
 from .core.host import Host, State
 from .core.line import Stats
-from .core.transfers import Download, Transfer, Upload
+from .core.transfers import MAX_SIZE, Download, Transfer, Upload
 from .driver import Driver, wait
 from .errors import CallError, Code, LinkError, NoAnswerError, TooLargeError
 from .layout.verdicts import Layout
@@ -155,9 +155,11 @@ class AsyncLink:
         timeout: float | None = None,
     ) -> M:
         changed = asyncio.Event()
-        download = Download(changed.set)
+        download, size = Download(changed.set), 0
         with self._under_way(request, response, download, changed, timeout) as call:
             while (data := download.take()) or call.result is None:
+                if (size := size + len(data)) > MAX_SIZE:
+                    raise TooLargeError(f"{call.layout[1]}: a download has at most 4 GiB")
                 if data:
                     self._driver.advance()
                     await self._workers.write(sink, data)

@@ -26,9 +26,12 @@ class _Loop:
         self._lock, self._is_closed = threading.Lock(), False
         self._thread.start()
 
-    def run(self, function: Callable[..., Coroutine[Any, Any, _T]], *arguments: object) -> _T:
+    def _refuse_own_thread(self) -> None:
         if threading.current_thread() is self._thread:
             raise RuntimeError("a coroutine cannot wait on the blocking link that runs it; use connect_async")
+
+    def run(self, function: Callable[..., Coroutine[Any, Any, _T]], *arguments: object) -> _T:
+        self._refuse_own_thread()
         with self._lock:
             if self._is_closed:
                 raise ClosedError("the link is closed")
@@ -42,6 +45,7 @@ class _Loop:
             future.cancel()
 
     def close(self, last: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        self._refuse_own_thread()
         with self._lock:
             if self._is_closed:
                 return

@@ -35,6 +35,8 @@ class Driver:
         self._timer: asyncio.TimerHandle | None = None
         self._wake_at = math.inf
         self._task: asyncio.Task[None] | None = None
+        # A stream is closed by a task of its own, which cancelling the other does not stop.
+        self._releasing: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         if self.ended:
@@ -55,6 +57,8 @@ class Driver:
             if self._task:
                 self._task.cancel()
                 await asyncio.wait([self._task])
+            if self._releasing:
+                await asyncio.wait([self._releasing])
 
     def advance(self) -> None:
         """To be called after anything is done to the host."""
@@ -115,11 +119,13 @@ class Driver:
         finally:
             for task in tasks:
                 task.cancel()
-            await asyncio.shield(self._release(stream, tasks))
+            self._releasing = asyncio.create_task(self._release(stream, tasks))
+        await asyncio.wait([self._releasing])
 
     async def _release(self, stream: Stream, tasks: list[asyncio.Task[None]]) -> None:
         await asyncio.gather(*tasks, return_exceptions=True)
-        await stream.close()
+        with contextlib.suppress(OSError):
+            await stream.close()
 
     async def _read(self, stream: Stream) -> None:
         while (data := await stream.read()) and not self.ended:

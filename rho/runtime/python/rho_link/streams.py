@@ -12,7 +12,7 @@ _DEFAULT_BAUD = 115200
 
 
 class Stream(Protocol):
-    """`read` returns nothing at the end. It and `write` raise OSError."""
+    """`read` returns nothing at the end. Each method may raise OSError."""
 
     async def read(self) -> bytes: ...
 
@@ -65,8 +65,7 @@ class _Socket:
 
     async def close(self) -> None:
         self._writer.transport.abort()
-        with contextlib.suppress(OSError):
-            await self._writer.wait_closed()
+        await self._writer.wait_closed()
 
 
 class _Port:

@@ -205,7 +205,7 @@ class Caller:
         return next((call.transfer for call in calls if call.transfer and call.result is None), None)
 
     def _unacknowledged(self) -> int:
-        return sum(tenant.size for tenant in self._tenants.values() if not tenant.acknowledged)
+        return sum(t.size for t in self._tenants.values() if not t.acknowledged and t.call.result is None)
 
     def advance(self, peer: Peer) -> None:
         """Sends or repeats the calls in the slots, and drives a transfer."""
@@ -215,7 +215,7 @@ class Caller:
                 if call.result is not None:
                     del self._tenants[slot]
                     continue
-                self.give_up(call, NoAnswerError(f"{call.layout[1]}: the node was silent for {SILENCE:g} s"))
+                self.give_up(call, NoAnswerError(f"{call.layout[1]}: the node has not replied for {SILENCE:g} s"))
             if call.result is not None:
                 if tenant.repeater.is_due():
                     self._line.control(call, control.CANCEL.write(), call.tx_id)

@@ -54,7 +54,8 @@ class Host:
         self._hello, self._number, self._announced = random.SystemRandom().getrandbits(32), 0, 0
         self._hellos_sent: dict[int, float] = {}
         self._next_seq: int | None = None
-        self._last_heard = -math.inf
+        # When any frame last came, and when the node last showed that it hears the host.
+        self._last_heard = self._last_heeded = -math.inf
         self._ever_heard_format_2 = self._heard_format_1 = False
 
     def on_stream(self) -> None:
@@ -165,6 +166,7 @@ class Host:
         if not (layouts := self._description.of(peer)):
             self._fail_stranded_transfers()
             return
+        self._last_heeded = self.line.clock()
         caller.send_waiting(peer, layouts)
         for job in self._callee.check(peer, layouts):
             self._on_job(job)
@@ -172,14 +174,14 @@ class Host:
     def _fail_stranded_transfers(self) -> None:
         """A transfer may have no deadline, so it does not wait for ever on a node that it cannot reach."""
         for call in list(self._caller.waiting_transfers):
-            is_silent = self.line.has_come(max(call.began, self._last_heard) + SILENCE)
+            is_silent = self.line.has_come(max(call.began, self._last_heeded) + SILENCE)
             if self.is_known_plain() or (is_silent and not self._ever_heard_format_2):
                 self._caller.end(
                     call, NoChannelError(f"{call.layout[1]}: a transfer needs a channel, and none answers")
                 )
                 self.stop_seeking()
             elif is_silent:
-                self._caller.end(call, NoAnswerError(f"{call.layout[1]}: the node was silent for {SILENCE:g} s"))
+                self._caller.end(call, NoAnswerError(f"{call.layout[1]}: the node has not replied for {SILENCE:g} s"))
 
     def receive(self, data: bytes) -> None:
         stats = self.line.stats
@@ -234,6 +236,7 @@ class Host:
     def _on_greeted_frame(self, frame: Frame, peer: Peer) -> None:
         if not frame.msg_id:
             if found := control.DESCRIPTION.read(frame.payload):
+                self._last_heeded = self.line.clock()
                 self._description.on_part(found[0][0], found[1])
             else:
                 self._caller.on_control(frame, peer)
