@@ -42,6 +42,9 @@ message ZqGrown @id(0x0210) @deprecated("zq") {
     extensions { zq_e: ZqRow?  zq_f: string[2] = "zq"  zq_g: f32 = 1 @range(0, 1) }
 }
 rpc ZqSet { request { zq_a: ZqGrown }  response { zq_a: u8 = 1 } }
+rpc ZqPut { upload  error { zq_a: u8 } }
+rpc ZqGet { download }
+service ZqEdge @edge { rpc ZqAsk { error { zq_a: u8 } } }
 `
 
 const everyConstructMain = `
