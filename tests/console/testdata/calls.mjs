@@ -41,7 +41,8 @@ export async function checkForm(page, board) {
   await page.dispatchEvent('[aria-label="Add to all.path"]', "click");
   await page.selectOption(`select${named("mode")}`, "FAULT");
   await page.selectOption(named("next"), "goal");
-  for (const [name, value] of Object.entries({ inlet: "-7", "rows[1]": "5 6", samples: "9 8 7", "path[0].x": "1e3", "next.goal.x": "-0.5" })) await page.fill(named(name), value);
+  for (const [name, value] of Object.entries({ inlet: "-7", "rows[1]": "5 6", samples: "9 8 7", "path[0].x": "1e3", "next.goal.x": "-0.5" }))
+    await page.fill(named(name), value);
   await page.press(named("inlet"), "Enter");
   const edited =
     '{"on":false,"small":-3,"level":100,"big":18446744073709551615,"least":-9223372036854775807,"ratio":"NaN","precise":0,"label":"é\\"\\\\","mode":9,' +

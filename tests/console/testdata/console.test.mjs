@@ -24,7 +24,7 @@ test("a board with no schema, and then its recording", async (t) => {
   const page = await openPage(t, browser, live.url);
 
   await t.test("is chosen from the ports", async () => {
-    await eventually(() => text(page, ".ports strong"), "No serial ports");
+    await eventually(() => text(page, ".ports .empty strong"), "No serial ports");
     await board.run("plug 2 lab.rho <b>v1</b>");
     await page.click(".ports button");
     await connected(page);
@@ -71,7 +71,10 @@ test("a board with no schema, and then its recording", async (t) => {
   });
 
   await t.test("the capture", async (t) => {
-    const file = join(board.folder, readdirSync(board.folder).find((name) => name.endsWith(".pcapng")));
+    const file = join(
+      board.folder,
+      readdirSync(board.folder).find((name) => name.endsWith(".pcapng")),
+    );
     const page = await openPage(t, browser, (await startConsole(t, file)).url);
     await eventually(() => text(page, ".status"), "Capture");
     await checkViews(t, page);
@@ -159,14 +162,21 @@ test("a board that is unplugged, and comes back with other firmware", async (t) 
 test("a plain link under --read-only, with 300 messages, by keyboard", async (t) => {
   const parts = ["Pump", "Valve", "Fan", "Heater", "Door", "Lamp", "Brake", "Winch", "Tank", "Mast"];
   const services = parts.map((part) => {
-    const events = Array.from({ length: 30 }, (_, n) => `event ${part}Report${n} @id(${0x1000 + 30 * parts.indexOf(part) + n}) { level: u8  inner: Inner ${part + n === "Winch17" ? "cable_tension: f32" : ""} }`);
+    const events = Array.from(
+      { length: 30 },
+      (_, n) =>
+        `event ${part}Report${n} @id(${0x1000 + 30 * parts.indexOf(part) + n}) { level: u8  inner: Inner ${part + n === "Winch17" ? "cable_tension: f32" : ""} }`,
+    );
     return `service ${part} {\n${events.join("\n")}\nrpc Reset${part} @id(${0x2000 + 2 * parts.indexOf(part)}) {}\n}`;
   });
   writeFileSync("big.rho", `namespace big.v1\nmessage Inner { a: u8  b: u8 }\n${services.join("\n")}`);
   const board = startBoard(t);
   await board.run("plug 1 big.rho plain");
   const page = await openPage(t, browser, (await startConsole(t, board.device, "--schema", "big.rho", "--read-only")).url);
-  await eventually(() => texts(page, ".tree .row"), parts.map((part) => `${part} 30`));
+  await eventually(
+    () => texts(page, ".tree .row"),
+    parts.map((part) => `${part} 30`),
+  );
 
   await board.run(raw("U-Boot 2024\r\nHit any key"));
   await page.keyboard.press("2");

@@ -12,7 +12,12 @@ const cleanups = [];
 const scope = { after: (cleanup) => cleanups.unshift(cleanup) };
 
 const megabytes = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
-const cpuSeconds = (pid) => readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13).reduce((sum, ticks) => sum + ticks / 100, 0);
+const cpuSeconds = (pid) =>
+  readFileSync(`/proc/${pid}/stat`, "utf8")
+    .split(") ")[1]
+    .split(" ")
+    .slice(11, 13)
+    .reduce((sum, ticks) => sum + ticks / 100, 0);
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 const browser = await launch();
@@ -59,12 +64,20 @@ try {
     await page.keyboard.press("ArrowDown");
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
     keys.push(performance.now() - pressed);
-    calls.push(await page.evaluate(() => new Promise((done) => {
-      const [start, newest] = [performance.now(), document.querySelector(".call")];
-      document.querySelector(".call-form").requestSubmit();
-      const look = () => (document.querySelector(".call") !== newest && document.querySelector(".call:first-child .done") ? done(performance.now() - start) : requestAnimationFrame(look));
-      look();
-    })));
+    calls.push(
+      await page.evaluate(
+        () =>
+          new Promise((done) => {
+            const [start, newest] = [performance.now(), document.querySelector(".call")];
+            document.querySelector(".call-form").requestSubmit();
+            const look = () =>
+              document.querySelector(".call") !== newest && document.querySelector(".call:first-child .done")
+                ? done(performance.now() - start)
+                : requestAnimationFrame(look);
+            look();
+          }),
+      ),
+    );
     if ((performance.now() - began) / 1000 >= (seconds * (memory.length + 1)) / 10) {
       await tools.send("HeapProfiler.collectGarbage");
       const { usedSize } = await tools.send("Runtime.getHeapUsage");
@@ -77,22 +90,35 @@ try {
   const { plotted, skips } = await page.evaluate(() => (globalThis.watch.count(true), { ...globalThis.watch, count: null }));
   const { latest, totals } = await (await fetch(`${server.url}api/state`)).json();
 
-  for (const [index, sample] of memory.entries()) console.error(`${10 * (index + 1)}%`, Object.entries(sample).map(([name, size]) => `${name} ${size.toFixed(1)} MB`).join(", "));
+  for (const [index, sample] of memory.entries())
+    console.error(
+      `${10 * (index + 1)}%`,
+      Object.entries(sample)
+        .map(([name, size]) => `${name} ${size.toFixed(1)} MB`)
+        .join(", "),
+    );
   const [half, end] = [memory[Math.floor((memory.length - 1) / 2)], memory.at(-1)];
-  console.log(JSON.stringify({
-    "frames/s": sent / took,
-    "lost": sent - latest.find(({ name }) => name === "lab.v1.Wave").count + totals.lost,
-    "unplotted": Math.abs(sent - plotted) + skips,
-    "frame-p50-ms": percentile(waits, 0.5),
-    "frame-p99-ms": percentile(waits, 0.99),
-    "frame-max-ms": percentile(waits, 1),
-    "key-p50-ms": percentile(keys, 0.5),
-    "key-max-ms": percentile(keys, 1),
-    "call-p50-ms": percentile(calls, 0.5),
-    "server-cpu-%": (100 * (cpu.server - cpuBefore.server)) / took,
-    "browser-cpu-%": (100 * (cpu.browser - cpuBefore.browser)) / took,
-    ...Object.fromEntries(Object.keys(end).flatMap((name) => [[`${name}-MB`, end[name]], [`${name}-end/half`, end[name] / half[name]]])),
-  }));
+  console.log(
+    JSON.stringify({
+      "frames/s": sent / took,
+      lost: sent - latest.find(({ name }) => name === "lab.v1.Wave").count + totals.lost,
+      unplotted: Math.abs(sent - plotted) + skips,
+      "frame-p50-ms": percentile(waits, 0.5),
+      "frame-p99-ms": percentile(waits, 0.99),
+      "frame-max-ms": percentile(waits, 1),
+      "key-p50-ms": percentile(keys, 0.5),
+      "key-max-ms": percentile(keys, 1),
+      "call-p50-ms": percentile(calls, 0.5),
+      "server-cpu-%": (100 * (cpu.server - cpuBefore.server)) / took,
+      "browser-cpu-%": (100 * (cpu.browser - cpuBefore.browser)) / took,
+      ...Object.fromEntries(
+        Object.keys(end).flatMap((name) => [
+          [`${name}-MB`, end[name]],
+          [`${name}-end/half`, end[name] / half[name]],
+        ]),
+      ),
+    }),
+  );
 } finally {
   for (const cleanup of cleanups) await cleanup();
   await browser.close();

@@ -11,7 +11,14 @@ import { chromium } from "playwright-core";
 const PATIENCE = 90_000;
 
 export function launch() {
-  const args = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ];
   return chromium.launch({ executablePath: process.env.CHROMIUM, args });
 }
 
@@ -73,7 +80,9 @@ export async function openPage(t, browser, url, options = {}) {
 
 /** The text of each element that a selector finds, with a space between its parts. */
 export function texts(page, selector) {
-  return page.$$eval(selector, (all) => all.filter((element) => element.checkVisibility()).map((element) => element.innerText.replace(/\s+/g, " ").trim()));
+  return page.$$eval(selector, (all) =>
+    all.filter((element) => element.checkVisibility()).map((element) => element.innerText.replace(/\s+/g, " ").trim()),
+  );
 }
 
 export async function text(page, selector) {

@@ -17,7 +17,8 @@ export async function play(board) {
     "frame 0x0211 01",
     wave({ n: 77, sine: 0.25 }),
     status(),
-  ]) await board.run(command);
+  ])
+    await board.run(command);
 }
 
 export const view = (page, name) => page.click(`[role=tab]:has-text("${name}")`);
@@ -25,7 +26,10 @@ const field = (name) => row(`lab.v1.Status/all.${name}`);
 
 export async function checkMessages(page) {
   const rows = Object.keys(shown).map(field).join();
-  await eventually(() => texts(page, rows), Object.entries(shown).map((entry) => entry.join(" ")));
+  await eventually(
+    () => texts(page, rows),
+    Object.entries(shown).map((entry) => entry.join(" ")),
+  );
   assert.equal(await text(page, row("lab.v1.Status/hours")), "hours 12 h");
   assert.match(await text(page, row("lab.v1.Wave/")), /^Wave (3,002×|[\d.]+ k?Hz) (now|\d+ \w+ ago)$/);
   assert.equal(await text(page, row("0x0777/#bytes")), "C0 FF EE");
@@ -55,7 +59,17 @@ export async function checkPlots(page) {
   assert.match(readings.at(-1), / 5 V$/);
   await page.mouse.move(0, 0);
 
-  const plotted = { big: shown.big, least: shown.least, precise: "-Infinity", on: "false", mode: "FAULT", wide: "TOP", faults: shown.faults, inlet: "-4 kPa", "next.speed": "-300 rpm" };
+  const plotted = {
+    big: shown.big,
+    least: shown.least,
+    precise: "-Infinity",
+    on: "false",
+    mode: "FAULT",
+    wide: "TOP",
+    faults: shown.faults,
+    inlet: "-4 kPa",
+    "next.speed": "-300 rpm",
+  };
   for (const name of Object.keys(plotted)) await page.dispatchEvent(field(name), "click");
   await page.dispatchEvent(`${field("next")} .plot-mark`, "click");
   const chips = [...Object.keys(plotted), "next"].map((name) => chip(`lab.v1.Status/all.${name}`));
@@ -70,7 +84,10 @@ export async function checkTraffic(page) {
   await view(page, "Traffic");
   const frames = async () => (await texts(page, ".frame")).map((line) => line.replace(/^[\d:.]+ /, ""));
   await page.selectOption('[aria-label="Kind of frame"]', "problems");
-  await eventually(async () => (await frames()).join("\n"), /^RX Wave .*short.*\nRX 0x0777 unknown id · C0 FF EE\nRX Damaged wrong check\nRX Status all: .*level: 101 [^\n]*$/);
+  await eventually(
+    async () => (await frames()).join("\n"),
+    /^RX Wave .*short.*\nRX 0x0777 unknown id · C0 FF EE\nRX Damaged wrong check\nRX Status all: .*level: 101 [^\n]*$/,
+  );
   await page.selectOption('[aria-label="Kind of frame"]', "text");
   await eventually(frames, ["RX Text boot <b>2.0</b> ⏎ clock ok"]);
 

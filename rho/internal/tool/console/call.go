@@ -55,6 +55,8 @@ func (n *node) call(r *request) (any, error) {
 
 // upload streams the request's body to the node, so it answers only at the end.
 func (n *node) upload(r *request) (any, error) {
+	// A browser takes an answer that comes before the end of its body for a broken connection.
+	defer func() { _, _ = io.Copy(io.Discard, r.Body) }()
 	a, err := n.prepare(r.query.Get("name"), []byte(r.query.Get("request")), true)
 	if err != nil {
 		return nil, err

@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -17,6 +19,7 @@ import (
 	"time"
 
 	"github.com/rules-rho/rules_rho/rho/dynamic"
+	"github.com/rules-rho/rules_rho/rho/internal/tool/capture"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 	"github.com/rules-rho/rules_rho/rho/link"
 	"github.com/rules-rho/rules_rho/rho/schema"
@@ -45,9 +48,16 @@ type rig struct {
 	asked atomic.Int32
 }
 
+func load(text string) *schema.Schema {
+	return must(schema.Loader{FS: fstest.MapFS{"s.rho": {Data: []byte(text)}}}.Load("s.rho"))
+}
+
+// newRig starts a channel's node, or with a schema in the options a plain link.
 func newRig(t *testing.T, options Options) *rig {
-	r, mux := &rig{t: t}, &link.Mux{}
-	s := must(schema.Loader{FS: fstest.MapFS{"s.rho": {Data: []byte(schemaText)}}}.Load("s.rho"))
+	r, mux, s, node := &rig{t: t}, &link.Mux{}, load(schemaText), &link.NodeOptions{}
+	if options.Schema != nil {
+		node = nil
+	}
 	dynamic.Handle(mux, must(dynamic.FindRPC(s, "Move")), func(context.Context, *dynamic.Message, *dynamic.Message) error { return nil })
 	dynamic.HandleDownload(mux, must(dynamic.FindRPC(s, "Dump")), func(_ context.Context, _, _ *dynamic.Message, data io.Writer) error {
 		_, _ = data.Write(make([]byte, 5000))
@@ -57,12 +67,12 @@ func newRig(t *testing.T, options Options) *rig {
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
 		if stream, err := listener.Accept(); err == nil {
-			link.NewConn(stream, link.Options{Mux: mux, Node: &link.NodeOptions{}, OnFrame: func(f link.Frame) { r.asked.Add(int32(min(f.MsgID, 1))) }})
+			link.NewConn(stream, link.Options{Mux: mux, Node: node, FrameFormat: options.Peer.FrameFormat, OnFrame: func(f link.Frame) { r.asked.Add(int32(min(f.MsgID, 1))) }})
 		}
 	}()
 	options.Peer.Address = "tcp://" + listener.Addr().String()
 	r.open(options)
-	r.await(func(s seen) bool { return s.Edition > 0 })
+	r.await(func(s seen) bool { return s.Edition > 0 || node == nil && s.Source.State == "up" })
 	return r
 }
 
@@ -241,6 +251,32 @@ func TestACaptureThatWasCutOpens(t *testing.T) {
 	}
 	if status, _ := r.ask("POST api/call?name=secret.v1.Move", `{"rpm":1}`); status != http.StatusBadRequest {
 		t.Errorf("a call gives %d", status)
+	}
+}
+
+func TestAPlainLinkIsCalledByItsSchema(t *testing.T) {
+	r := newRig(t, Options{Schema: capture.SchemaOf(load(schemaText)), Peer: traffic.Peer{FrameFormat: 1}})
+	if call := r.call("Move", `{"rpm":7}`); call.State != "done" || string(call.Request) != "\x01\x07\x00" {
+		t.Errorf("%+v", call)
+	}
+	if call := r.call("Dump", "{}"); !strings.Contains(call.Error, "needs a channel") {
+		t.Errorf("%+v", call)
+	}
+}
+
+func TestAGivenSchemaIsComparedWithACapturesNode(t *testing.T) {
+	live := newRig(t, Options{RecordDir: t.TempDir()})
+	live.ask("POST api/record", "")
+	live.call("Move", `{"rpm":7}`)
+	live.ask("POST api/stop-recording", "")
+	peer := traffic.Peer{Address: live.await(func(seen) bool { return true }).Recording.File}
+	for field, want := range map[string]string{"// How fast.\n rpm: i16": `"doc":"How fast."`, "rpm: i32": `"differs":"field`} {
+		r := &rig{t: t}
+		r.open(Options{Peer: peer, Schema: capture.SchemaOf(load(strings.Replace(schemaText, "rpm: i16", "\n"+field, 1)))})
+		s := r.await(func(s seen) bool { return s.Source.State == "ended" })
+		if _, described := r.ask(fmt.Sprint("GET api/catalog?edition=", s.Edition), ""); !strings.Contains(described, want) {
+			t.Errorf("with %q, the catalog lacks %s: %s", field, want, regexp.MustCompile(`"differs":"[^"]+`).FindString(described))
+		}
 	}
 }
 

@@ -152,10 +152,12 @@ func (n *node) hear(data []byte) {
 }
 
 func (n *node) status() sourceStatus {
+	greeted := n.conn.Peer()
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	peer := n.options.Peer
 	status := sourceStatus{Kind: "live", Address: peer.Address, State: "down", Heard: n.heard}
+	status.Progress = float64(greeted.DescriptionFetched) / float64(max(1, greeted.DescriptionSize))
 	switch {
 	case n.state == link.Up:
 		status.State = "up"

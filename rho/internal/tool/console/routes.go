@@ -126,7 +126,9 @@ func (c *Console) sending(handle handler) handler {
 // choosing marks a route for a console that was given no address.
 func (c *Console) choosing(handle handler) handler {
 	if c.options.Peer.Address != "" {
-		return func(*request) (any, error) { return nil, errors.New("the console was started with an address, and keeps to it") }
+		return func(*request) (any, error) {
+			return nil, errors.New("the console was started with an address, and keeps to it")
+		}
 	}
 	return handle
 }

@@ -20,6 +20,8 @@ type waitingRoom struct {
 	// hopeless is set once a wait has been in vain, until another firmware or stream may do better.
 	hopeless bool
 	firmware capture.Firmware
+	// pieceAt is when the last piece of a description came. On a slow line the wait goes on for as long as they do.
+	pieceAt time.Time
 }
 
 // Add takes the next record. It fails only if a capture has filled the temporary folder.
@@ -34,6 +36,8 @@ func (h *History) Add(r capture.Record) error {
 		w.firmware, w.hopeless = announcement.Firmware, announcement.Firmware.Size == 0
 	} else if r.Kind == capture.Up {
 		w.hopeless = false
+	} else if _, isPiece := r.Own(kindDescribed); isPiece {
+		w.pieceAt = r.Time
 	}
 	if len(w.records) == 0 && !w.mustWait(r) {
 		h.take(r)
@@ -60,7 +64,7 @@ func (h *History) release(now time.Time) {
 	for ; len(w.records) > 0; w.records = w.records[1:] {
 		r := w.records[0]
 		if w.mustWait(r) {
-			if now.Sub(r.Time) < longestWait && w.size < mostWaitSize {
+			if min(now.Sub(r.Time), now.Sub(w.pieceAt)) < longestWait && w.size < mostWaitSize {
 				return
 			}
 			w.hopeless = true

@@ -11,9 +11,10 @@ import (
 // A Bucket sums up consecutive samples. Its values are bits, to be taken by its class.
 type Bucket struct {
 	From, To int64
-	Count    int
-	AfterGap bool
-	Class    catalog.Class
+	// Changes counts the samples that differ from the one before.
+	Count, Changes int
+	AfterGap       bool
+	Class          catalog.Class
 	// For flags, Low is the bits that all samples have, and High those that any has.
 	First, Last, Low, High uint64
 }
@@ -27,8 +28,11 @@ func (all *Buckets) add(t, width int64, value uint64, class catalog.Class, after
 		b = &(*all)[len(*all)-1]
 	}
 	if b == nil || b.From/width != t/width || b.Class != class {
-		*all = append(*all, Bucket{t, t, 1, afterGap, class, value, value, value, value})
+		*all = append(*all, Bucket{t, t, 1, 0, afterGap, class, value, value, value, value})
 		return
+	}
+	if value != b.Last {
+		b.Changes++
 	}
 	b.To, b.Count, b.Last = t, b.Count+1, value
 	switch {
@@ -59,7 +63,7 @@ func (all Buckets) MarshalJSON() ([]byte, error) {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = fmt.Appendf(out, "[%d,%d,%d,%d", b.From, b.To, b.Count, flag(b.AfterGap, 1))
+		out = fmt.Appendf(out, "[%d,%d,%d,%d,%d", b.From, b.To, b.Count, b.Changes, flag(b.AfterGap, 1))
 		for _, value := range [...]uint64{b.First, b.Last, b.Low, b.High} {
 			out = appendValue(append(out, ','), b.Class, value)
 		}

@@ -44,7 +44,7 @@ func (e *editions) of(s *capture.Schema) *edition {
 		made.decoder, err = s.Decoder()
 	}
 	if err == nil {
-		made.catalog = e.describe(loaded, description)
+		made.catalog = e.describe(s, loaded)
 	} else if made.catalog = catalog.New(nil, "none"); len(description) > 0 || !errors.Is(err, capture.ErrNoSchema) {
 		made.problem = err.Error() + "; start the console with --schema"
 	}
@@ -60,20 +60,21 @@ func (e *editions) of(s *capture.Schema) *edition {
 	return e.last
 }
 
-func (e *editions) describe(loaded *schema.Schema, description []byte) *catalog.Catalog {
-	given, _ := e.options.Given.Load()
-	if given == nil && e.options.Live {
-		return catalog.New(loaded, "node")
-	} else if given == nil {
-		return catalog.New(loaded, "capture")
+func (e *editions) describe(s *capture.Schema, loaded *schema.Schema) *catalog.Catalog {
+	from := "capture"
+	if e.options.Given != nil {
+		from = "given"
+	} else if e.options.Live {
+		from = "node"
 	}
-	described := catalog.New(loaded, "given")
-	node, err := dynamic.ParseDescription(description)
-	if err != nil {
-		return described
+	described := catalog.New(loaded, from)
+	if node, err := dynamic.ParseDescription(s.Description()); err == nil && node.HasLayouts() {
+		// Without the description, what is left is the files that were given, now or when it was recorded.
+		if given, err := s.With(nil).Load(); err == nil {
+			verdicts, _ := node.Compare(given, false)
+			described.Mark(verdicts)
+		}
 	}
-	verdicts, _ := node.Compare(given, false)
-	described.Mark(verdicts)
 	return described
 }
 

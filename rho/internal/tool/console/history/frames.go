@@ -15,8 +15,8 @@ func (h *History) Latest(at int64, since uint64) ([]Frame, error) {
 	frames, earlier := []Frame{}, map[uint32]bool{}
 	h.mu.Lock()
 	for _, t := range h.topics {
-		switch kind := t.latest.kind(); {
-		case kind != Message && kind != Misfit && kind != Unknown, t.n < since, t.first > at:
+		switch {
+		case !t.latest.kind().hasID(), t.n < since, t.first > at:
 		case t.latest.time() <= at:
 			frames = append(frames, t.latest.unpack(t.n, t.name))
 		default:
@@ -82,11 +82,11 @@ func (f *Filter) takes(r record) bool {
 	if (f.Way == "sent" || f.Way == "received") && (kind == Remark || r.has(flagSent) != (f.Way == "sent")) {
 		return false
 	}
-	switch isMessage := kind == Message || kind == Misfit || kind == Unknown; f.Kind {
+	switch f.Kind {
 	case "events":
-		return isMessage && r.tx() == 0
+		return kind.hasID() && !r.has(flagOfCall)
 	case "calls":
-		return isMessage && r.tx() != 0 || kind == Failure
+		return r.has(flagOfCall)
 	case "channel":
 		return kind == Channel || kind == Remark
 	case "problems":
@@ -135,7 +135,7 @@ func (w *words) take(r record) bool {
 
 func (w *words) judge(r record) bool {
 	text := w.topics[r.topic()].lower
-	if id := little.Uint16(r[atID:]); id != 0 {
+	if id := r.id(); id != 0 {
 		text += fmt.Sprintf(" 0x%04x 0x%[1]x", id)
 	}
 	if r.kind() == Text {

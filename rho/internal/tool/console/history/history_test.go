@@ -97,6 +97,7 @@ func TestAnswersAgreeWithAList(t *testing.T) {
 				want = append(want, Bucket{From: e.t, AfterGap: i == 0, Class: catalog.Signed, First: n, Low: n, High: n})
 			}
 			b := &want[len(want)-1]
+			b.Changes = b.Count // No two of these random numbers are equal.
 			b.To, b.Count, b.Last, b.Low, b.High = e.t, b.Count+1, uint64(e.n), uint64(min(int64(b.Low), e.n)), uint64(max(int64(b.High), e.n))
 		}
 		if got := f.buckets(from, to, width); !reflect.DeepEqual(got, want) {
@@ -222,7 +223,7 @@ func TestBucketsAreExactInJavaScript(t *testing.T) {
 		{Class: catalog.Bits, AfterGap: true, High: 1<<64 - 1},
 		{Class: catalog.Float, First: math.Float64bits(0.5), Low: math.Float64bits(math.Inf(-1))},
 	}))
-	const want = `[[0,0,0,0,-5,"-9223372036854775808","9007199254740992",9007199254740991],[0,0,0,1,0,0,0,"18446744073709551615"],[0,0,0,0,0.5,0,"-Infinity",0]]`
+	const want = `[[0,0,0,0,0,-5,"-9223372036854775808","9007199254740992",9007199254740991],[0,0,0,0,1,0,0,0,"18446744073709551615"],[0,0,0,0,0,0.5,0,"-Infinity",0]]`
 	if string(got) != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -24,12 +24,13 @@ type Counters struct {
 
 // Facts of docs/channel-protocol.md.
 const (
-	seqCount    = 64
-	slotShift   = 13
-	kindHello   = 0x01
-	kindWorking = 0x84
-	kindStarted = 0x87 // PROGRESS, with which a transfer is first answered
-	slotsAt     = 6    // in the payload of ANNOUNCE
+	seqCount      = 64
+	slotShift     = 13
+	kindHello     = 0x01
+	kindDescribed = 0x83
+	kindWorking   = 0x84
+	kindStarted   = 0x87 // PROGRESS, with which a transfer is first answered
+	slotsAt       = 6    // in the payload of ANNOUNCE
 )
 
 // mostSeconds bounds the seconds that a live link keeps.

@@ -34,7 +34,7 @@ func (h *History) name(r capture.Record, t int64) Frame {
 		h.nameFailure(&f, h.meter.askedOf(r))
 	default:
 		m := h.nameMessage(&f, r.Frame, edition)
-		if f.Tx != 0 {
+		if f.OfCall = f.Tx != 0 || m != nil && m.RPC != nil; f.Tx != 0 {
 			h.followCall(&f, r, m)
 		}
 	}
@@ -83,7 +83,7 @@ func (h *History) followCall(f *Frame, r capture.Record, m *catalog.Message) {
 }
 
 func (h *History) nameFailure(f *Frame, asked *call) {
-	f.Kind, f.Name = Failure, "Failed call"
+	f.Kind, f.Name, f.OfCall = Failure, "Failed call", true
 	failure, ok := link.ParseFailure(f.Bytes)
 	if !ok {
 		f.Note = "it is not a version byte of 1 and a code"

@@ -21,6 +21,9 @@ const (
 	Remark // a notice, among the frames
 )
 
+// hasID reports whether frames of this kind are told apart by their message's id.
+func (k Kind) hasID() bool { return k == Message || k == Unknown || k == Misfit }
+
 // MarshalText gives the page's word for a kind.
 func (k Kind) MarshalText() ([]byte, error) {
 	return []byte([...]string{"message", "failure", "channel", "unknown", "misfit", "damaged", "text", "notice"}[k]), nil
@@ -42,6 +45,8 @@ type Frame struct {
 	Bytes      []byte `json:"bytes"`
 	Note       string `json:"note"`
 	OutOfRange bool   `json:"outOfRange"`
+	// OfCall is set for a request or an answer. Through a shared port, those of other programs have no tx_id.
+	OfCall bool `json:"ofCall"`
 	// Rate and Count are those of its topic, up to here.
 	Rate  float32 `json:"rate"`
 	Count uint64  `json:"count"`
@@ -73,6 +78,7 @@ const (
 	flagSent       = 4
 	flagOutOfRange = 8
 	flagAfterGap   = 16
+	flagOfCall     = 32
 
 	longestNote = 2000
 )
@@ -92,7 +98,7 @@ func pack(out []byte, f *Frame) record {
 	little.PutUint16(head[atID:], f.ID)
 	little.PutUint16(head[atTx:], f.Tx)
 	head[atKind], head[atSeq] = byte(f.Kind), f.Seq
-	head[atFlags] = byte(f.Format) | flag(f.Sent, flagSent) | flag(f.OutOfRange, flagOutOfRange) | flag(f.afterGap, flagAfterGap)
+	head[atFlags] = byte(f.Format) | flag(f.Sent, flagSent) | flag(f.OutOfRange, flagOutOfRange) | flag(f.afterGap, flagAfterGap) | flag(f.OfCall, flagOfCall)
 	return append(append(append(out, head[:]...), f.Bytes...), note...)
 }
 
@@ -106,7 +112,7 @@ func flag(set bool, mask byte) byte {
 func (r record) time() int64        { return int64(little.Uint64(r[atTime:])) }
 func (r record) topic() uint32      { return little.Uint32(r[atTopic:]) }
 func (r record) edition() int       { return int(little.Uint32(r[atEdition:])) }
-func (r record) tx() uint16         { return little.Uint16(r[atTx:]) }
+func (r record) id() uint16         { return little.Uint16(r[atID:]) }
 func (r record) kind() Kind         { return Kind(r[atKind]) }
 func (r record) has(flag byte) bool { return r[atFlags]&flag != 0 }
 func (r record) bytes() []byte      { return r[headSize:][:little.Uint32(r[atSize:])] }
@@ -121,7 +127,7 @@ func (r record) size() int {
 func (r record) unpack(n uint64, name string) Frame {
 	return Frame{
 		N: n, T: r.time(), Kind: r.kind(), Name: name, Edition: r.edition(), Sent: r.has(flagSent),
-		ID: little.Uint16(r[atID:]), Tx: r.tx(), Format: int(r[atFlags] & formatMask), Seq: r[atSeq],
+		ID: r.id(), Tx: little.Uint16(r[atTx:]), OfCall: r.has(flagOfCall), Format: int(r[atFlags] & formatMask), Seq: r[atSeq],
 		Bytes: append([]byte{}, r.bytes()...), Note: string(r.note()), OutOfRange: r.has(flagOutOfRange),
 		Rate: math.Float32frombits(little.Uint32(r[atRate:])), Count: little.Uint64(r[atCount:]),
 	}

@@ -15,6 +15,7 @@
  * @property {string} bytes In base64.
  * @property {string} note
  * @property {boolean} outOfRange
+ * @property {boolean} ofCall Whether it is a request or an answer.
  * @property {number} rate Frames a second of this name.
  * @property {number} count How many of this name there have been.
  *
@@ -38,7 +39,7 @@
  * @property {"up" | "down" | "loading" | "ended"} state
  * @property {string} cause
  * @property {number} baud 0 unless it is a serial port.
- * @property {number} progress How much of a capture has been read, from 0 to 1.
+ * @property {number} progress How much of a capture, or of a node's description, has been read, from 0 to 1.
  * @property {string} schemaProblem
  * @property {boolean} chosen Whether the port was chosen on the page.
  * @property {boolean} heard Whether any byte has arrived.

@@ -58,7 +58,11 @@ export class CallForm {
     const body =
       action.kind === "edge"
         ? [h("p", "doc", "The node makes this call, and a service answers it. Its requests show in Messages and Traffic.")]
-        : [control({ type: action.request, field: null, draft, path: "" }), action.kind === "upload" && picker, h("div", "submit", this.submit, this.#problem)];
+        : [
+            control({ type: action.request, field: null, draft, path: "" }),
+            action.kind === "upload" && picker,
+            h("div", "submit", this.submit, this.#problem),
+          ];
     this.element = h(
       "form",
       { class: "call-form", novalidate: true, "aria-label": bareName(action.name) },

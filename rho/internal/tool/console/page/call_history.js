@@ -26,17 +26,26 @@ function contents(call, action, edit) {
   const outcome = { waiting: "Waiting", done: action.kind === "publish" ? "Sent" : "OK", failed: "Failed" }[call.state];
   const problem = h("div", { class: "problem", role: "alert" });
   const current = session.catalog.actions.get(call.name);
-  const button = (/** @type {string} */ label, /** @type {() => unknown} */ click, disabled = false) => h("button", { type: "button", class: "quiet small", click, disabled }, label);
+  const button = (/** @type {string} */ label, /** @type {() => unknown} */ click, disabled = false) =>
+    h("button", { type: "button", class: "quiet small", click, disabled }, label);
   const tools =
     call.state === "waiting"
       ? [button("Cancel", () => post("cancel", { call: call.id }).catch(() => setText(problem, "It could not be cancelled.")))]
       : [
-          call.state === "done" && action.kind === "download" && h("a", { class: "button small", href: address("download", { call: call.id }), download: "" }, "Save file"),
+          call.state === "done" &&
+            action.kind === "download" &&
+            h("a", { class: "button small", href: address("download", { call: call.id }), download: "" }, "Save file"),
           current && button("Repeat", async () => setText(problem, await send(current, call.json)), whyNotSend() !== ""),
           current?.request === action.request && action.request.fields.length > 0 && button("Edit", () => edit(current, request)),
         ];
   return [
-    h("div", "caption", h("span", "name", bareName(call.name)), h("span", `badge ${call.state}`, outcome), h("span", "took", call.state === "waiting" ? "" : duration(call.took))),
+    h(
+      "div",
+      "caption",
+      h("span", "name", bareName(call.name)),
+      h("span", `badge ${call.state}`, outcome),
+      h("span", "took", call.state === "waiting" ? "" : duration(call.took)),
+    ),
     action.request.fields.length > 0 && h("div", { class: "request", title: spellParts(request, 600) }, spellParts(request, 120)),
     isTransfer && h("div", "moved", call.state === "waiting" && h("progress"), h("span")),
     call.error && h("div", "problem", sentence(call.error)),

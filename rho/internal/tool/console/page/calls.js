@@ -43,7 +43,8 @@ function choose(action, focus) {
 
 function matches() {
   const words = filter.split(/\s+/);
-  const textOf = (/** @type {Action} */ { name, group, doc, request }) => `${bareName(name)} ${group} ${doc} ${request.fields.map((field) => field.name)}`.toLowerCase();
+  const textOf = (/** @type {Action} */ { name, group, doc, request }) =>
+    `${bareName(name)} ${group} ${doc} ${request.fields.map((field) => field.name)}`.toLowerCase();
   return [...session.catalog.actions.values()].filter((action) => words.every((word) => textOf(action).includes(word)));
 }
 
@@ -55,9 +56,23 @@ function option(action) {
     event.preventDefault();
     choose(action, true);
   };
-  const attributes = { class: "action", role: "option", tabindex: -1, "data-name": action.name, title: action.doc || action.name, click: () => choose(action, false), keydown };
+  const attributes = {
+    class: "action",
+    role: "option",
+    tabindex: -1,
+    "data-name": action.name,
+    title: action.doc || action.name,
+    click: () => choose(action, false),
+    keydown,
+  };
   const tag = { call: "", upload: "upload", download: "download", publish: "event", edge: "from the node" }[action.kind];
-  return h("div", attributes, h("span", action.deprecated ? "name deprecated" : "name", bareName(action.name)), tag && h("span", "badge", tag), h("span", "group", action.group));
+  return h(
+    "div",
+    attributes,
+    h("span", action.deprecated ? "name deprecated" : "name", bareName(action.name)),
+    tag && h("span", "badge", tag),
+    h("span", "group", action.group),
+  );
 }
 
 arrowKeys(list);
@@ -79,7 +94,11 @@ function update() {
     const found = matches();
     if (found.length > 0) return found.map(option);
     if (action) return [h("p", "note", "No call matches.")];
-    return [catalog.from === "none" ? emptyState("No calls yet", "Once there is a schema, each of its rpcs has a form here.") : emptyState("No calls", "The schema has no rpc.")];
+    return [
+      catalog.from === "none"
+        ? emptyState("No calls yet", "Once there is a schema, each of its rpcs has a form here.")
+        : emptyState("No calls", "The schema has no rpc."),
+    ];
   });
   for (const item of list.querySelectorAll(".action")) setAttribute(item, "aria-selected", item.getAttribute("data-name") === action?.name);
   keepTabStop(list);

@@ -19,7 +19,16 @@ function currentPalette() {
   const style = getComputedStyle(document.body);
   const read = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`);
   const traces = Array.from({ length: COLORS }, (_, color) => read(`trace-${color}`));
-  const palette = { text: read("text"), faint: read("faint"), grid: read("grid"), bad: read("bad"), good: read("good"), surface: read("surface"), traces, font: `11px ${style.fontFamily}` };
+  const palette = {
+    text: read("text"),
+    faint: read("faint"),
+    grid: read("grid"),
+    bad: read("bad"),
+    good: read("good"),
+    surface: read("surface"),
+    traces,
+    font: `11px ${style.fontFamily}`,
+  };
   cached = { theme, palette };
   return palette;
 }

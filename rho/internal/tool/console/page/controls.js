@@ -42,7 +42,11 @@ function checkbox(label, name, checked, changed) {
  * @param {string} chosen
  */
 function select(path, choices, chosen) {
-  const element = h("select", { name: path, "aria-label": path }, ...choices.map(({ value, label, doc }) => h("option", { value, title: doc || undefined }, label)));
+  const element = h(
+    "select",
+    { name: path, "aria-label": path },
+    ...choices.map(({ value, label, doc }) => h("option", { value, title: doc || undefined }, label)),
+  );
   element.value = choices.some(({ value }) => value === chosen) ? chosen : OTHER;
   return element;
 }
@@ -52,7 +56,14 @@ function numberControl({ type, field, draft, path }) {
   const input = textInput(draft, path);
   const box = h("div", "with-unit", input, field?.unit && h("span", "unit", visible(field.unit)));
   const [low, high] = field?.range?.map(Number) ?? [];
-  if (low === undefined || high === undefined || isNumbers(type) || !Number.isSafeInteger(Math.round(high - low)) || !Number.isSafeInteger(Math.round(high))) return box;
+  if (
+    low === undefined ||
+    high === undefined ||
+    isNumbers(type) ||
+    !Number.isSafeInteger(Math.round(high - low)) ||
+    !Number.isSafeInteger(Math.round(high))
+  )
+    return box;
   const step = type.kind === "float" ? 10 ** Math.floor(Math.log10((high - low) / 100)) : 1;
   const slider = h("input", { type: "range", min: low, max: high, step, tabindex: -1, "aria-hidden": "true" });
   slider.value = draft.text;
@@ -142,7 +153,14 @@ function itemsControl({ type, field, draft, path }) {
   };
   const sync = () => {
     const items = draft.parts.slice(0, shown).map((part, index) => {
-      const remove = type.kind === "list" ? iconButton("close", `Remove ${path}[${index}]`, changing(() => draft.parts.splice(index, 1))) : null;
+      const remove =
+        type.kind === "list"
+          ? iconButton(
+              "close",
+              `Remove ${path}[${index}]`,
+              changing(() => draft.parts.splice(index, 1)),
+            )
+          : null;
       return labelled(`[${index}]`, { type: type.elem, field, draft: part, path: `${path}[${index}]` }, remove);
     });
     const more = () => h("button", { type: "button", click: changing(() => (shown += PAGE)) }, `${draft.parts.length - shown} more`);

@@ -153,7 +153,8 @@ function unknownArmJSON(type, { text, parts }, path) {
  */
 export function toJSON(type, field, draft, path) {
   const { text, parts } = draft;
-  const keyed = (/** @type {Field} */ member, /** @type {Draft} */ part) => `"${member.key}":${toJSON(member.type, member, part, path ? `${path}.${member.name}` : member.name)}`;
+  const keyed = (/** @type {Field} */ member, /** @type {Draft} */ part) =>
+    `"${member.key}":${toJSON(member.type, member, part, path ? `${path}.${member.name}` : member.name)}`;
   if (isNumbers(type)) {
     const words = wordsOf(text);
     if (type.kind === "array" ? words.length !== type.length : words.length > type.length) {

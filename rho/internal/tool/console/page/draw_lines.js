@@ -68,14 +68,17 @@ function drawLine({ context, palette }, axis, { buckets, color }, y) {
   let before = { x: -Infinity, top: 0, bottom: 0 };
   buckets.forEach((bucket, index) => {
     const [left, right, top, bottom] = [axis.x(bucket.from), axis.x(bucket.to), y(bucket.high), y(bucket.low)];
+    const [first, last] = [y(bucket.first), y(bucket.last)];
+    // Where a line from the first sample to the last would miss the extremes, a column covers them all.
+    const isColumn = bottom - top > Math.abs(last - first) + 1;
     // Columns that touch need no line between them, and a noisy signal draws far faster without.
-    const touches = bottom - top > 2 && left - before.x < 1 && top <= before.bottom && bottom >= before.top;
-    if (bucket.afterGap || index === 0 || touches) path.moveTo(left, y(bucket.first));
-    else path.lineTo(left, y(bucket.first));
-    if (bottom - top > 2) {
-      context.fillRect(left - 0.75, top - 0.5, right - left + 1.5, bottom - top + 1);
-      path.moveTo(right, y(bucket.last));
-    } else if (bucket.count > 1) path.lineTo(right, y(bucket.last));
+    const touches = isColumn && left - before.x < 1 && top <= before.bottom && bottom >= before.top;
+    if (bucket.afterGap || index === 0 || touches) path.moveTo(left, first);
+    else path.lineTo(left, first);
+    if (isColumn) {
+      context.fillRect(left - 0.5, top - 0.5, Math.max(right - left + 1, 1.5), bottom - top + 1);
+      path.moveTo(right, last);
+    } else if (bucket.count > 1) path.lineTo(right, last);
     const isAlone = (bucket.afterGap || index === 0) && (buckets[index + 1]?.afterGap ?? true);
     if (isAlone || (isSparse && bucket.count === 1 && left - before.x > 8)) dot(context, left, y(bucket.first), 2);
     before = { x: right, top, bottom };
@@ -111,7 +114,7 @@ export function drawLines(surface, axis, lines) {
 
   const { low, high } = extent;
   const half = high / 2 - low / 2;
-  const rough = roundStep(half / (Math.max(2, height / 21) / 2));
+  const rough = roundStep(half / (Math.min(Math.max(2, height / 21), 9) / 2));
   const step = extent.whole ? Math.max(1, rough) : rough;
   const y = (/** @type {number | bigint} */ value) => {
     const share = (Number(value) / 2 - low / 2) / half;

@@ -35,8 +35,8 @@ export function heightOfStates(type, buckets) {
 /**
  * Joins buckets into runs of one value. A value lasts until the next sample, unless a gap comes first.
  * @param {Bucket[]} buckets
- * @param {(bucket: Bucket) => Run["value"]} whole The value of all a bucket's samples.
- * @param {(bucket: Bucket) => Run["value"]} last That of its last.
+ * @param {(bucket: Bucket) => Run["value"]} whole The value to show for a bucket up to its last sample.
+ * @param {(bucket: Bucket) => Run["value"]} last That sample's.
  */
 function runsOf(buckets, whole, last) {
   /** @type {Run[]} */
@@ -49,7 +49,7 @@ function runsOf(buckets, whole, last) {
   buckets.forEach((bucket, index) => {
     const next = buckets[index + 1];
     add({ from: bucket.from, to: bucket.to, value: whole(bucket) }, !bucket.afterGap);
-    if (next && !next.afterGap) add({ from: bucket.to, to: next.from, value: last(bucket) }, true);
+    add({ from: bucket.to, to: next && !next.afterGap ? next.from : bucket.to, value: last(bucket) }, true);
   });
   return runs;
 }
@@ -90,18 +90,30 @@ export function drawStates(surface, axis, type, buckets) {
   const { context, palette } = surface;
   const colorAt = (/** @type {number} */ index) => (index < 0 ? undefined : palette.traces[index % palette.traces.length]);
   if (type.kind !== "flags") {
-    const runs = runsOf(buckets, ({ low, high }) => (low === high ? low : null), ({ last }) => last);
+    const runs = runsOf(
+      buckets,
+      ({ first, changes }) => (changes <= 1 ? first : null),
+      ({ last }) => last,
+    );
     const indexOf = (/** @type {number | bigint} */ value) => {
       if (type.kind === "bool") return value ? 2 : -1;
-      return type.kind === "union" ? type.fields.findIndex(({ tag }) => tag === Number(value)) : type.values.findIndex(({ number }) => number === BigInt(value));
+      return type.kind === "union"
+        ? type.fields.findIndex(({ tag }) => tag === Number(value))
+        : type.values.findIndex(({ number }) => number === BigInt(value));
     };
     const look = (/** @type {Run["value"]} */ value) =>
-      value === null ? { color: palette.text, alpha: 0.6, label: "" } : { color: colorAt(indexOf(value)), alpha: 0.28, label: spellNumber(type, value) };
+      value === null
+        ? { color: palette.text, alpha: 0.6, label: "" }
+        : { color: colorAt(indexOf(value)), alpha: 0.28, label: spellNumber(type, value) };
     return inPlot(surface, () => drawRuns(surface, axis, runs, { top: 1, height: BAND }, look));
   }
   lanesOf(type, buckets).forEach(({ name, isSet }, index) => {
     const top = 1 + index * LANE;
-    const runs = runsOf(buckets, ({ high }) => Number(isSet(BigInt(high))), ({ last }) => Number(isSet(BigInt(last))));
+    const runs = runsOf(
+      buckets,
+      ({ high }) => Number(isSet(BigInt(high))),
+      ({ last }) => Number(isSet(BigInt(last))),
+    );
     const look = (/** @type {Run["value"]} */ value) => ({ color: value ? colorAt(index + 1) : undefined, alpha: value ? 0.55 : 0.1, label: "" });
     inPlot(surface, () => drawRuns(surface, axis, runs, { top, height: LANE - 3 }, look));
     context.fillStyle = palette.text;

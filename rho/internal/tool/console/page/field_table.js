@@ -34,7 +34,13 @@ export function fieldTable(root, decorate) {
     for (let added = 0; added < PAGE && !next.done; added++, next = rows.next()) {
       const { place, depth, open } = next.value;
       const value = h("span", outOfRange(place) ? "value bad" : "value", open ? spellOpened(place) : spell(place, 400));
-      const row = h("div", { "data-path": place.path, title: describe(place) }, h("span", "name", place.name), value, h("span", "unit", open ? "" : unitOf(place)));
+      const row = h(
+        "div",
+        { "data-path": place.path, title: describe(place) },
+        h("span", "name", place.name),
+        value,
+        h("span", "unit", open ? "" : unitOf(place)),
+      );
       row.style.setProperty("--depth", String(depth));
       decorate?.(row, place);
       table.append(row);

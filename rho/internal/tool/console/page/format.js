@@ -65,7 +65,11 @@ export function hex(number, digits) {
 export function timeOfDay(origin, t, decimals) {
   const micros = Math.round(origin * 1000 + t);
   const whole = new Date(Math.floor(micros / 1000)).toTimeString().slice(0, 8);
-  return decimals ? `${whole}.${String(micros % SECOND).padStart(6, "0").slice(0, decimals)}` : whole;
+  return decimals
+    ? `${whole}.${String(micros % SECOND)
+        .padStart(6, "0")
+        .slice(0, decimals)}`
+    : whole;
 }
 
 /**

@@ -29,7 +29,11 @@ function messageIn(frame, bytes) {
  * @param {Uint8Array} bytes
  */
 export function linesOf(bytes) {
-  return new TextDecoder().decode(bytes).trim().split(/\r?\n/).map((line) => visible(line).replace(/\\x1B\[[\d;]*m/g, ""));
+  return new TextDecoder()
+    .decode(bytes)
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => visible(line).replace(/\\x1B\[[\d;]*m/g, ""));
 }
 
 /**
@@ -69,7 +73,9 @@ function byteGrid(bytes) {
 export function factsOf(frame) {
   const size = count(bytesOf(frame.bytes).length, "byte");
   if (frame.format === 0) return frame.kind === "notice" ? "" : size;
-  return [`id 0x${hex(frame.id, 4)}`, frame.tx && `tx ${frame.tx}`, frame.format === 2 && `seq ${frame.seq}`, `format ${frame.format}`, size].filter(Boolean).join(" · ");
+  return [`id 0x${hex(frame.id, 4)}`, frame.tx && `tx ${frame.tx}`, frame.format === 2 && `seq ${frame.seq}`, `format ${frame.format}`, size]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {Frame} frame */

@@ -17,7 +17,12 @@ async function command(route) {
   refusal = await post(route).then(() => "", explain);
 }
 
-const [where, build, status, flow] = [h("span", "address"), h("span", "faint build"), h("span", { class: "status", role: "status" }), h("span", "faint flow")];
+const [where, build, status, flow] = [
+  h("span", "address"),
+  h("span", "faint build"),
+  h("span", { class: "status", role: "status" }),
+  h("span", "faint flow"),
+];
 const readOnly = h("span", { class: "badge", title: "The server refuses calls" }, "Read-only");
 const otherPort = h("button", { type: "button", class: "quiet small", click: () => command("disconnect") }, "Change port");
 const saved = h("span", "saved");
@@ -27,7 +32,21 @@ const right = iconButton("right", "Show Calls", () => rearrange({ showCalls: !ar
 const tools = [left, right, iconButton("theme", "Switch between light and dark", toggleTheme), iconButton("help", "Keys", showKeys)];
 const brand = h("h1", {}, h("img", { src: "icon.svg", alt: "" }), "rho", h("span", "faint", "console"));
 
-export const header = h("header", {}, brand, status, where, build, otherPort, readOnly, h("span", "spacer"), flow, saved, record, h("span", "tools", ...tools));
+export const header = h(
+  "header",
+  {},
+  brand,
+  status,
+  where,
+  build,
+  otherPort,
+  readOnly,
+  h("span", "spacer"),
+  flow,
+  saved,
+  record,
+  h("span", "tools", ...tools),
+);
 export const banner = h("div", { class: "banner", role: "alert" });
 
 /**
@@ -75,7 +94,9 @@ onRender(() => {
   setAttribute(record, "aria-pressed", recording?.active ?? false);
   setAttribute(record, "title", recording?.active ? `Recording to ${recording.file}` : "Keep the traffic from now on in a file");
   const file = recording && !recording.active ? recording.file : "";
-  rebuild(saved, file, () => [file && h("a", { href: address("recording"), download: "", title: `Kept as ${file}. Click for a copy.` }, file.split(/[\\/]/).at(-1))]);
+  rebuild(saved, file, () => [
+    file && h("a", { href: address("recording"), download: "", title: `Kept as ${file}. Click for a copy.` }, file.split(/[\\/]/).at(-1)),
+  ]);
   setAttribute(left, "aria-pressed", arrangement.showMessages);
   setAttribute(right, "aria-pressed", arrangement.showCalls);
 });

@@ -73,7 +73,9 @@ function tally(label, meaning, counter, needsChannel = true) {
 
 const rates = [throughput("From the node", "bytesIn", "framesIn"), throughput("To the node", "bytesOut", "framesOut")];
 const tallies = [
-  tile("Round trip", "Smoothed over calls", ({ totals: { roundTrip } }) => (roundTrip ? { value: duration(roundTrip) } : { value: "—", note: "Measured by a call" })),
+  tile("Round trip", "Smoothed over calls", ({ totals: { roundTrip } }) =>
+    roundTrip ? { value: duration(roundTrip) } : { value: "—", note: "Measured by a call" },
+  ),
   tally("Lost", "Frames that never came", "lost"),
   tally("Damaged", "Bytes that were no frame", "damaged", false),
   tally("Repeats", "Calls sent again", "repeats"),
@@ -108,15 +110,22 @@ function diagnose({ source, totals, second, now }) {
   if (!source.heard) return "The port is open, but nothing has arrived. Check the wiring, and that the board runs its firmware.";
   if (source.unfinished) return "The node prints text, and sends no frames. Traffic shows it.";
   if (totals.framesIn === 0) return `Bytes arrive, but none of them form a frame.${source.baud ? ` Is ${source.baud} the board's baud rate?` : ""}`;
-  return source.baud && second.bytesIn * BITS_PER_BYTE > NEARLY_FULL * source.baud ? "The line is nearly full, so calls will be slow. Send less, or raise the baud rate." : "";
+  return source.baud && second.bytesIn * BITS_PER_BYTE > NEARLY_FULL * source.baud
+    ? "The line is nearly full, so calls will be slow. Send less, or raise the baud rate."
+    : "";
 }
 
 /** @param {State} state */
 function factsOf({ source, peer, totals }) {
-  const from = { none: source.schemaProblem || "None", given: "From --schema", node: "From the node", capture: "From the capture" }[session.catalog.from];
+  const from = { none: source.schemaProblem || "None", given: "From --schema", node: "From the node", capture: "From the capture" }[
+    session.catalog.from
+  ];
   return Object.entries({
-    [source.kind === "capture" ? "Capture" : "Connection"]: source.address + { up: ", connected", down: ", not connected", loading: ", being read", ended: "" }[source.state],
-    Link: ["Not known yet", "Plain link (format 1)", `Channel (format 2)${peer.slots ? `, ${count(peer.slots, "call")} at once` : ""}`][peer.format] ?? "",
+    [source.kind === "capture" ? "Capture" : "Connection"]:
+      source.address + { up: ", connected", down: ", not connected", loading: ", being read", ended: "" }[source.state],
+    Link:
+      ["Not known yet", "Plain link (format 1)", `Channel (format 2)${peer.slots ? `, ${count(peer.slots, "call")} at once` : ""}`][peer.format] ??
+      "",
     Firmware: peer.build,
     Schema: from + (totals.unknown ? `; ${count(totals.unknown, "frame")} with an id that it lacks` : ""),
   }).filter(([, value]) => value);
@@ -127,7 +136,17 @@ function drawChart() {
   const to = seconds.at(-1)?.t;
   if (!surface || to === undefined) return;
   const lines = /** @type {const} */ (["bytesIn", "bytesOut"]).map((counter, color) => {
-    const buckets = seconds.map(({ t, [counter]: n }) => ({ from: t, to: t, count: 2, afterGap: false, first: n, last: n, low: n, high: n }));
+    const buckets = seconds.map(({ t, [counter]: n }) => ({
+      from: t,
+      to: t,
+      count: 2,
+      changes: 0,
+      afterGap: false,
+      first: n,
+      last: n,
+      low: n,
+      high: n,
+    }));
     return { buckets, color, whole: true, range: [] };
   });
   drawLines(surface, new TimeAxis({ from: to - CHART_SECONDS * SECOND, to }, surface.width, null), lines);
@@ -140,8 +159,12 @@ onRender(() => {
   const [trouble, known] = [diagnose(state), factsOf(state)];
   rebuild(verdict, trouble, () => [trouble && h("p", "callout", trouble)]);
   rebuild(facts, known, () => known.flatMap(([label, value]) => [h("dt", {}, label), h("dd", {}, visible(value))]));
-  rebuild(layouts, [state.session, state.edition], () => differing().map(({ name, differs }) => h("p", "callout", h("strong", {}, name), " differs from --schema. ", sentence(differs))));
-  rebuild(log, notices, () => notices.toReversed().map(({ t, text, bad }) => h("div", bad ? "bad" : "", h("time", {}, timeOfDay(state.origin, t, 3)), visible(text))));
+  rebuild(layouts, [state.session, state.edition], () =>
+    differing().map(({ name, differs }) => h("p", "callout", h("strong", {}, name), " differs from --schema. ", sentence(differs))),
+  );
+  rebuild(log, notices, () =>
+    notices.toReversed().map(({ t, text, bad }) => h("div", bad ? "bad" : "", h("time", {}, timeOfDay(state.origin, t, 3)), visible(text))),
+  );
   drawChart();
 });
 

@@ -22,7 +22,15 @@ const tabs = Object.entries({ Plots: plots, Traffic: traffic, Health: health }).
   const tab = h("button", { type: "button", role: "tab", click: () => rearrange({ view: name }) }, name, view === health && problems);
   return { name, view, tab };
 });
-const middle = h("section", "middle", h("div", { class: "bar tabs", role: "tablist" }, ...tabs.map(({ tab }) => tab)), plots, traffic, health, transport);
+const middle = h(
+  "section",
+  "middle",
+  h("div", { class: "bar tabs", role: "tablist" }, ...tabs.map(({ tab }) => tab)),
+  plots,
+  traffic,
+  health,
+  transport,
+);
 const workspace = h("main", { hidden: true }, messages, middle, calls);
 document.body.append(header, banner, ports, workspace);
 

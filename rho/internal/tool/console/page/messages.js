@@ -21,7 +21,13 @@ export const search = searchBox("Find a message or field", (text) => {
 });
 const tree = h("div", { class: "tree", role: "tree", "aria-label": "Messages" });
 const advice = h("div");
-export const messages = h("section", { class: "side", id: "messages", "aria-label": "Messages" }, h("div", "bar", search, h("kbd", {}, "/")), advice, tree);
+export const messages = h(
+  "section",
+  { class: "side", id: "messages", "aria-label": "Messages" },
+  h("div", "bar", search, h("kbd", {}, "/")),
+  advice,
+  tree,
+);
 
 /** @param {Event} event */
 function rowOf({ target }) {
@@ -77,10 +83,17 @@ search.addEventListener("keydown", (event) => {
 function whatIsMissing(isEmpty) {
   const { state, catalog } = session;
   if (!state) return null;
-  if (catalog.from !== "none") return !isEmpty ? null : search.value ? ["Nothing matches", "Names, ids, units, comments and enum values are searched."] : ["No messages", "No message of the schema has an id, so no frame can be named."];
+  if (catalog.from !== "none")
+    return !isEmpty
+      ? null
+      : search.value
+        ? ["Nothing matches", "Names, ids, units, comments and enum values are searched."]
+        : ["No messages", "No message of the schema has an id, so no frame can be named."];
   if (state.source.schemaProblem) return ["No schema", sentence(state.source.schemaProblem)];
-  if (state.peer.format === 1 || state.source.kind === "capture") return ["No schema", "Nothing here describes the messages. Start the console with --schema to see their fields."];
-  if (state.peer.format === 2) return ["Reading the schema", "The node is describing itself."];
+  if (state.peer.format === 1 || state.source.kind === "capture")
+    return ["No schema", "Nothing here describes the messages. Start the console with --schema to see their fields."];
+  if (state.peer.format === 2 || state.source.progress > 0)
+    return ["Reading the schema", `The node has sent ${Math.floor(100 * state.source.progress)}% of it.`];
   return ["Waiting for the node", "Its messages appear here once it speaks. If it stays silent, see Health."];
 }
 
@@ -90,7 +103,10 @@ function update() {
   const colors = new Map(panes().flatMap((pane) => pane.map(({ key, color }) => [key, color])));
   views = new Map(rows.map((row) => [row.key, Object.assign(views.get(row.key) ?? viewFor(row), { row })]));
   for (const view of views.values()) view.update(view.row, colors);
-  arrange(tree, Array.from(views.values(), ({ element }) => element));
+  arrange(
+    tree,
+    Array.from(views.values(), ({ element }) => element),
+  );
   keepTabStop(tree);
   const missing = whatIsMissing(rows.length === 0);
   rebuild(advice, missing, () => [missing && emptyState(...missing)]);

@@ -32,7 +32,10 @@ function absenceOf({ message, path }) {
  * @param {TimeAxis} axis
  */
 function reading(trace, axis) {
-  const { key, place: { type, field } } = trace;
+  const {
+    key,
+    place: { type, field },
+  } = trace;
   const buckets = bucketsOf(key);
   const t = axis.cursor ?? axis.to;
   const index = indexAt(buckets, t);
@@ -72,7 +75,12 @@ export class Pane {
       first && traces.length > 1 && iconButton("split", "Give each line its own plot", () => split(first)),
       above && !this.state && iconButton("join", "Join the plot above", () => join(traces, above)),
     );
-    this.element = h("div", this.state ? "pane states" : "pane lines", h("div", "legend", ...this.chips.map(({ element }) => element), tools), this.canvas);
+    this.element = h(
+      "div",
+      this.state ? "pane states" : "pane lines",
+      h("div", "legend", ...this.chips.map(({ element }) => element), tools),
+      this.canvas,
+    );
   }
 
   /** @param {TimeAxis} axis */
@@ -94,7 +102,10 @@ export class Pane {
       const value = this.chips[index]?.value;
       if (value) setText(value, text);
       value?.classList.toggle("bad", isBad);
-      return `${trace.path}, ${count(within(bucketsOf(trace.key), axis).reduce((sum, bucket) => sum + bucket.count, 0), "sample")}`;
+      return `${trace.path}, ${count(
+        within(bucketsOf(trace.key), axis).reduce((sum, bucket) => sum + bucket.count, 0),
+        "sample",
+      )}`;
     });
     setAttribute(this.canvas, "aria-label", `Plot of ${summaries.join("; ")}`);
   }

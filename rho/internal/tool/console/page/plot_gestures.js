@@ -39,14 +39,18 @@ export function listenForGestures(area, axisNow) {
     render();
   });
   area.addEventListener("dblclick", () => clock.follow());
-  area.addEventListener("wheel", (event) => {
-    if (!isOnPlot(event)) return;
-    event.preventDefault();
-    const axis = axisNow();
-    const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
-    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) clock.pan(event.deltaX * scale * axis.perPixel);
-    else clock.zoom(2 ** ((event.deltaY * scale) / 300), axis.timeAt(xOf(event)));
-  }, { passive: false });
+  area.addEventListener(
+    "wheel",
+    (event) => {
+      if (!isOnPlot(event)) return;
+      event.preventDefault();
+      const axis = axisNow();
+      const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
+      if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) clock.pan(event.deltaX * scale * axis.perPixel);
+      else clock.zoom(2 ** ((event.deltaY * scale) / 300), axis.timeAt(xOf(event)));
+    },
+    { passive: false },
+  );
   area.addEventListener("keydown", (event) => {
     const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (way === undefined || event.target !== area || event.altKey) return;

@@ -44,13 +44,19 @@ onRender(() => {
   if (plots.hidden) return;
   const all = panes();
   const entries = all.map((traces, index) => {
-    const above = all.slice(0, index).flat().findLast(({ place }) => isLine(place.type));
+    const above = all
+      .slice(0, index)
+      .flat()
+      .findLast(({ place }) => isLine(place.type));
     const key = JSON.stringify([session.state?.session, session.state?.edition, above?.key, traces.map((trace) => [trace.key, trace.color])]);
     return /** @type {const} */ ([key, views.get(key) ?? new Pane(traces, above)]);
   });
   const before = new Set([...views.values()].flatMap((pane) => pane.traces.map(({ key }) => key)));
   views = new Map(entries);
-  arrange(stack, entries.map(([, pane]) => pane.element));
+  arrange(
+    stack,
+    entries.map(([, pane]) => pane.element),
+  );
   show(empty, views.size === 0);
   show(area, views.size > 0);
   if (views.size === 0) return;
@@ -61,11 +67,11 @@ onRender(() => {
   }
 });
 
-/** Between renders, moving plots are drawn as often as they move by half a pixel. */
+/** Between renders, moving plots are drawn as often as they move by a pixel. */
 function glide() {
   requestAnimationFrame(glide);
   if (!clock.isRunning() || session.trouble || plots.hidden || views.size === 0) return;
-  if (performance.now() - drawnAt >= Math.max(FRAME, clock.span() / 1000 / (2 * ruler.width))) draw();
+  if (performance.now() - drawnAt >= Math.max(FRAME, clock.span() / 1000 / ruler.width)) draw();
 }
 
 listenForGestures(area, axisNow);

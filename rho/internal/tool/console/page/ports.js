@@ -25,7 +25,13 @@ export const ports = h(
 /** @param {Port} port */
 function portButton({ device, description }) {
   const click = async () => setText(problem, await post("connect", { device, baud: baud.value.trim() }).then(() => "", explain));
-  return h("button", { type: "button", click }, h("span", "name", visible(device)), h("span", "faint", visible(description)));
+  return h(
+    "button",
+    { type: "button", click },
+    h("span", "name", visible(device)),
+    h("span", "faint", visible(description)),
+    h("strong", {}, "Connect"),
+  );
 }
 
 poll(400, async () => {

@@ -9,6 +9,7 @@ import { session } from "./session.js";
  * @property {number} from The time of its first sample.
  * @property {number} to That of its last.
  * @property {number} count
+ * @property {number} changes How many of its samples differ from the one before.
  * @property {boolean} afterGap
  * @property {number | bigint} first
  * @property {number | bigint} last
@@ -16,7 +17,7 @@ import { session } from "./session.js";
  * @property {number | bigint} high For flags, the bits that any has.
  *
  * @typedef {number | string} SentValue
- * @typedef {[number, number, number, number, SentValue, SentValue, SentValue, SentValue]} SentBucket
+ * @typedef {[number, number, number, number, number, SentValue, SentValue, SentValue, SentValue]} SentBucket
  */
 
 let cache = { key: "", from: 0, to: 0, next: 0, /** @type {Map<string, Bucket[]>} */ buckets: new Map() };
@@ -28,8 +29,8 @@ const exact = (value) => (typeof value === "number" ? value : value.endsWith("In
  * @param {SentBucket} sent
  * @returns {Bucket}
  */
-function toBucket([from, to, count, gap, first, last, low, high]) {
-  return { from, to, count, afterGap: gap === 1, first: exact(first), last: exact(last), low: exact(low), high: exact(high) };
+function toBucket([from, to, count, changes, gap, first, last, low, high]) {
+  return { from, to, count, changes, afterGap: gap === 1, first: exact(first), last: exact(last), low: exact(low), high: exact(high) };
 }
 
 /** @param {string} key */

@@ -28,7 +28,12 @@ export async function refresh(moment) {
   const follows = known !== null && moment === null && session.moment === null;
   try {
     /** @type {State} */
-    const state = await get("state", { session: known?.session ?? null, at: moment, since: follows ? known.next : 0, revision: known?.revision ?? null });
+    const state = await get("state", {
+      session: known?.session ?? null,
+      at: moment,
+      since: follows ? known.next : 0,
+      revision: known?.revision ?? null,
+    });
     const isNew = state.session !== known?.session;
     if (isNew) forgetCatalogs();
     await loadCatalogs([state, ...state.latest, ...(state.calls ?? [])]);
@@ -38,7 +43,10 @@ export async function refresh(moment) {
     session.calls = state.calls ?? session.calls;
     session.notices = state.notices ?? session.notices;
   } catch (error) {
-    session.trouble = error instanceof Refusal ? "This page is from an earlier run. Open the address that the command printed last." : `${explain(error)} Was the command ended?`;
+    session.trouble =
+      error instanceof Refusal
+        ? "This page is from an earlier run. Open the address that the command printed last."
+        : `${explain(error)} Was the command ended?`;
     throw error;
   } finally {
     render();

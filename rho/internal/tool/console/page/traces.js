@@ -113,7 +113,7 @@ function* likely(place) {
 /** The first time that a board is seen, plots some of its busiest message, so that the page does not open empty. */
 export function seedPlots() {
   if (panes().length > 0) return;
-  const events = [...session.latest.values()].filter((frame) => frame.kind === "message" && frame.tx === 0 && frame.count > 2);
+  const events = [...session.latest.values()].filter((frame) => frame.kind === "message" && !frame.ofCall && frame.count > 2);
   for (const { name } of events.sort((a, b) => b.count - a.count)) {
     const namespace = name.slice(0, name.lastIndexOf(".") + 1);
     const type = session.catalog.messages.get(name)?.type;

@@ -71,7 +71,14 @@ const list = h("div", { class: "frames", role: "listbox", "aria-label": "Frames"
 const advice = h("div");
 const printed = h("div", "printed");
 const detail = h("section", { class: "detail", "aria-label": "Frame" });
-const kinds = menu("Kind of frame", "trafficKind", { all: "Everything", events: "Events", calls: "Calls", channel: "Channel", problems: "Problems", text: "Text" });
+const kinds = menu("Kind of frame", "trafficKind", {
+  all: "Everything",
+  events: "Events",
+  calls: "Calls",
+  channel: "Channel",
+  problems: "Problems",
+  text: "Text",
+});
 const ways = menu("Direction", "trafficWay", { both: "Both ways", received: "From the node", sent: "To the node" });
 const heldNote = h("span", "faint", "The list stands still.");
 const pager = h("div", "bar pager", heldNote, resume, newer, older);
@@ -125,10 +132,19 @@ onRender(() => {
     why === "none" && emptyState("No traffic", "Nothing has crossed the link by this time."),
   ]);
   const unfinished = clock.moment() === null && session.state?.source.unfinished;
-  rebuild(printed, unfinished, () => (unfinished ? [h("div", "heading", "Text, with no frame after it yet"), h("pre", {}, linesOf(bytesOf(unfinished)).slice(-8).join("\n"))] : []));
+  rebuild(printed, unfinished, () =>
+    unfinished ? [h("div", "heading", "Text, with no frame after it yet"), h("pre", {}, linesOf(bytesOf(unfinished)).slice(-8).join("\n"))] : [],
+  );
   show(detail, opened !== null);
   const frame = opened;
-  rebuild(detail, frame?.n, () => (frame ? [h("div", "bar", h("h3", {}, frame.name), h("span", "facts", factsOf(frame)), iconButton("close", "Close the frame", release)), frameDetail(frame)] : []));
+  rebuild(detail, frame?.n, () =>
+    frame
+      ? [
+          h("div", "bar", h("h3", {}, frame.name), h("span", "facts", factsOf(frame)), iconButton("close", "Close the frame", release)),
+          frameDetail(frame),
+        ]
+      : [],
+  );
 });
 
 poll(150, async () => {

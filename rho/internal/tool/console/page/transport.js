@@ -12,7 +12,13 @@ const toggle = h("button", { type: "button", class: "toggle", title: "Space", cl
 const slider = h("input", { type: "range", min: 0, max: STEPS, "aria-label": "Moment" });
 const time = h("time");
 const span = h("button", { type: "button", class: "quiet span", title: "Show all of the history", click: clock.showAll });
-const zoom = h("span", "zoom", iconButton("minus", "Zoom out", () => clock.zoom(2)), span, iconButton("plus", "Zoom in", () => clock.zoom(0.5)));
+const zoom = h(
+  "span",
+  "zoom",
+  iconButton("minus", "Zoom out", () => clock.zoom(2)),
+  span,
+  iconButton("plus", "Zoom in", () => clock.zoom(0.5)),
+);
 export const transport = h("div", { class: "bar transport", role: "group", "aria-label": "Time" }, toggle, slider, time, zoom);
 
 slider.addEventListener("input", () => {

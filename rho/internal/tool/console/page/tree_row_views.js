@@ -43,7 +43,7 @@ function messageView() {
     element,
     update({ label, name: fullName, open, frame, message }) {
       const elapsed = frame ? Math.max(0, (session.moment ?? session.state?.now ?? 0) - frame.t) : Infinity;
-      const flowing = frame !== undefined && frame.tx === 0 && frame.rate > 0 && elapsed < SECOND + (3 * SECOND) / frame.rate;
+      const flowing = frame !== undefined && !frame.ofCall && frame.rate > 0 && elapsed < SECOND + (3 * SECOND) / frame.rate;
       const problem = message?.differs ? "layout" : frame?.kind === "misfit" ? "unreadable" : frame?.outOfRange ? "range" : "";
       setText(name, label);
       setText(badge, problem);
@@ -64,9 +64,9 @@ function fieldView() {
   const element = treeItem("field", twisty(), name, value, unit, plot, doc);
   return {
     element,
-    update({ key, depth, open, place }, colors) {
+    update({ key, message, depth, open, place }, colors) {
       const { field } = place;
-      const isBad = outOfRange(place);
+      const isBad = session.latest.get(message)?.outOfRange === true && outOfRange(place);
       const ownField = place.name === field?.name ? field : null;
       setText(name, place.name);
       setText(value, open ? spellOpened(place) : spell(place));

@@ -5,6 +5,7 @@ import { catalogOf } from "./catalog.js";
 import { bareName, count, hex } from "./format.js";
 import { hasItems, hasParts, lengthOf, partOf, rootPlace } from "./places.js";
 import { session } from "./session.js";
+import { spellBytes } from "./spell.js";
 /** @import { Frame } from "./api.js" */
 /** @import { Field, Message, Type } from "./catalog.js" */
 /** @import { Place } from "./places.js" */
@@ -57,13 +58,15 @@ export class TreeRows {
     this.#rows = [];
     this.#fieldRows = 0;
     const { catalog, latest } = session;
-    const messages = [...catalog.messages.values()].filter(({ role, id, name }) => role !== "channel" && role !== "error" && (id !== 0 || latest.has(name)));
+    const messages = [...catalog.messages.values()].filter(
+      ({ role, id, name }) => role !== "channel" && role !== "error" && (id !== 0 || latest.has(name)),
+    );
     const isCall = (/** @type {Message} */ { role }) => role === "request" || role === "response";
     const seen = messages.filter(({ name }) => latest.has(name));
     const found = (/** @type {Message[]} */ some) => some.filter((m) => this.#wordsLeft(m).every((word) => this.#typeHolds(m.type, word)));
 
     const events = seen.filter((m) => !isCall(m));
-    this.#section("Live", found(events), events.length <= FEW);
+    this.#section(session.state?.source.kind === "capture" ? "In the capture" : "Live", found(events), events.length <= FEW);
     this.#section("Calls seen", found(seen.filter(isCall)), false);
     this.#unknown();
 
@@ -93,13 +96,14 @@ export class TreeRows {
   }
 
   #unknown() {
-    const frames = [...session.latest.values()].filter(({ kind, name }) => kind === "unknown" && this.#lacking(this.#words, name).length === 0);
+    const unknown = [...session.latest.values()].filter(({ kind, edition }) => kind === "unknown" && edition === session.state?.edition);
+    const frames = unknown.filter(({ name }) => this.#lacking(this.#words, name).length === 0);
     if (frames.length > 0) this.#rows.push({ kind: "heading", key: "#unknown", text: "Not in the schema", total: frames.length });
     for (const frame of frames.sort((a, b) => a.id - b.id).slice(0, MOST_FIELD_ROWS)) {
       const key = `${frame.name}/`;
       const open = this.opened[key] ?? frames.length <= FEW;
       this.#rows.push({ kind: "message", key, name: frame.name, label: frame.name, open, frame, message: undefined });
-      if (open) this.#note(`${key}#bytes`, Array.from(bytesOf(frame.bytes).subarray(0, 64), (byte) => hex(byte, 2)).join(" ") || "No bytes");
+      if (open) this.#note(`${key}#bytes`, spellBytes(bytesOf(frame.bytes), 192) || "No bytes");
     }
   }
 
