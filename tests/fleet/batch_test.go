@@ -40,15 +40,18 @@ type batch struct {
 	verdicts map[[2]string]bool
 }
 
-// newBatch takes schemas from a seed on, until it has enough subjects.
+// newBatch takes schemas from a seed on, until it has enough subjects, and one of each kind.
 func newBatch(t *testing.T, seed uint64, subjects int) *batch {
 	b := &batch{t: t, rho: testenv.Program(t, "rho/cmd/rho"), verdicts: map[[2]string]bool{}}
-	for ; len(b.subjects) < subjects; seed++ {
+	for kinds := map[string]bool{}; len(b.subjects) < subjects || len(kinds) < kindCount; seed++ {
 		v := randfleet.New(seed, 2+int(seed%5), seed%4 > 0)
 		dir := t.TempDir()
 		testenv.WriteFiles(t, dir, v.After.Sources())
 		if b.run(dir, "check", ".") == nil {
 			b.add(v, seed)
+		}
+		for _, s := range b.subjects {
+			kinds[kindOf(s.sides[0])] = true
 		}
 	}
 	return b

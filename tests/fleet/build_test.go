@@ -25,6 +25,8 @@ var (
 
 const module = "github.com/rules-rho/rules_rho"
 
+const kindCount = 6
+
 // kindOf names a subject's macro in node.c, and its case in the host.
 func kindOf(s randfleet.Subject) string {
 	switch {

@@ -83,7 +83,8 @@ func TestRandomVersions(t *testing.T) {
 	text, _ := json.MarshalIndent(tally, "", " ")
 	t.Logf("%s", text)
 	for _, outcome := range []randfleet.Outcome{"refused", randfleet.Passed, randfleet.Translated, randfleet.Failed} {
-		if tally[string(outcome)] == 0 {
+		// A small batch may happen to have no value that fails.
+		if tally[string(outcome)] == 0 && (outcome != randfleet.Failed || !testing.Short()) {
 			t.Errorf("none was %q", outcome)
 		}
 	}
