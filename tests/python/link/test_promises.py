@@ -313,3 +313,12 @@ def test_the_nodes_calls_are_checked_or_translated(new_rig):
     rig.host.answer(rig.jobs[0], later.GetTimeResponse(unix_ms=123).to_bytes())
     rig.finish(call)
     assert pump.AskResponse.from_bytes(call.result).unix_ms == 123
+
+
+def test_a_call_with_no_payload_only_asks_what_is_served(new_rig):
+    rig = greeted(new_rig(served=serving(pump)))
+    for tx_id, (msg_id, code) in enumerate([(pump.GetTimeRequest.MESSAGE_ID, Code.PROTOCOL), (9, Code.NOT_FOUND)], 1):
+        rig.to_host.put(frames.encode(frames.Frame(2, msg_id, tx_id, b"")))
+        rig.wait(0.1)
+        answers = [frame for frame in rig.to_node.frames if (frame.msg_id, frame.tx_id) == (control.FAILURE_ID, tx_id)]
+        assert [control.read_failure(frame.payload).code for frame in answers] == [code] and not rig.jobs

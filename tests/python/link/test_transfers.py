@@ -51,7 +51,10 @@ def test_transfers_survive_loss_and_never_overrun_the_node(new_rig, line, seed):
     rig = new_rig(seed=seed, frame_format=2, **line)
     data = rig.random.randbytes(15000) + bytes(5000)
     assert upload(rig, data, hold_every=6000) == receipt(data)
-    assert download(rig, size=20000) == (pump.ReadLogResponse(20000).to_bytes(), log(20000))
+    assert download(rig, size=20000, stall_at=19000 * (seed % 2)) == (
+        pump.ReadLogResponse(20000).to_bytes(),
+        log(20000),
+    )
     assert rig.overruns == 0
 
 
@@ -90,6 +93,7 @@ def test_waiting_longer_than_the_silence_is_no_failure(new_rig):
     rig = new_rig(poll=0.02)
     assert upload(rig, b"abc", finish_ms=12000) == receipt(b"abc")
     assert download(rig, size=3000, stall_at=1000)[1] == log(3000)
+    assert len(rig.to_node.frames) < 150, "waiting fills the line"
     call, feed = start_upload(rig, b"late")
     rig.wait(15)
     rig.run(lambda: call.result is not None, feed)

@@ -63,12 +63,13 @@ class Callee:
         if ahead:
             slot = self._slots[index] = _Slot(count)
             self.unchecked.pop(index, None)
-            if versions := self.served.get(frame.msg_id):
+            if (versions := self.served.get(frame.msg_id)) and frame.payload:
                 # One of another version goes to any handler, whose check then says what differs.
-                served = versions.get(frame.payload[0] if frame.payload else -1) or next(iter(versions.values()))
+                served = versions.get(frame.payload[0]) or next(iter(versions.values()))
                 slot.job = self.unchecked[index] = Job(served, frame.tx_id, frame.payload)
             else:
-                slot.answer = _failure(frame.tx_id, CallError(Code.NOT_FOUND))
+                # A call with no payload only asks whether the rpc is served.
+                slot.answer = _failure(frame.tx_id, CallError(Code.PROTOCOL if versions else Code.NOT_FOUND))
         working = Frame(2, 0, frame.tx_id, control.WORKING.write(0))
         self._line.send((Callee, index), self._slots[index].answer or working)
 

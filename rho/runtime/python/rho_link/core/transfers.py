@@ -177,6 +177,10 @@ class Download(Transfer):
         self._buffer.clear()
         return data
 
+    def on_progress(self, serial: int, offset: int, held: bool) -> None:
+        # Only the reply to the PULL that found no bytes says so. The hold lasts until a piece comes.
+        super().on_progress(serial, offset, (held or self._held) and not self._has_all)
+
     def on_piece(self, serial: int, offset: int, data: bytes) -> None:
         if offset == self._done % MAX_SIZE and not self._has_all:
             self._buffer += data
@@ -196,4 +200,5 @@ class Download(Transfer):
         return True
 
     def _send_probe(self) -> None:
-        self._send(control.PULL, self._done, 0)
+        if not (self._held and not self._flight and self._send_next(frames.most_bytes(8))):
+            self._send(control.PULL, self._done, 0)
