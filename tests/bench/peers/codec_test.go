@@ -7,6 +7,7 @@ import (
 	"encoding"
 	"reflect"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -93,9 +94,22 @@ func race(b *testing.B, work func(c contender, n int) error) {
 			for _, c := range contenders {
 				runners = append(runners, runner{c.name, func(n int) error { return work(c, n) }})
 			}
-			takeTurns(b, 2000, runners...)
+			takeTurns(b, wallTime, 2000, runners...)
 		})
 	}
+}
+
+var epoch = time.Now()
+
+func wallTime() time.Duration { return time.Since(epoch) }
+
+// processorTime is for turns so long that another program is likely to interrupt them. It includes the collection of garbage.
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		panic(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // A runner does one piece of work n times over.
@@ -106,15 +120,15 @@ type runner struct {
 
 // takeTurns gives the runners short turns, so that a change in the machine's speed meets them all. It
 // reports the first one's median time and its allocations, and how many times as long each of the others takes.
-func takeTurns(b *testing.B, turn int, runners ...runner) (nanoseconds float64) {
+func takeTurns(b *testing.B, clock func() time.Duration, turn int, runners ...runner) (nanoseconds float64) {
 	times := make([][]time.Duration, len(runners))
 	for b.Loop() {
 		for i, r := range runners {
-			start := time.Now()
+			start := clock()
 			if err := r.run(turn); err != nil {
 				b.Fatal(r.name, err)
 			}
-			times[i] = append(times[i], time.Since(start))
+			times[i] = append(times[i], clock()-start)
 		}
 	}
 	nanoseconds = median(times[0]) / float64(turn)

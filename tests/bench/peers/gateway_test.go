@@ -42,7 +42,7 @@ func byHand[T any](unmarshal func([]byte, any) error, marshal func(any) ([]byte,
 	}
 }
 
-// BenchmarkGateway makes one request at a time over loopback, so the time includes that of Go's HTTP client.
+// BenchmarkGateway makes one request at a time over loopback, and counts them in a second of one processor, which Go's HTTP client shares.
 func BenchmarkGateway(b *testing.B) {
 	var nodeMux link.Mux
 	gateway.ServeEcho(&nodeMux, echo{})
@@ -68,7 +68,7 @@ func BenchmarkGateway(b *testing.B) {
 			url := server.URL + "/" + name + "/Echo" + s.name
 			runners = append(runners, repeat(name, func() error { return expectEcho(server.Client(), url, body) }))
 		}
-		b.Run(s.name, func(b *testing.B) { b.ReportMetric(1e9/takeTurns(b, 10, runners...), "requests/s") })
+		b.Run(s.name, func(b *testing.B) { b.ReportMetric(1e9/takeTurns(b, processorTime, 100, runners...), "requests/s") })
 	}
 }
 

@@ -139,7 +139,7 @@ func BenchmarkWriteJSON(b *testing.B) {
 			continue
 		}
 		b.Run(s.name, func(b *testing.B) {
-			takeTurns(b, 200,
+			takeTurns(b, processorTime, 1000,
 				repeat("rho", func() error { _, err := s.ours.MarshalJSON(); return err }),
 				repeat("goccy", func() error { _, err := goccy.Marshal(s.plain); return err }),
 				repeat("encoding/json", func() error { _, err := json.Marshal(s.plain); return err }))
@@ -150,7 +150,7 @@ func BenchmarkWriteJSON(b *testing.B) {
 func BenchmarkReadJSON(b *testing.B) {
 	for _, s := range jsonSamples(b) {
 		b.Run(s.name, func(b *testing.B) {
-			takeTurns(b, 200,
+			takeTurns(b, processorTime, 1000,
 				repeat("rho", func() error { return s.ours.UnmarshalJSON(s.text) }),
 				repeat("goccy", func() error { return goccy.Unmarshal(s.text, s.plain) }),
 				repeat("encoding/json", func() error { return json.Unmarshal(s.text, s.plain) }))

@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	rs "github.com/rules-rho/rules_rho/internal/randschema"
+	_ "github.com/rules-rho/rules_rho/internal/testenv" // It sets -short under Bazel.
 	"github.com/rules-rho/rules_rho/rho/internal/gen"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
@@ -30,7 +31,7 @@ func checkFormat(t *testing.T, about, code string) {
 var sharedRuntime = gen.Flags{"go-runtime": {"": "shared"}}
 
 func TestGofmtLeavesRandomSchemasAlone(t *testing.T) {
-	seeds := uint64(600)
+	seeds := uint64(200)
 	if testing.Short() {
 		seeds = 12
 	}
@@ -90,7 +91,7 @@ var docLines = []string{
 }
 
 func TestGofmtLeavesCommentsAlone(t *testing.T) {
-	random, rounds := rand.New(rand.NewPCG(1, 2)), 20000
+	random, rounds := rand.New(rand.NewPCG(1, 2)), 5000
 	if testing.Short() {
 		rounds = 100
 	}

@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	rs "github.com/rules-rho/rules_rho/internal/randschema"
+	_ "github.com/rules-rho/rules_rho/internal/testenv" // It sets -short under Bazel.
 	"github.com/rules-rho/rules_rho/rho/internal/wire/wirejson"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
