@@ -2,6 +2,7 @@
 package link_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,7 +76,7 @@ func TestAgainstCNodes(t *testing.T) {
 		"NODE_swapped=" + string(cnode.Build(t, schema(t, "swapped"), main, "-DREPORTS_FROM_BOOT")),
 	}
 	if !testing.Short() {
-		env = append(env, "EFFORT=10")
+		env = append(env, "EFFORT="+cmp.Or(os.Getenv("EFFORT"), "10"))
 	}
 	for _, python := range testenv.Pythons {
 		t.Run(string(python), func(t *testing.T) {
