@@ -1,6 +1,8 @@
 /* Under --c-buffers static, a chain of listeners that publish ends with an error, never with a lost message. */
+#include <assert.h>
+#include <stdio.h>
+
 #include "protocol_bus.h"
-#include "wire.h"
 
 static unsigned accepted, heard;
 static RoboHubError refusal;
