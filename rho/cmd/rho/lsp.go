@@ -1,6 +1,9 @@
 package main
 
 import (
+	"os"
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"github.com/rules-rho/rules_rho/rho/internal/tool/lsp"
@@ -19,6 +22,10 @@ func (a *app) lspCommand() *cobra.Command {
 	// Some editors add this flag unasked.
 	command.Flags().Bool("stdio", true, "speak on standard input and output, as it always does")
 	command.RunE = a.run(func(command *cobra.Command, _ []string) error {
+		// Each key makes a model and drops the last, which at the usual setting takes a collection or two.
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(300)
+		}
 		return lsp.Serve(command.InOrStdin(), command.OutOrStdout(), lsp.Options{IncludePath: folders.loader().SearchPath, Version: releaseVersion()})
 	})
 	return command

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
+	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
 
@@ -81,7 +83,12 @@ func (r *resolver) writtenIDs(namespace *model.Namespace) map[*model.Message]*mo
 func (r *resolver) numberRPC(rpc *model.RPC, written map[*model.Message]*model.EnumValue) {
 	request, response := written[rpc.Request], written[rpc.Response]
 	halfNumbered := func(value *model.EnumValue, missing *model.Message) {
-		r.report.Errorf(value.Span, "%s numbers only half of rpc %q; add %s", idEnumName, rpc.Name, naming.UpperSnake(missing.Name))
+		id := value.Number + 1
+		if missing == rpc.Request {
+			id = value.Number - 1
+		}
+		line := fmt.Sprintf("%s = 0x%04X", naming.UpperSnake(missing.Name), id)
+		r.report.Suggestf(value.Span, r.addID(rpc.File.Namespace, value, line, id), "%s numbers only half of rpc %q; add %s", idEnumName, rpc.Name, naming.UpperSnake(missing.Name))
 	}
 	switch {
 	case request == nil && response == nil:
@@ -98,6 +105,17 @@ func (r *resolver) numberRPC(rpc *model.RPC, written map[*model.Message]*model.E
 	default:
 		r.checkSeesNumbering("rpc", &rpc.Declaration)
 	}
+}
+
+// addID returns the fix that writes a value of MessageId after another, if its number is free.
+func (r *resolver) addID(namespace *model.Namespace, after *model.EnumValue, line string, id int64) []diag.Fix {
+	s := r.scopes[namespace].symbols[idEnumName]
+	if r.report.Full() || id < 1 || id > math.MaxUint16 || id == failedCallID ||
+		slices.ContainsFunc(s.model.(*model.Enum).Values, func(value *model.EnumValue) bool { return value.Number == id }) {
+		return nil
+	}
+	members := s.syntax.(*syntax.Enum).Values
+	return members[slices.IndexFunc(members, func(m *syntax.Member) bool { return m.Name.Span == after.Span })].AddAfter(line)
 }
 
 func (r *resolver) numberEvent(message *model.Message) {

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
@@ -56,9 +57,32 @@ func (p *parser) parseArguments(of Name) (arguments []Literal, ok bool) {
 // skipStrayAnnotation reports one that stands before what it is meant for, as other languages have it.
 func (p *parser) skipStrayAnnotation() {
 	if annotation, ok := p.parseAnnotation(); ok {
-		p.report.Errorf(annotation.Span, "an annotation follows what it describes, and begins on its line; move it, as in %s",
+		p.report.Suggestf(annotation.Span, p.strayFixes(annotation), "an annotation follows what it describes, and begins on its line; move it, as in %s",
 			strconv.Quote(strayExample(annotation)))
 	}
+}
+
+// strayFixes moves an annotation after the name of the block that begins here, or to the end of the field or value.
+func (p *parser) strayFixes(a Annotation) []diag.Fix {
+	last := p.after(p.tok)
+	if p.tok.kind != word || p.report.Full() {
+		return nil
+	}
+	if !p.atBlock() && !p.atEventBlock() {
+		if last.text != ":" && last.text != "=" {
+			return nil
+		}
+		for depth := 0; ; last = p.after(last) {
+			next := p.after(last)
+			depth += strings.Count("(", last.text) - strings.Count(")", last.text)
+			beginsNext := next.kind == word && last.kind != symbol || next.kind == word && strings.Contains(")]?", last.text)
+			if next.kind == endOfFile || p.lineBreaks(last.end(), next.start) > 0 || depth == 0 && (beginsNext || strings.Contains(",;}", next.text)) {
+				break
+			}
+		}
+	}
+	arrival := diag.Edit{Span: p.span(last.end(), last.end()), Text: " " + a.Span.Text()}
+	return []diag.Fix{{Title: "Move @" + a.Name.Text + " after what it describes", Edits: []diag.Edit{diag.Removal(a.Span), arrival}}}
 }
 
 func strayExample(a Annotation) string {

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 )
@@ -62,15 +63,20 @@ func (p *parser) parseMessage() *Message {
 func (p *parser) parseFields(message *Message) {
 	reported := false
 	p.parseBody(&message.Node, func() {
-		if message.Extensions != nil && !reported {
-			reported = true
-			p.report.Conflictf(p.here(), diag.Note{Span: message.Extensions.Name.Span, Message: "the block is here"},
-				"nothing follows the extensions block, as older writers stop within it; move this to the end of the block")
-		}
+		start, isLate, mistakes, field := p.here(), message.Extensions != nil && !reported, p.report.Errors(), &Member{}
 		if !p.atExtensions() {
-			message.Fields = appendMember(message.Fields, p.parseField())
+			field = p.parseField()
+			message.Fields = appendMember(message.Fields, field)
 		} else if block := p.parseExtensions(); message.Extensions == nil {
 			message.Extensions = block
+		}
+		if reported = reported || isLate; isLate {
+			var fixes []diag.Fix
+			if field.Type != nil && p.report.Errors() == mistakes && strings.HasSuffix(message.Extensions.Span.Text(), "}") {
+				fixes = heldField{field, message}.toExtensions(false)
+			}
+			p.report.Settlef(start, diag.Note{Span: message.Extensions.Name.Span, Message: "the block is here"}, fixes,
+				"nothing follows the extensions block, as older writers stop within it; move this to the end of the block")
 		}
 	})
 }

@@ -27,17 +27,21 @@ func (m *Mover) ToExtensions(name diag.Span, makeOptional bool) []diag.Fix {
 	if !ok {
 		return nil
 	}
-	text, block := field.text(makeOptional), field.holder.Extensions
-	ownLines := startsLine(field.withComments()) || strings.Contains(text, "//")
+	return field.toExtensions(makeOptional)
+}
+
+func (f heldField) toExtensions(makeOptional bool) []diag.Fix {
+	text, block := f.text(makeOptional), f.holder.Extensions
+	ownLines := startsLine(f.withComments()) || strings.Contains(text, "//")
 	if block == nil {
-		block = field.holder
+		block = f.holder
 		if ownLines {
 			text = "extensions {\n" + indented(text, indentUnit) + "\n}"
 		} else {
 			text = "extensions { " + text + " }"
 		}
 	}
-	return field.moved("into the extensions block", makeOptional, appendTo(block.Span, text, ownLines))
+	return f.moved("into the extensions block", makeOptional, appendTo(block.Span, text, ownLines))
 }
 
 // ToReserved moves a field into the first "reserved" line of room bytes, of which it takes size.
@@ -67,6 +71,35 @@ func (m *Mover) ToReserved(name diag.Span, makeOptional bool, size, room int) []
 	}
 	text = strings.TrimLeft(indented(text, indentOf(line)), " \t")
 	return field.moved("into the reserved bytes", makeOptional, diag.Edit{Span: line, Text: text})
+}
+
+// ResizeReserved returns the fix that makes the last "reserved" line before a field of a message, or before its end if
+// that is the zero Span, longer by some bytes. Any member of the message names it.
+func (m *Mover) ResizeReserved(member, before diag.Span, more int) []diag.Fix {
+	field, ok := m.find(member)
+	if !ok {
+		return nil
+	}
+	for _, other := range slices.Backward(field.holder.Fields) {
+		if before.Source != nil && other.Span.Start >= before.Start {
+			continue
+		}
+		if other.Reserved == nil {
+			if more < 0 {
+				return nil
+			}
+			return other.AddAfter(fmt.Sprint("reserved ", more))
+		}
+		switch size, err := other.Reserved.Integer(); {
+		case err != nil || size.Int64()+int64(more) < 0:
+			return nil
+		case size.Int64()+int64(more) == 0:
+			return diag.Remove(other.Span)
+		default:
+			return diag.Replace(other.Span, fmt.Sprint("reserved ", size.Int64()+int64(more)))
+		}
+	}
+	return nil
 }
 
 func (m *Mover) find(name diag.Span) (heldField, bool) {
@@ -110,6 +143,15 @@ func (f heldField) moved(where string, makeOptional bool, arrival diag.Edit) []d
 		title += ", and make it optional"
 	}
 	return []diag.Fix{{Title: title, Edits: []diag.Edit{diag.Removal(f.withComments()), arrival}}}
+}
+
+// AddAfter returns the fix that writes another member after this one and its comments.
+func (n *Node) AddAfter(line string) []diag.Fix {
+	whole, gap := n.withComments(), "  "
+	if startsLine(whole) || whole.End > n.Span.End {
+		gap = "\n" + indentOf(whole)
+	}
+	return []diag.Fix{{Title: "Add " + line, Edits: []diag.Edit{{Span: diag.After(whole), Text: gap + line}}}}
 }
 
 func (n *Node) withComments() diag.Span {

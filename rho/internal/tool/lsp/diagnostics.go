@@ -76,19 +76,22 @@ func (s *server) plan() {
 	if i := slices.Index(open, s.edited); i > 0 {
 		open[0], open[i] = open[i], open[0]
 	}
-	for _, path := range open {
-		for i, unit := range s.workspace.Units(path) {
-			s.affectsOthers = s.affectsOthers || i == 0 && path != s.edited && unit.Files[s.edited]
-			if s.checks[unit.Key] != nil {
-				continue
+	// What the user can see comes first.
+	for _, inSight := range []bool{true, false} {
+		for _, path := range open {
+			for i, unit := range s.workspace.Units(path) {
+				s.affectsOthers = s.affectsOthers || i == 0 && path != s.edited && unit.Files[s.edited]
+				if s.checks[unit.Key] != nil || inSight != (i == 0 || unit.IsGuardedBeside(path)) {
+					continue
+				}
+				k := cmp.Or(old[unit.Key], &check{stale: true})
+				k.stale = k.stale || len(k.unit.Guards) != len(unit.Guards)
+				k.unit, k.urgent = unit, inSight && path == s.edited
+				if s.checks[unit.Key] = k; k.stale {
+					s.queue = append(s.queue, k)
+				}
+				delete(old, unit.Key)
 			}
-			k := cmp.Or(old[unit.Key], &check{stale: true})
-			k.stale = k.stale || len(k.unit.Guards) != len(unit.Guards)
-			k.unit, k.urgent = unit, path == s.edited && (i == 0 || unit.IsGuardedBeside(path))
-			if s.checks[unit.Key] = k; k.stale {
-				s.queue = append(s.queue, k)
-			}
-			delete(old, unit.Key)
 		}
 	}
 	for key, k := range old {

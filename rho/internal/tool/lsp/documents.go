@@ -135,7 +135,7 @@ func (s *server) didClose(params struct{ TextDocument documentID }) (any, error)
 	delete(s.byURI, d.uri)
 	delete(s.documents, d.path)
 	s.workspace.Close(d.path)
-	s.rereadDisk()
+	s.rereadFiles()
 	for _, other := range s.byURI {
 		if other.path == d.path {
 			s.changed(other)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -50,13 +51,19 @@ type renaming struct {
 	before  map[string]*view
 }
 
+// afresh looks at the disk first, so that a use in a file that was written behind the editor's back is not missed.
+func afresh(handle handler) handler {
+	return func(s *server, params json.RawMessage) (any, error) {
+		s.rereadDisk()
+		return handle(s, params)
+	}
+}
+
 // rename makes the edits, compiles the result, and hands them over only if every name still means what it did.
 func (s *server) rename(r *fileRequest) (any, error) {
 	if !naming.IsIdentifier(r.NewName) {
 		return nil, fmt.Errorf(`%q is not a name; use A to Z, digits and "_", and no digit first`, r.NewName)
 	}
-	// A use in a file that was written behind the editor's back must not be missed.
-	s.rereadDisk()
 	if !s.workspace.IsWhole() {
 		return nil, fmt.Errorf("the workspace has over %d files and folders, so not every use can be found", workspace.MaxEntries)
 	}

@@ -69,7 +69,7 @@ var requests = map[string]handler{
 	"textDocument/inlayHint":           inFile((*server).inlayHints),
 	"textDocument/prepareRename":       atPosition((*server).prepareRename),
 	"textDocument/references":          atPosition((*server).references),
-	"textDocument/rename":              atPosition((*server).rename),
+	"textDocument/rename":              afresh(atPosition((*server).rename)),
 	"textDocument/semanticTokens/full": inFile((*server).semanticTokens),
 	"textDocument/typeDefinition":      atPosition((*server).typeDefinition),
 	"workspace/symbol":                 takes((*server).workspaceSymbols),

@@ -3,6 +3,7 @@ package lsp
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/tool/lsp/workspace"
 )
@@ -78,8 +79,24 @@ func (s *server) watchFiles(any) (any, error) {
 	return nil, nil
 }
 
-func (s *server) didChangeFiles(any) (any, error) {
-	s.rereadDisk()
+// didChangeFiles walks the folders again only if a file came or went.
+func (s *server) didChangeFiles(params struct {
+	Changes []struct {
+		URI  string
+		Type int
+	}
+},
+) (any, error) {
+	const rewritten = 2
+	for _, change := range params.Changes {
+		if change.Type != rewritten {
+			s.rereadDisk()
+			break
+		}
+		if !strings.HasSuffix(change.URI, ".json") || s.workspace.IsBaseline(s.pathOf(change.URI)) {
+			s.rereadFiles()
+		}
+	}
 	return nil, nil
 }
 
@@ -109,6 +126,12 @@ func (s *server) setFolders(added, removed []folder) {
 // rereadDisk drops all that is known of the saved files.
 func (s *server) rereadDisk() {
 	s.workspace.Forget()
+	s.rereadFiles()
+}
+
+// rereadFiles is rereadDisk where the same files are still there.
+func (s *server) rereadFiles() {
+	s.workspace.Reread()
 	clear(s.views)
 	s.markStale("")
 }

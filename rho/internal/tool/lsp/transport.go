@@ -7,8 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 )
 
 // maxMessageSize has room for the largest file, with much of it escaped.
@@ -50,7 +51,7 @@ type incoming struct {
 }
 
 // contentLength may follow other text, as after a message whose own header was lost.
-var contentLength = regexp.MustCompile(`(?i)content-length:[ \t]*(\d+)\s*$`)
+var contentLength = startup.Regexp(`(?i)content-length:[ \t]*(\d+)\s*$`)
 
 // readMessage fails only if the stream does. What is malformed is a message with a fault, and the next one can be read.
 func readMessage(in *bufio.Reader) (incoming, error) {
@@ -65,7 +66,7 @@ func readMessage(in *bufio.Reader) (incoming, error) {
 		} else if lines > 0 {
 			break
 		}
-		if match := contentLength.FindSubmatch(line); match != nil {
+		if match := contentLength().FindSubmatch(line); match != nil {
 			if length, err = strconv.ParseInt(string(match[1]), 10, 64); err != nil {
 				length = -1
 			}

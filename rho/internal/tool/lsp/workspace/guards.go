@@ -38,6 +38,9 @@ func (w *Workspace) Baseline(path string) (*descriptor.Descriptor, error) {
 	return b.old, b.err
 }
 
+// IsBaseline reports whether a file has been read as one.
+func (w *Workspace) IsBaseline(path string) bool { return w.baselines[path] != nil }
+
 // findGuards takes each rho_breaking_test, and then each wire.json that none of them names.
 func (w *Workspace) findGuards() {
 	s, g := w.disk, w.graph

@@ -3,18 +3,19 @@ package workspace
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 )
 
 var repositoryMarkers = []string{"MODULE.bazel", "REPO.bazel", "WORKSPACE.bazel", "WORKSPACE"}
 
 // bazelOutput matches what lies in an output base, whose name is a hash, or in a tree of built files.
-var bazelOutput = regexp.MustCompile(`/[0-9a-f]{32}/external/|/execroot/[^/]+/bazel-out/`)
+var bazelOutput = startup.Regexp(`/[0-9a-f]{32}/external/|/execroot/[^/]+/bazel-out/`)
 
 // IsBazelOutput reports whether Bazel fetched or generated a file, so that a change to it would not last.
-func IsBazelOutput(path string) bool { return bazelOutput.MatchString(filepath.ToSlash(path)) }
+func IsBazelOutput(path string) bool { return bazelOutput().MatchString(filepath.ToSlash(path)) }
 
 // SearchPath returns the folders to try for a file's includes, after its own: those of the command, and then those of the rules.
 func (w *Workspace) SearchPath(file string) []string {

@@ -23,12 +23,16 @@ type File struct {
 	includes, mates []string
 }
 
-// survey is what was found on the disk.
-type survey struct {
-	entries int
-	// schemas and descriptors hold the .rho and .json files under the folders.
+// listing holds the .rho and .json files under the folders, each in order.
+type listing struct {
+	entries              int
 	schemas, descriptors []string
-	files                map[string]*File
+}
+
+// survey is what those files, and the BUILD files around them, have in them.
+type survey struct {
+	*listing
+	files map[string]*File
 	// sharedRoots holds the folders from which any file may include, once a dependency is declared.
 	sharedRoots []string
 
@@ -52,8 +56,11 @@ func (w *Workspace) survey() *survey {
 		packages: map[string]*bazelPackage{}, externals: map[[2]string]string{}, searchPaths: map[string][]string{},
 	}
 	w.disk = s
-	open := slices.Sorted(maps.Keys(w.unsaved))
-	s.list(w.Folders, w.IncludePath, open)
+	if s.listing = w.listing; s.listing == nil {
+		s.listing = &listing{}
+		s.list(w.Folders, w.IncludePath, slices.Sorted(maps.Keys(w.unsaved)))
+		w.listing = s.listing
+	}
 	s.findSharedRoots()
 	set := w.newSet()
 	for _, path := range s.schemas {
@@ -81,10 +88,11 @@ func (s *survey) list(folders, includePath, open []string) {
 	for _, path := range open {
 		s.walk(filepath.Dir(path), false, walked)
 	}
+	slices.Sort(s.descriptors)
 	s.schemas = slices.Compact(slices.Sorted(slices.Values(append(s.schemas, open...))))
 }
 
-func (s *survey) walk(root string, deep bool, walked map[string]bool) {
+func (s *listing) walk(root string, deep bool, walked map[string]bool) {
 	// What cannot be listed has no schemas to offer, and a compile that needs one says why.
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if s.entries++; s.entries > MaxEntries {

@@ -47,12 +47,16 @@ func (w *Workspace) connect() *graph {
 
 // unit adds the other srcs of each rho_schema that is reached, as the rules do.
 func (g *graph) unit(paths ...string) *Unit {
-	u := &Unit{Paths: slices.Clone(paths), Files: map[string]bool{}}
+	u, mates := &Unit{Paths: slices.Clone(paths), Files: map[string]bool{}}, map[string]bool{}
 	for queue := slices.Clone(paths); len(queue) > 0; queue = queue[1:] {
 		if file := g.files[queue[0]]; file != nil && !u.Files[file.Path] {
 			u.Files[file.Path] = true
-			u.Paths = append(u.Paths, file.mates...)
-			queue = append(append(queue, file.includes...), file.mates...)
+			queue = append(queue, file.includes...)
+			for _, mate := range file.mates {
+				if !mates[mate] {
+					mates[mate], u.Paths, queue = true, append(u.Paths, mate), append(queue, mate)
+				}
+			}
 		}
 	}
 	slices.Sort(u.Paths)

@@ -22,13 +22,14 @@ type Workspace struct {
 	Folders, IncludePath []string
 
 	unsaved map[string][]byte
-	// trees is by the path as it was reached. Forget moves it to oldTrees, so that what is no longer read is dropped.
+	// trees is by the path as it was reached. Reread moves it to oldTrees, so that what is no longer read is dropped.
 	trees, oldTrees map[string]parsed
 	baselines       map[string]*baseline
 
-	// Each of these is nil until it is needed. The first is what the disk had, and the second follows from it.
-	disk  *survey
-	graph *graph
+	// Each of these is nil until it is needed. Each follows from the one before.
+	listing *listing
+	disk    *survey
+	graph   *graph
 }
 
 type parsed struct {
@@ -51,6 +52,12 @@ func Real(path string) string { return load.Absolute(path) }
 
 // Forget makes the workspace look at the disk again.
 func (w *Workspace) Forget() {
+	w.listing = nil
+	w.Reread()
+}
+
+// Reread makes it read the files again, and keeps the list of them.
+func (w *Workspace) Reread() {
 	if len(w.trees) > 0 || w.trees == nil {
 		w.trees, w.oldTrees = map[string]parsed{}, w.trees
 	}
@@ -60,8 +67,10 @@ func (w *Workspace) Forget() {
 // Edit puts a buffer's text in place of a file.
 func (w *Workspace) Edit(path string, text []byte) {
 	w.unsaved[path] = text
-	if w.disk != nil && w.disk.files[path] == nil {
-		w.Forget()
+	if w.listing != nil {
+		if _, isListed := slices.BinarySearch(w.listing.schemas, path); !isListed || w.disk != nil && w.disk.files[path] == nil {
+			w.Forget()
+		}
 	}
 	if w.disk == nil {
 		return
@@ -87,7 +96,7 @@ func headersOf(tree *syntax.File) (lines [][2]string) {
 // Close goes back to a file as it is saved.
 func (w *Workspace) Close(path string) {
 	delete(w.unsaved, path)
-	w.Forget()
+	w.Reread()
 }
 
 func (w *Workspace) parse(path string, data []byte) *syntax.File {
