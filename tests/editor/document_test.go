@@ -131,3 +131,13 @@ func TestTheExamplesDocumentIsFresh(t *testing.T) {
 		t.Error("it is stale; in examples/motor/motorv1, run: rho protocol generate --target markdown --out . motor.rho")
 	}
 }
+
+func TestCleanRemovesTheDocumentOfANamespaceThatIsGone(t *testing.T) {
+	dir := t.TempDir()
+	testenv.WriteFiles(t, dir, map[string]string{"a.rho": "namespace a.v1", "b.rho": "namespace b.v1"})
+	generate := []string{"protocol", "generate", "--target", "markdown", "--out", "out", "--clean", "a.rho"}
+	contains(t, testenv.Run(t, dir, rho(t), append(generate, "b.rho")...), "out/a/v1/protocol.md", "out/b/v1/protocol.md")
+	testenv.Run(t, dir, rho(t), generate...)
+	left, _ := filepath.Glob(filepath.Join(dir, "out/*/*/*.md"))
+	equal(t, left)
+}

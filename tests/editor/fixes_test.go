@@ -71,6 +71,11 @@ var mistakes = [][2]string{
 	{"namespace a\ninclude \"x.rho\"\ninclude \"y.rho\"\nmessage M { a: Both }", "namespace a\ninclude \"x.rho\"\ninclude \"y.rho\"\nmessage M { a: x.Both }"},
 	{"namespace a\ninclude \"x.rho\"\nmessage M { a: z.Both }", "namespace a\ninclude \"x.rho\"\nmessage M { a: x.Both }"},
 	{"message R {}\nrpc X { request: R }", "message R {}\nrpc X { request { value: R } }"},
+	{"message M {\n    extensions {\n        a: u8\n    }\n    b: u8 // New.\n}", "message M {\n    extensions {\n        a: u8\n        b: u8 // New.\n    }\n}"},
+	{"@id(2)\nmessage M {}", "message M @id(2) {}"},
+	{"message M {\n    @unit(\"s\")\n    a: u8 @range(1, 2) // One.\n}", "message M {\n    a: u8 @range(1, 2) @unit(\"s\") // One.\n}"},
+	{"message M {\n    @unit(\"s\") a: u8[2]  b: u8\n}", "message M {\n    a: u8[2] @unit(\"s\")  b: u8\n}"},
+	{"rpc R {}\nenum MessageId {\n    R_REQUEST = 16 // One.\n}", "rpc R {}\nenum MessageId {\n    R_REQUEST = 16 // One.\n    R_RESPONSE = 0x0011\n}"},
 	{"rpc R { uplaod }", "rpc R { upload }"},
 	{"rpc R { upload download}", "rpc R { upload }"},
 	{"service S @node {}", "service S {}"},
@@ -91,6 +96,9 @@ var neighbours = map[string]string{
 
 // breaks holds a released schema, a change that breaks it, and what the fix makes of that.
 var breaks = [][3]string{
+	{"message M { reserved 4  a: u8 }", "message M { b: u8  reserved 2  a: u8 }", "message M { b: u8  reserved 3  a: u8 }"},
+	{"message M { a: u8  reserved 4 }", "message M { a: u8  b: u8 }", "message M { a: u8  b: u8  reserved 3 }"},
+	{"message M { a: u8  reserved 1 }", "message M { a: u8  b: u8  reserved 1 }", "message M { a: u8  b: u8 }"},
 	{"message M { a: u8 }", "message M { b: u8 = 5  a: u8 }", "message M {  a: u8 extensions { b: u8 = 5 } }"},
 	{
 		"message M {\n    a: u8\n}",

@@ -168,6 +168,10 @@ func TestChangesOnDiskAreFollowed(t *testing.T) {
 	c.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": c.uri(units), "type": 2}}})
 	c.expect(motion, "«Speed» unknown type")
 
+	c.write(map[string]string{"shared/new/user.rho": "namespace user.v1\ninclude \"shared/motion/motion.rho\"\nmessage U { m: Moton }"})
+	c.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": c.uri("shared/new/user.rho"), "type": 1}}})
+	c.expect("shared/new/user.rho", "«Moton» unknown type")
+
 	other := t.TempDir()
 	testenv.WriteFiles(t, other, map[string]string{"far.rho": "message FarAway {}"})
 	c.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": []object{{"uri": "file://" + other}}}})

@@ -51,6 +51,15 @@ func TestRename(t *testing.T) {
 	})
 }
 
+func TestRenameSeesFilesThatChangedUnannounced(t *testing.T) {
+	c := start(t, plain, monorepo)
+	c.open(motion)
+	c.expect(motion)
+	c.write(map[string]string{units: "// Moved down.\n" + monorepo[units], "late.rho": "namespace late\ninclude \"" + units + "\"\ntype S = Speed"})
+	c.rename(motion, "ahead: ‸Speed", "Pace")
+	contains(t, c.text(units)+c.text("late.rho"), "// Moved down.", "message Pace {", "type S = Pace")
+}
+
 func TestRenameRefusesWhatWouldChangeTheMeaning(t *testing.T) {
 	inEachEncoding(t, with(monorepo, map[string]string{"ids.rho": "enum MessageId { SPARE = 1 }\nmessage Free {}\n"}), func(t *testing.T, c *client) {
 		c.open(rover, units)
