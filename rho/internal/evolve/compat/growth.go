@@ -68,13 +68,20 @@ func (m *members) reportRefusals(refused []refusal, free []descriptor.Reserved) 
 func (m *members) checkReserved(end int) {
 	for i, j := range m.successors {
 		if was, now := m.was.members[i], m.now.members[j]; was.Offset != now.Offset {
-			m.disturb(now.Span, "%s moved from %s to %s, as the reserved bytes before it changed; %s",
-				m.subject(was), m.place(was), m.place(now), m.adviseReserved(now.Offset, was.Offset))
+			m.disturbed = true
+			m.report.Suggestf(now.Span, m.mover.ResizeReserved(now.Span, now.Span, was.Offset-now.Offset),
+				"%s moved from %s to %s, as the reserved bytes before it changed; %s; %s",
+				m.subject(was), m.place(was), m.place(now), m.adviseReserved(now.Offset, was.Offset), m.remedy)
 			return
 		}
 	}
 	if end != m.was.size {
-		m.disturb(m.now.Span, "the reserved bytes at the end of %s changed (%s); %s", m.now.fullName, m.sizes(), m.adviseReserved(end, m.was.size))
+		var fixes []diag.Fix
+		if m.disturbed = true; len(m.now.members) > 0 {
+			fixes = m.mover.ResizeReserved(m.now.members[0].Span, diag.Span{}, m.was.size-end)
+		}
+		m.report.Suggestf(m.now.Span, fixes, "the reserved bytes at the end of %s changed (%s); %s; %s",
+			m.now.fullName, m.sizes(), m.adviseReserved(end, m.was.size), m.remedy)
 	}
 }
 
