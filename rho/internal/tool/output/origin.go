@@ -13,6 +13,7 @@ import (
 var (
 	cVersion  = startup.Regexp(`(?m)^#define (\w+)_SCHEMA_VERSION `)
 	rhoModule = startup.Regexp(`(?m)^module ([\w.]+)`)
+	document  = startup.Regexp(`(?m)^# <a id="namespace\.([\w.]+)"`)
 	goType    = startup.Regexp(`(?m)^// \w+ is the (?:message|union) ((?:\w+\.)*)\w+\.`)
 	goVersion = startup.Regexp(`(?m)^const SchemaVersion = (\d+)`)
 	goPackage = startup.Regexp(`(?m)^package \w+`)
@@ -41,7 +42,7 @@ func belongsIn(folder string, content, fresh []byte) bool {
 	if !bytes.Equal(goPackage().Find(content), goPackage().Find(fresh)) {
 		return false
 	}
-	for _, line := range []*regexp.Regexp{cVersion(), rhoModule(), goType()} {
+	for _, line := range []*regexp.Regexp{document(), cVersion(), rhoModule(), goType()} {
 		if namespace, ok := find(line); ok {
 			return isFolder(namespace) && hasItsVersion(strings.TrimSuffix(namespace, "."))
 		}
