@@ -65,7 +65,7 @@ func BenchmarkTranslate(b *testing.B) {
 			if err := read(1); err != nil || *target.(*rho.Large) != *s.rho.(*rho.Large) {
 				b.Fatalf("read %+v, %v", target, err)
 			}
-			takeTurns(b, 2000, runner{"rho", read}, runner{"untranslated", untranslated}, runner{"vtprotobuf", protoContenders(s.proto)[0].decode})
+			takeTurns(b, wallTime, 2000, runner{"rho", read}, runner{"untranslated", untranslated}, runner{"vtprotobuf", protoContenders(s.proto)[0].decode})
 		})
 	}
 }
