@@ -12,7 +12,7 @@ import (
 func TestJSON(t *testing.T) {
 	rho := testenv.Program(t, "rho/cmd/rho")
 	eachRelease(t, func(t *testing.T, r release) {
-		p := newProject(t, r)
+		p := newProject(t, r, root)
 		copyTree(t, p.path("generated/go"), r.path("recorded/generated/go"))
 		testenv.Run(t, string(p), rho, "protocol", "generate", "--target", "go", "--out", "today", "schema/rover.rho")
 		testenv.Run(t, string(p), rho, "protocol", "generate", "--target", "go", "--go-strings", "native", "--out", "today/legacy", "schema/legacy.rho")
