@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"testing"
 
 	goccy "github.com/goccy/go-json"
@@ -68,7 +69,11 @@ func BenchmarkGateway(b *testing.B) {
 			url := server.URL + "/" + name + "/Echo" + s.name
 			runners = append(runners, repeat(name, func() error { return expectEcho(server.Client(), url, body) }))
 		}
-		b.Run(s.name, func(b *testing.B) { b.ReportMetric(1e9/takeTurns(b, processorTime, 100, runners...), "requests/s") })
+		b.Run(s.name, func(b *testing.B) {
+			// With more processors, the time that idle threads spend looking for work would drown the rest.
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+			b.ReportMetric(1e9/takeTurns(b, processorTime, 100, runners...), "requests/s")
+		})
 	}
 }
 

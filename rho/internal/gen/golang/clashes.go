@@ -1,6 +1,8 @@
 package golang
 
 import (
+	"slices"
+
 	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/gen/kit/plan"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
@@ -54,11 +56,20 @@ func (d declarer) declareMessage(message *model.Message) {
 	if message.ID != 0 {
 		d.scope.Declare(plan.Origin(message), eventID(message))
 	}
-	fields := d.scope.Inner()
 	for _, field := range message.Fields {
-		origin := plan.MemberOrigin(message, field)
-		fields.Declare(origin, fieldName(message, field))
-		d.declareLists(origin, field.Type)
+		d.declareLists(plan.MemberOrigin(message, field), field.Type)
+	}
+	// A scope for each message would be a tenth of all that a run allocates, so one is made only to report a clash.
+	var few [32]string
+	names := few[:0]
+	for _, field := range message.Fields {
+		names = append(names, fieldName(message, field))
+	}
+	if slices.Sort(names); len(slices.Compact(names)) < len(message.Fields) {
+		fields := d.scope.Inner()
+		for _, field := range message.Fields {
+			fields.Declare(plan.MemberOrigin(message, field), fieldName(message, field))
+		}
 	}
 }
 

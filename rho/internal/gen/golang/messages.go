@@ -46,7 +46,7 @@ func (g *generator) printStruct(message *model.Message) {
 		g.out.Linef("type %s struct{}", typeName(message))
 	} else {
 		g.out.Openf("type %s struct {", typeName(message))
-		fields := table{g: g}
+		fields := table{g, make([][3]string, 0, len(message.Fields))}
 		for _, field := range message.Fields {
 			fields.row(memberDoc(field, field.Doc), fieldName(message, field), g.goType(field.Type), "`json:\""+field.JSONName+"\"`")
 		}

@@ -74,7 +74,7 @@ func ShapeOf(t model.Type) (s Shape) {
 			s.Members = append(s.Members, Member{arm.JSONName, int64(arm.Tag), arm.Type})
 		}
 	case *model.Message:
-		s.kind = rhoMessage
+		s.kind, s.Members = rhoMessage, make([]Member, 0, len(t.Fields))
 		for _, field := range t.Fields {
 			s.addField(field)
 		}
