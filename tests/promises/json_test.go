@@ -19,7 +19,7 @@ func TestJSON(t *testing.T) {
 		testenv.WriteFiles(t, string(p), map[string]string{"json_test.go": read(t, filepath.Join(root, "tests/promises/jsondiff/json_test.go.txt"))})
 		args := []string{"test", "-vet=off", "-count=1", "-v"}
 		if seconds := os.Getenv("RHO_FUZZ_SECONDS"); seconds != "" {
-			args = append(args, "-run=NONE", "-fuzz=FuzzJSON", "-fuzztime="+seconds+"s")
+			args = append(args, "-run=NONE", "-fuzz=FuzzJSON", "-fuzzminimizetime=10x", "-fuzztime="+seconds+"s")
 		}
 		t.Log(testenv.Run(t, string(p), "go", args...))
 	})
