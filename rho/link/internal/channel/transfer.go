@@ -63,14 +63,15 @@ type Transfer struct {
 	whole bool
 
 	// offset is that of the next piece, and furthest the most that it has been.
-	offset, furthest      int64
-	flight                []step
-	flightBytes           int
-	serial                uint8
-	round                 int
-	held                  bool
-	endIsOut, endWasSent  bool
-	probes                int
+	offset, furthest     int64
+	flight               []step
+	flightBytes          int
+	serial               uint8
+	round                int
+	held                 bool
+	endIsOut, endWasSent bool
+	// probes counts those since the last reply, and stalls the holds since a download last moved.
+	probes, stalls        int
 	heardAt, lastActionAt Time
 }
 
@@ -130,8 +131,8 @@ func (t *Transfer) next(clock *clock, trip *roundTrip, mayAdd func(lineBytes int
 		// The node says when the hold ends, so this only covers a loss.
 		wait = max(firstWait, trip.wait(0, 0))
 	} else if len(t.flight) > 0 || t.held {
-		// Probes pile up at a node that has stalled, so their waits double.
-		wait = min(trip.wait(pieceLineSize(t.piece), 0)<<min(t.probes, 8), max(keepAlive, trip.wait(0, 0)))
+		// Probes pile up at a node that has stalled, and nothing says when a download's hold ends, so their waits double.
+		wait = min(trip.wait(pieceLineSize(t.piece), 0)<<min(t.probes+max(t.stalls-1, 0), 8), max(keepAlive, trip.wait(0, 0)))
 	}
 	if !clock.due(t.lastActionAt + wait) {
 		return Frame{}, false
@@ -228,6 +229,9 @@ func (t *Transfer) receive(now Time, trip *roundTrip, kind byte, in *fields) err
 	if !t.IsDownload || current || !isReply {
 		t.held = held
 	}
+	if t.IsDownload && current && held {
+		t.stalls++
+	}
 	if current && (s.offset+int64(s.size) > t.done || s.isEnd || t.endIsOut && !t.endInFlight()) {
 		t.round++
 		t.offset, t.endIsOut = t.done, false
@@ -260,6 +264,7 @@ func (t *Transfer) arrived(pull step, offset uint32, data []byte) error {
 		return fmt.Errorf("%w: its download is longer than 4 GiB", ErrNonsense)
 	}
 	t.buffer, t.whole = append(t.buffer, data...), len(data) < pull.size
+	t.stalls = 0
 	t.advance(data)
 	return nil
 }

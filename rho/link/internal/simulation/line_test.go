@@ -21,7 +21,7 @@ type line struct {
 	// freeAt is when the sender's last byte will have left.
 	freeAt, lastArrival time.Duration
 	underWay            []*burst
-	mishaps             int
+	frames, mishaps     int
 }
 
 type burst struct {
@@ -31,6 +31,7 @@ type burst struct {
 
 func (l *line) send(frame []byte) {
 	w := l.world
+	l.frames++
 	b := &burst{slices.Clone(frame), max(l.freeAt, w.now)}
 	l.freeAt = b.beginAt + time.Duration(len(frame))*l.perByte
 	if w.chance(l.weather.loss) {

@@ -62,10 +62,12 @@ var scenes = []scene{
 			r.quickCall()
 		}
 	}},
-	{"a hold may outlast the limit on silence", func(r *rig) {
+	{"a hold outlasts the limit on silence, and leaves the line to others", func(r *rig) {
 		for _, isDownload := range []bool{false, true} {
 			r.transfers.begin(&transfer{size: 400, isDownload: isDownload, pauseEvery: 2, pause: 15 * time.Second})
 		}
+		r.drain()
+		r.require(r.toNode.frames < 400, keptWaiting, "%d frames went to a node that held its transfers", r.toNode.frames)
 	}},
 }
 
