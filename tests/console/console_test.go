@@ -40,8 +40,17 @@ func script(t testing.TB, args ...string) *exec.Cmd {
 	return command
 }
 
-func TestInChromium(t *testing.T) {
-	out, err := script(t, "--test-reporter=spec", "console.test.mjs").CombinedOutput()
+func TestInChromium(t *testing.T) { runTests(t, "console.test.mjs") }
+
+func TestInChromiumAtLength(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes another browser")
+	}
+	runTests(t, "long.test.mjs")
+}
+
+func runTests(t *testing.T, file string) {
+	out, err := script(t, "--test-reporter=spec", file).CombinedOutput()
 	if t.Logf("%s", out); err != nil || !strings.Contains(string(out), "fail 0") || strings.Contains(string(out), "pass 0") {
 		t.Fatalf("the page's tests failed: %v", err)
 	}

@@ -156,6 +156,9 @@ test("a board that is unplugged, and comes back with other firmware", async (t) 
     assert.match(await text(page, ".log"), /The firmware is two.*Disconnected.*The firmware is one/);
     await submit(page);
     await eventually(() => lastCall(page), /^Echo OK/);
+    await view(page, "Traffic");
+    await page.fill(".middle [type=search]", "link echo");
+    await eventually(() => text(page, ".frame"), /RX EchoResponse.*\n.*TX EchoRequest[^]*The node restarted[^]*Disconnected/);
   });
 });
 

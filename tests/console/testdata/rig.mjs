@@ -34,7 +34,7 @@ export async function eventually(read, expected) {
 }
 
 /** Runs a program until the test ends. */
-function start(t, program, args) {
+export function start(t, program, args) {
   const child = spawn(program, args, { stdio: ["pipe", "pipe", "pipe"] });
   const ended = once(child, "exit");
   let errors = "";

@@ -110,9 +110,9 @@ export async function checkTraffic(page) {
   await page.fill(".middle [type=search]", "");
 }
 
-export async function checkHealth(page) {
+export async function checkHealth(page, restarts = "0") {
   await view(page, "Health");
-  await eventually(() => texts(page, ["Lost", "Damaged", "Restarts", "Unreadable"].map(tile).join()), ["1", "1", "0", "1"]);
+  await eventually(() => texts(page, ["Lost", "Damaged", "Restarts", "Unreadable"].map(tile).join()), ["1", "1", restarts, "1"]);
   assert.match(await text(page, ".health .facts"), /Channel \(format 2\).* 1 frame with an id that it lacks/);
   await view(page, "Plots");
 }

@@ -20,7 +20,9 @@ import { session } from "./session.js";
  * @typedef {[number, number, number, number, number, SentValue, SentValue, SentValue, SentValue]} SentBucket
  */
 
-let cache = { key: "", from: 0, to: 0, next: 0, /** @type {Map<string, Bucket[]>} */ buckets: new Map() };
+let cache = { key: "", edition: "", from: 0, to: 0, next: 0, /** @type {Map<string, Bucket[]>} */ buckets: new Map() };
+
+const editionNow = () => `${session.state?.session}/${session.state?.edition}`;
 
 /** @param {SentValue} value */
 const exact = (value) => (typeof value === "number" ? value : value.endsWith("Infinity") ? Number(value) : BigInt(value));
@@ -35,7 +37,8 @@ function toBucket([from, to, count, changes, gap, first, last, low, high]) {
 
 /** @param {string} key */
 export function bucketsOf(key) {
-  return cache.buckets.get(key) ?? [];
+  // In another edition, the field may be of another type.
+  return (cache.edition === editionNow() && cache.buckets.get(key)) || [];
 }
 
 /**
@@ -74,7 +77,8 @@ export async function fetchSeries(traces, stretch, pixels) {
   const width = 2 ** Math.max(0, Math.round(Math.log2((stretch.to - stretch.from) / pixels)));
   const align = (/** @type {number} */ t) => Math.floor(t / width) * width;
   const keys = traces.map(({ key }) => key);
-  const key = JSON.stringify([state.session, state.edition, width, keys]);
+  const edition = editionNow();
+  const key = JSON.stringify([edition, width, keys]);
   const [first, to] = [align(stretch.from), align(stretch.to) + width];
   const continues = key === cache.key && cache.from <= first && first <= Math.max(cache.to, cache.from);
   if (continues && to <= cache.to) return false;
@@ -88,6 +92,6 @@ export async function fetchSeries(traces, stretch, pixels) {
     const kept = continues ? within(bucketsOf(name), { from: first, to }).filter((bucket) => bucket.from < from) : [];
     return /** @type {const} */ ([name, kept.length > 0 ? kept.concat(fetched.filter((bucket) => bucket.from >= from)) : fetched]);
   });
-  cache = { key, from: first, to: Math.min(to, sent.complete), next: sent.complete < to ? sent.next : -1, buckets: new Map(entries) };
+  cache = { key, edition, from: first, to: Math.min(to, sent.complete), next: sent.complete < to ? sent.next : -1, buckets: new Map(entries) };
   return true;
 }
