@@ -1,14 +1,9 @@
 """Whether one side's layout is the other's grown."""
 
 import bisect
-from collections.abc import Callable
-from typing import TypeAlias
 
 from .model import ENUMS, TAG_SIZE, Kind, Member, Schema, Type, pair_members, pair_values
-from .work import Difference, Work, elements, step_to, under, unsigned
-
-# Fails if the value at an offset has set a field that the old side lacks.
-Guard: TypeAlias = Callable[[bytes, int], None]
+from .work import Difference, Guard, Work, elements, step_to, under, unsigned
 
 
 class Growth:
@@ -75,7 +70,7 @@ class Growth:
         if old.kind is Kind.MESSAGE and old.version != new.version:
             raise self._differs("its version is", old.version, new.version)
         partners = pair_members(old, new, by_slot=True)
-        guards: list[tuple[Member, Guard]] = []
+        guards: dict[Member, Guard] = {}
         for before in old.members:
             if not (after := partners.get(before)):
                 raise self._only(before, is_old=True)
@@ -83,16 +78,16 @@ class Growth:
                 raise self._differs("it is", old, new)
             with under(step_to(after if self._node_is_old else before)):
                 if guard := self._partners(before, after):
-                    guards.append((after, guard))
+                    guards[after] = _within(after, guard)
         paired = set(partners.values())
         added = [member for member in new.members if member not in paired]
         if old.kind is Kind.UNION:
             self._union(old, new, added)
-            return _the_arm(guards) if guards else None
+            return _the_arm({arm.tag: guard for arm, guard in guards.items()}) if guards else None
         if not self._added_fields(old, added) or is_held:
             self._same_size(old, new)
-        lacking = [self._work.unset_guard(field) for field in added if self._node_is_old]
-        return _each_field(guards, lacking) if guards or lacking else None
+        guards.update((field, self._work.unset_guard(field)) for field in added if self._node_is_old)
+        return _each_field([guards[field] for field in new.members if field in guards]) if guards else None
 
     def _partners(self, before: Member, after: Member) -> Guard | None:
         if before.tag != after.tag:
@@ -152,20 +147,23 @@ def _each_element(held_by: Type, inner: Guard) -> Guard:
     return guard
 
 
-def _each_field(inner: list[tuple[Member, Guard]], lacking: list[Guard]) -> Guard:
+def _within(member: Member, inner: Guard) -> Guard:
     def guard(data: bytes, at: int) -> None:
-        for is_unset in lacking:
-            is_unset(data, at)
-        for field, of_field in inner:
-            with under(step_to(field)):
-                of_field(data, at + field.offset)
+        with under(step_to(member)):
+            inner(data, at + member.offset)
 
     return guard
 
 
-def _the_arm(inner: list[tuple[Member, Guard]]) -> Guard:
-    by_tag = {arm.tag: _each_field([(arm, of_arm)], []) for arm, of_arm in inner}
+def _each_field(of_fields: list[Guard]) -> Guard:
+    def guard(data: bytes, at: int) -> None:
+        for of_field in of_fields:
+            of_field(data, at)
 
+    return guard
+
+
+def _the_arm(by_tag: dict[int, Guard]) -> Guard:
     def guard(data: bytes, at: int) -> None:
         if of_arm := by_tag.get(unsigned(data, at, TAG_SIZE)):
             of_arm(data, at)

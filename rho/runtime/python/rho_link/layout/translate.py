@@ -6,7 +6,7 @@ from typing import TypeVar
 from . import numbers
 from .model import COUNT_SIZE, ENUMS, TAG_SIZE, Kind, Member, Type, pair_members, pair_values
 from .numbers import Move
-from .work import Difference, Work, elements, step_to, under, unsigned
+from .work import Difference, Guard, Work, elements, step_to, under, unsigned
 
 _T = TypeVar("_T")
 
@@ -81,7 +81,7 @@ class Translation:
 
         return move
 
-    def dropped(self, field: Member) -> Callable[[bytes, int], None]:
+    def dropped(self, field: Member) -> Guard:
         """Returns the guard for a field that is only in the program, on its way to the node."""
         if not field.has_unset_value():
             raise Difference("only the program has it; give it a default, or make it optional", step_to(field))
@@ -102,16 +102,18 @@ class Translation:
         if writer.version != reader.version:
             raise self._differs("its version is", writer.version, reader.version)
         partners = self._from_writer(pair_members, writer, reader)
-        sources = {read: written for written, read in partners.items()}
-        moves = [self._partners(sources[f], f) if f in sources else self._filled(f) for f in reader.members]
-        guards = [self.dropped(field) for field in writer.members if self._to_node and field not in partners]
+        moves, paired = [], set(partners.values())
+        for field in writer.members:
+            if field in partners:
+                moves.append(self._partners(field, partners[field]))
+            elif self._to_node:
+                moves.append(_checking(self.dropped(field)))
+        moves += [self._filled(field) for field in reader.members if field not in paired]
 
         def move(source: bytes, at: int, out: bytearray, to: int) -> None:
             if source[at] != writer.version:
                 raise Difference(f"its version byte is {source[at]}, and not {writer.version}")
             out[to] = reader.version
-            for guard in guards:
-                guard(source, at)
             for of_field in moves:
                 of_field(source, at, out, to)
 
@@ -138,6 +140,10 @@ class Translation:
             out[to : to + TAG_SIZE] = tag.to_bytes(TAG_SIZE, "little")
 
         return move
+
+
+def _checking(guard: Guard) -> Move:
+    return lambda source, at, _out, _to: guard(source, at)
 
 
 def _text(writer: Type, reader: Type) -> Move:

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from ..errors import LayoutError
-from .check import Growth, Guard
+from .check import Growth
 from .model import Schema, Type
 from .parse import DescriptionError, parse
 from .translate import Translation
-from .work import Difference, TooMuchWorkError, Work
+from .work import Difference, Guard, TooMuchWorkError, Work
 
 # A generated message's LAYOUT: its module's description, and its full name.
 Layout: TypeAlias = tuple[bytes, str]

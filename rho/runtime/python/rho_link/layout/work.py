@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
 from .model import COUNT_SIZE, Kind, Member, Type
 
 _MAX_ITEMS, _MAX_BYTES = 500_000, 16 << 20
+
+# Fails if the value at an offset has set a field that the node lacks.
+Guard: TypeAlias = Callable[[bytes, int], None]
 
 
 class Difference(Exception):
@@ -78,7 +82,7 @@ class Work:
             self._initial[held] = bytes(data)
         return self._initial[held] * (field.type.size // held.size)
 
-    def unset_guard(self, field: Member) -> Callable[[bytes, int], None]:
+    def unset_guard(self, field: Member) -> Guard:
         """Returns what fails, for the message at an offset, if a field that the node lacks has been set."""
         initial = self.initial(field)
 
