@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"internal/front"},
 	{"internal/model"},
 	{"internal/base"},
-	{"link", "runtime"},
+	{"link", "runtime", "goruntime"},
 	{"internal/shape"},
 }
 
