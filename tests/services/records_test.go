@@ -67,7 +67,7 @@ func TestASampleMayGrowOrBeUnreadable(t *testing.T) {
 	stream := record(0, "") + record(1, "\x01\x07more") + record(77, "new") + record(1, "\x02\x08") + record(1, "\x01\x09") + record(3, "")
 	var codes []byte
 	for fault, err := range (canned{recordsType, stream}).client().Fault(t.Context()) {
-		if err != nil && !(isSkipped(err) && errors.Is(err, lab.ErrVersion)) {
+		if err != nil && (!isSkipped(err) || !errors.Is(err, lab.ErrVersion)) {
 			t.Error(err)
 		}
 		codes = append(codes, fault.Code)

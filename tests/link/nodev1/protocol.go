@@ -457,14 +457,6 @@ func rhoStore(wire []byte, bits uint64) {
 	}
 }
 
-// rhoTrim returns text up to its first zero.
-func rhoTrim(text []byte) []byte {
-	if end := bytes.IndexByte(text, 0); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
-
 // rhoKeys has a shape's members in the form that is quickest to write, to compare and to look up.
 // It is made on first use, so that a program's shapes stay constant data that costs nothing to start.
 type rhoKeys struct {
@@ -581,26 +573,6 @@ func (k *rhoKeys) quickFind(text []byte, at int) (member, next int) {
 	var room [rhoNameRoom]byte
 	name, next := rhoQuickString(room[:], text, at)
 	return k.find(name), next
-}
-
-// rhoScratch is room for one conversion, so that only its result is allocated.
-type rhoScratch struct{ wire, text []byte }
-
-var rhoScratches = sync.Pool{New: func() any { return new(rhoScratch) }}
-
-// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
-func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) (text []byte, err error) {
-	room := rhoScratches.Get().(*rhoScratch)
-	if room.wire, err = appendWire(room.wire[:0]); err == nil {
-		room.text = rhoAppendJSON(s, room.text[:0], room.wire)
-		// The byte to spare is for a newline.
-		written := room.text
-		text = make([]byte, len(written)+1)
-		copy(text, written)
-		text = text[:len(written)]
-	}
-	rhoScratches.Put(room)
-	return text, err
 }
 
 // rhoAppendJSON appends the value whose valid bytes begin wire.
@@ -965,22 +937,6 @@ func rhoAppendEscape(out []byte, c rune) []byte {
 
 // rhoUnsure is such an offset. It lies past any text, so every later step fails too.
 const rhoUnsure = math.MaxInt / 2
-
-// rhoFromJSON is UnmarshalJSON for a value that can read its wire bytes.
-func rhoFromJSON(s *rhoShape, text []byte, readWire func([]byte) error) error {
-	room := rhoScratches.Get().(*rhoScratch)
-	if cap(room.wire) < s.Size {
-		room.wire = make([]byte, s.Size)
-	}
-	wire := room.wire[:s.Size]
-	clear(wire)
-	err := rhoParseJSON(s, wire, text)
-	if err == nil {
-		err = readWire(wire)
-	}
-	rhoScratches.Put(room)
-	return err
-}
 
 func (s *rhoShape) readQuickly(wire, text []byte) bool {
 	if len(text) >= rhoUnsure {
@@ -1526,8 +1482,8 @@ func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
 		if at += rhoPlainLength(text[at:]); at == len(text) {
 			return nil, rhoUnsure
 		}
-		c, size := rune(text[at]), 1
-		switch {
+		var size int
+		switch c := rune(text[at]); {
 		case c == '"' && used == 0:
 			return text[start:at], at + 1
 		case c == '"' && used+at-start <= len(room):
@@ -2270,6 +2226,14 @@ func rhoPutText(wire []byte, place, text string) error {
 	return err
 }
 
+// rhoTrim returns text up to its first zero.
+func rhoTrim(text []byte) []byte {
+	if end := bytes.IndexByte(text, 0); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
 // rhoGetText reads text up to its first zero, and leaves nothing after it.
 func rhoGetText(text, wire []byte) {
 	// Short text goes a word at a time, as the calls below would cost more than the work.
@@ -2315,6 +2279,42 @@ func rhoMust[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// rhoScratch is room for one conversion, so that only its result is allocated.
+type rhoScratch struct{ wire, text []byte }
+
+var rhoScratches = sync.Pool{New: func() any { return new(rhoScratch) }}
+
+// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
+func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) (text []byte, err error) {
+	room := rhoScratches.Get().(*rhoScratch)
+	if room.wire, err = appendWire(room.wire[:0]); err == nil {
+		room.text = rhoAppendJSON(s, room.text[:0], room.wire)
+		// The byte to spare is for a newline.
+		written := room.text
+		text = make([]byte, len(written)+1)
+		copy(text, written)
+		text = text[:len(written)]
+	}
+	rhoScratches.Put(room)
+	return text, err
+}
+
+// rhoFromJSON is UnmarshalJSON for a value that can read its wire bytes.
+func rhoFromJSON(s *rhoShape, text []byte, readWire func([]byte) error) error {
+	room := rhoScratches.Get().(*rhoScratch)
+	if cap(room.wire) < s.Size {
+		room.wire = make([]byte, s.Size)
+	}
+	wire := room.wire[:s.Size]
+	clear(wire)
+	err := rhoParseJSON(s, wire, text)
+	if err == nil {
+		err = readWire(wire)
+	}
+	rhoScratches.Put(room)
+	return err
 }
 
 // rhoRPC describes an rpc, or a published message as if it were the request of one.

@@ -41,7 +41,7 @@ var supportGroups = []struct {
 	files  string
 }{
 	{jsonSupport, wirejson.Sources, ".", "errors shape keys write write_numbers write_text quick quick_objects quick_numbers quick_floats quick_text scan advice read read_objects read_scalars"},
-	{codecSupport, supportFiles, "support", "methods"},
+	{codecSupport, supportFiles, "support", "methods json_methods"},
 	{flagsSupport, supportFiles, "support", "flags"},
 	{rangesSupport, supportFiles, "support", "ranges"},
 	{numbersSupport, supportFiles, "support", "numbers"},

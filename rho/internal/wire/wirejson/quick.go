@@ -11,22 +11,6 @@ import (
 // rhoUnsure is such an offset. It lies past any text, so every later step fails too.
 const rhoUnsure = math.MaxInt / 2
 
-// rhoFromJSON is UnmarshalJSON for a value that can read its wire bytes.
-func rhoFromJSON(s *rhoShape, text []byte, readWire func([]byte) error) error {
-	room := rhoScratches.Get().(*rhoScratch)
-	if cap(room.wire) < s.Size {
-		room.wire = make([]byte, s.Size)
-	}
-	wire := room.wire[:s.Size]
-	clear(wire)
-	err := rhoParseJSON(s, wire, text)
-	if err == nil {
-		err = readWire(wire)
-	}
-	rhoScratches.Put(room)
-	return err
-}
-
 func (s *rhoShape) readQuickly(wire, text []byte) bool {
 	if len(text) >= rhoUnsure {
 		return false

@@ -66,8 +66,8 @@ func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
 		if at += rhoPlainLength(text[at:]); at == len(text) {
 			return nil, rhoUnsure
 		}
-		c, size := rune(text[at]), 1
-		switch {
+		var size int
+		switch c := rune(text[at]); {
 		case c == '"' && used == 0:
 			return text[start:at], at + 1
 		case c == '"' && used+at-start <= len(room):

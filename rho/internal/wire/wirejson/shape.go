@@ -1,7 +1,6 @@
 package wirejson
 
 import (
-	"bytes"
 	"encoding/binary"
 	"sync/atomic"
 )
@@ -86,12 +85,4 @@ func rhoStore(wire []byte, bits uint64) {
 	default:
 		wire[0] = byte(bits)
 	}
-}
-
-// rhoTrim returns text up to its first zero.
-func rhoTrim(text []byte) []byte {
-	if end := bytes.IndexByte(text, 0); end >= 0 {
-		return text[:end]
-	}
-	return text
 }

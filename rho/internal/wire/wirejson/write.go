@@ -1,29 +1,5 @@
 package wirejson
 
-import (
-	"sync"
-)
-
-// rhoScratch is room for one conversion, so that only its result is allocated.
-type rhoScratch struct{ wire, text []byte }
-
-var rhoScratches = sync.Pool{New: func() any { return new(rhoScratch) }}
-
-// rhoToJSON is MarshalJSON for a value that can append its wire bytes.
-func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) (text []byte, err error) {
-	room := rhoScratches.Get().(*rhoScratch)
-	if room.wire, err = appendWire(room.wire[:0]); err == nil {
-		room.text = rhoAppendJSON(s, room.text[:0], room.wire)
-		// The byte to spare is for a newline.
-		written := room.text
-		text = make([]byte, len(written)+1)
-		copy(text, written)
-		text = text[:len(written)]
-	}
-	rhoScratches.Put(room)
-	return text, err
-}
-
 // rhoAppendJSON appends the value whose valid bytes begin wire.
 func rhoAppendJSON(s *rhoShape, out, wire []byte) []byte {
 	wire = wire[:s.Size]

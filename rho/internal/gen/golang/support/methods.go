@@ -2,7 +2,10 @@
 
 package support
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // rhoPutText writes a Go string, and zeros after it.
 func rhoPutText(wire []byte, place, text string) error {
@@ -11,6 +14,14 @@ func rhoPutText(wire []byte, place, text string) error {
 		clear(wire[copy(wire, text):])
 	}
 	return err
+}
+
+// rhoTrim returns text up to its first zero.
+func rhoTrim(text []byte) []byte {
+	if end := bytes.IndexByte(text, 0); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 // rhoGetText reads text up to its first zero, and leaves nothing after it.
