@@ -98,17 +98,28 @@ func (c *client) residentMiB() float64 {
 	return float64(kib) / 1024
 }
 
-// BenchmarkMemory makes b.N edits, each to a text that the server has not seen, with a request after each. It fails if memory grows.
+// BenchmarkMemory edits the one file of the 1,000 messages, or a small one that includes some of 50.
 func BenchmarkMemory(b *testing.B) {
-	c := large(b, 1, true)
+	b.Run("files=1", func(b *testing.B) { editOften(b, large(b, 1, true), "0.rho") })
+	b.Run("files=50", func(b *testing.B) {
+		c := large(b, 50, false)
+		c.write(map[string]string{"app/app.rho": "namespace app.v1\ninclude \"../1.rho\"\nmessage Typed { a: u8 }\n"})
+		c.record("app/wire.json", "app/app.rho")
+		c.open("app/app.rho")
+		editOften(b, c, "app/app.rho")
+	})
+}
+
+// editOften makes b.N edits, each to a text that the server has not seen, with a request after each. It fails if memory grows.
+func editOften(b *testing.B, c *client, name string) {
 	var sizes []float64
 	for field := "a: u8"; b.Loop(); {
 		// In turn a break with a fix, a mistake with one, and a valid schema.
 		next := fmt.Sprintf([]string{"a: u8  b%d: u8", "a: u8  b%d: Pont", "a: u8 /* %d */"}[len(sizes)%3], len(sizes))
-		at := strings.Index(c.text("0.rho"), field)
-		c.splice("0.rho", at, at+len(field), next)
-		c.settle("0.rho")
-		c.try("textDocument/"+[]string{"hover", "completion", "codeAction", "inlayHint"}[len(sizes)%4], c.atOffset("0.rho", at+len("a: ")))
+		at := strings.Index(c.text(name), field)
+		c.splice(name, at, at+len(field), next)
+		c.settle(name)
+		c.try("textDocument/"+[]string{"hover", "completion", "codeAction", "inlayHint"}[len(sizes)%4], c.atOffset(name, at+len("a: ")))
 		field, sizes = next, append(sizes, c.residentMiB())
 	}
 	tenth := max(len(sizes)/10, 1)
