@@ -118,7 +118,7 @@ func TestACallThatARestartedNodeMayHaveRunIsNotRepeated(t *testing.T) {
 	wantError(t, err, link.ErrRestarted)
 	l.setLoss(nil)
 	l.wantAnswer("next", "next!")
-	if status := err.(interface{ HTTPStatus() int }).HTTPStatus(); ran.of("dispense") != 1 || l.host.ChannelStats().Restarts != 1 || status != 502 { //nolint:errorlint // as generated code does
+	if status := err.(interface{ HTTPStatus() int }).HTTPStatus(); ran.of("dispense") != 1 || l.host.ChannelStats().Restarts != 1 || status != 502 {
 		t.Errorf("it ran %d times, with %+v and the status %d", ran.of("dispense"), l.host.ChannelStats(), status)
 	}
 }

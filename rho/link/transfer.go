@@ -107,7 +107,7 @@ func (d *driver) supply(ctx context.Context, t *channel.Transfer, data io.Reader
 		d.work(func(channel.Time) { room = len(t.Buffered()) <= len(chunk) })
 		for room && ctx.Err() == nil {
 			n, err := data.Read(chunk)
-			if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is no clean end
+			if err != nil && err != io.EOF { // A wrapped EOF is no clean end.
 				return fmt.Errorf("reading the upload: %w", err)
 			}
 			var fits bool

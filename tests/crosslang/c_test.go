@@ -38,7 +38,9 @@ func (b *batch) testC(t *testing.T) {
 		all := func(*sample) bool { return true }
 		t.Run("powerpc", func(t *testing.T) { b.runC(t, powerPC+" -O2", "qemu-ppc", all) })
 		for cpu, machine := range cortexMachines {
-			t.Run(cpu, func(t *testing.T) { b.runC(t, cortexM+" -mcpu="+cpu, cortexQEMU+machine+" -kernel", all, "c/cortex_m.c") })
+			t.Run(cpu, func(t *testing.T) {
+				b.runC(t, cortexM+" -mcpu="+cpu, cortexQEMU+machine+" -kernel", all, "c/cortex_m.c")
+			})
 		}
 		for _, s := range b.samples {
 			if s.fitsAVR() {

@@ -107,10 +107,11 @@ func (p *product) scalars(count int) (fields []field) {
 
 func (p *product) scalar(m mix) field {
 	f := field{kind: m.kinds[p.random.IntN(len(m.kinds))]}
-	if f.kind == text || f.kind == blob {
+	switch f.kind {
+	case text, blob:
 		lengths := []int{4, 8, 16, 16, 32, 32, 40, 64, 200}
 		f.length = lengths[p.random.IntN(len(lengths))]
-	} else if f.kind == enum {
+	case enum:
 		f.of = fmt.Sprint("Kind", 1+p.random.IntN(enums))
 	}
 	return f
