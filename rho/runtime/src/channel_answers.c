@@ -21,7 +21,7 @@ void rho_node_reply(rho_node *node, const rho_slot *slot) {
         ids |= slot->id;
         size = slot->size;
     }
-    rho_node_send(node, ids, rho_node_answer_in(node, slot), size);
+    (void)rho_node_send(node, ids, rho_node_answer_in(node, slot), size);
 }
 
 /* Gives an answer that fits to the call with its ticket. */
@@ -56,7 +56,7 @@ void rho_node_fail(rho_node *node, unsigned ticket, int code) {
     payload[0] = RHO_FAILURE_VERSION;
     payload[1] = (uint8_t)code;
     payload[2] = payload[3] = payload[4] = 0xFF;
-    deliver(node, RHO_IDS(RHO_FAILURE, ticket), payload, sizeof payload);
+    (void)deliver(node, RHO_IDS(RHO_FAILURE, ticket), payload, sizeof payload);
 }
 
 static bool is_response(const rho_node *node, rho_ids ids, const uint8_t *payload) {
@@ -112,7 +112,7 @@ static void run(rho_node *node, rho_slot *slot, const rho_frame2 *call, bool ser
     if (served) {
         rho_node_unlock(node);
         node->contested = robohub_core_event_subscribers(call->msg_id) > 1;
-        robohub_core_event_publish_with_tx(call->msg_id, (uint16_t)node->ticket, call->payload, call->size);
+        (void)robohub_core_event_publish_with_tx(call->msg_id, (uint16_t)node->ticket, call->payload, call->size);
         rho_node_lock(node);
     }
     if (!node->promised) {

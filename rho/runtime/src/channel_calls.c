@@ -68,7 +68,7 @@ static void send(rho_node *node, rho_edge_call *call) {
     }
     call->sent_ms = node->now_ms;
     const unsigned tx_id = (unsigned)(call - node->channel->calls) << RHO_COUNT_BITS | call->count;
-    rho_node_send(node, RHO_IDS(call->rpc->id, tx_id), request_of(node->channel, call), call->rpc->size);
+    (void)rho_node_send(node, RHO_IDS(call->rpc->id, tx_id), request_of(node->channel, call), call->rpc->size);
 }
 
 static void poll_call(rho_node *node, rho_edge_call *call) {

@@ -23,7 +23,7 @@ void rho_node_announce(rho_node *node) {
         size++;
     }
     rho_node_put(node, (uint32_t)size, 1);
-    rho_node_send(node, 0, build, size);
+    (void)rho_node_send(node, 0, build, size);
 }
 
 /* Makes the first *size bytes of flash readable, or lowers *size. An AVR's flash has addresses of its own. */
@@ -75,7 +75,7 @@ void rho_node_describe(rho_node *node) {
             rho_node_put(node, RHO_DESCRIPTION, 1);
             rho_node_put(node, node->describe_offset, 4);
             node->describe_offset += (uint32_t)size;
-            rho_node_send(node, 0, data, size);
+            (void)rho_node_send(node, 0, data, size);
             return;
         }
         offset -= (uint32_t)part->size;

@@ -136,7 +136,7 @@ static void close_frame(rho_send_queue *queue, uint32_t *entry) {
     const uint8_t seq = queue->seq++ & RHO_SEQ_MASK;
     uint32_t check = entry[CHECK], weight = entry[WEIGHT];
     for (unsigned bit = TOP_SEQ_BIT; bit != 0; bit >>= 1) {
-        check ^= seq & bit ? weight : 0;
+        check ^= (seq & bit) != 0 ? weight : 0;
         weight = weight >> 1 ^ (weight & 1 ? CRC32_POLYNOMIAL : 0);
     }
     uint8_t *frame = (uint8_t *)(entry + FRAME);
@@ -181,7 +181,7 @@ static bool drain(rho_node *node) {
     rho_channel *channel = node->channel;
     rho_send_queue *queue = channel->send_queue;
     if (queue->waiting != 0) {
-        has_room(node);
+        (void)has_room(node);
     }
     if (!channel->options.write) {
         return false;
@@ -208,7 +208,7 @@ static uint32_t sleep_ms(const rho_node *node) {
     if (!node->channel->options.write || (is_empty(&queue->rings[CONTROL]) && is_empty(&queue->rings[EVENTS]))) {
         return queue->waiting != 0 ? 1 : RHO_FOREVER;
     }
-    return queue->frame ? 1 : 0;
+    return queue->frame != NULL ? 1 : 0;
 }
 
 static void init(rho_channel *channel) {

@@ -48,7 +48,7 @@ static bool receive_event(rho_node *node, const rho_frame2 *frame, unsigned role
     }
     if (roles != 0) {
         rho_node_unlock(node);
-        robohub_core_event_publish_with_tx(frame->msg_id, (uint16_t)node->no_ticket, frame->payload, frame->size);
+        (void)robohub_core_event_publish_with_tx(frame->msg_id, (uint16_t)node->no_ticket, frame->payload, frame->size);
         rho_node_lock(node);
     }
     return false;

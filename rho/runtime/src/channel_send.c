@@ -29,7 +29,7 @@ RoboHubError rho_node_send(rho_node *node, rho_ids ids, const uint8_t *data, siz
     RoboHubError result = ROBOHUB_ERR_NO_MEM;
     if (size <= node->channel->max_event) {
         /* A send queue counts frames as they leave it. */
-        rho_header_address(&node->header, ids, sender ? 0 : node->seq++);
+        rho_header_address(&node->header, ids, sender != NULL ? 0 : node->seq++);
         result = sender ? sender->send(node, data, size) : write_now(node, data, size);
     }
     node->header.fields = 0;

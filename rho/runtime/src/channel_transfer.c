@@ -29,7 +29,7 @@ static void abort_if_ended(rho_node *node) {
     const bool failed = transfer->greeting == node->counts.greetings && slot->tx_id == transfer->tx_id && slot->id == RHO_FAILURE;
     transfer->step.code = failed ? rho_failure_code(rho_node_answer_in(node, slot), slot->size) : (int)ROBOHUB_ERR_STATE;
     transfer->run = NULL;
-    run_step(node, run, rho_abort_for_transfer);
+    (void)run_step(node, run, rho_abort_for_transfer);
 }
 
 static void fail(rho_node *node, RoboHubError code) {
@@ -44,11 +44,11 @@ static void reply(rho_node *node, unsigned kind, uint32_t offset, const uint8_t 
     const rho_transfer *transfer = node->channel->transfer;
     rho_node_put(node, kind | (unsigned)transfer->serial << 8, 2);
     rho_node_put(node, offset, 4);
-    rho_node_send(node, RHO_IDS(0, transfer->tx_id), data, size);
+    (void)rho_node_send(node, RHO_IDS(0, transfer->tx_id), data, size);
 }
 
 static void send_progress(rho_node *node, bool held) {
-    const uint8_t field = held;
+    const uint8_t field = held ? 1u : 0u;
     reply(node, RHO_PROGRESS, node->channel->transfer->mark, &field, 1);
 }
 
@@ -127,7 +127,7 @@ static bool finish(rho_node *node) {
     rho_transfer *transfer = node->channel->transfer;
     rho_run_for_transfer *run = transfer->run;
     transfer->run = NULL;
-    run_step(node, run, rho_finish_for_transfer);
+    (void)run_step(node, run, rho_finish_for_transfer);
     return rho_node_slot(node, transfer->tx_id)->ticket == 0;
 }
 

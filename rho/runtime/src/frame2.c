@@ -181,8 +181,8 @@ rho_frame2_result rho_unframer2_feed(rho_unframer2 *unframer, const uint8_t **by
             append(unframer, 0, unframer->zeros);
         }
         if (byte != 0) {
-            unframer->left = byte >> 3;
-            unframer->zeros = byte >= 8 ? byte & 7u : 4u << byte;
+            unframer->left = (size_t)byte >> 3;
+            unframer->zeros = byte >= 8 ? (size_t)byte & 7u : (size_t)4 << byte;
         } else if ((unframer->length | run) != 0) {
             const rho_frame2_result result = parse(unframer, frame);
             unframer->length = unframer->left = unframer->zeros = 0;

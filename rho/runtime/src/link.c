@@ -55,7 +55,7 @@ static void send_failure(rho_link *link, uint16_t tx_id, uint8_t code) {
     payload[1] = code;
     payload[2] = payload[3] = payload[4] = 0xFF;
     const rho_frame failure = {RHO_FAILURE_EVENT_ID, tx_id, RHO_FAILURE_HEADER_SIZE, payload};
-    send_frame(link, &failure);
+    (void)send_frame(link, &failure);
 }
 
 static bool same_bytes(const uint8_t *a, const uint8_t *b, size_t size) {
@@ -130,7 +130,7 @@ static void dispatch(rho_link *link, struct rho_incoming *incoming) {
     link->incoming = incoming;
     rho_lock_release(lock);
 
-    robohub_core_event_publish_with_tx(frame->msg_id, frame->tx_id, frame->payload, frame->size);
+    (void)robohub_core_event_publish_with_tx(frame->msg_id, frame->tx_id, frame->payload, frame->size);
 
     rho_lock_acquire(lock);
     link->incoming = NULL;
