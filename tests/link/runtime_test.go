@@ -17,6 +17,7 @@ func TestCRuntime(t *testing.T) {
 	for name, args := range map[string][]string{
 		"bus":                     {"bus_test.c", "src/bus.c"},
 		"link":                    slices.Concat([]string{"link_test.c"}, runtimeSources),
+		"many bytes at a time":    slices.Concat([]string{"stuffing_test.c"}, runtimeSources),
 		"link over RoboHub's bus": slices.Concat([]string{"link_test.c"}, linkSources, otherBus),
 		"link over a user's bus":  slices.Concat([]string{"link_test.c"}, linkSources, ownBus),
 	} {

@@ -18,7 +18,7 @@ const smallFirmware = "-std=c99 -Os -ffunction-sections -fdata-sections -Wl,--gc
 // deepestCalls leads from a poll, through a response that is too large to
 // send, to the failure that goes out in its place.
 var deepestCalls = strings.Fields(`rho_link_poll robohub_core_event_publish_with_tx rho_receive_for_SetLevel
-	rho_send_for_SetLevelResponse robohub_core_event_publish_with_tx on_event send_failure send_frame rho_frame_encode stuff`)
+	rho_send_for_SetLevelResponse robohub_core_event_publish_with_tx on_event send_failure send_frame rho_frame_encode add_to_check`)
 
 func TestFootprintOnCortexM0(t *testing.T) {
 	t.Parallel()

@@ -1,5 +1,7 @@
 #include "rho/frame.h"
 
+#include "rho/unstuff.h"
+
 enum {
     HEADER_SIZE = 6,
     CHECK_SIZE = 2,
@@ -7,50 +9,49 @@ enum {
     FULL_CODE = 0xFF
 };
 
-/* Adds bytes to a Fletcher-16 check. It subtracts for the remainder, since the
- * smallest processors cannot divide. */
+/* Has the same remainder by 255, and is less if the number is above that. The smallest processors cannot divide. */
+static uint32_t fold(uint32_t number) {
+    return (number >> 8) + (number & 0xFF);
+}
+
+/* Adds bytes to a Fletcher-16 check. A frame is too short for the plain sum to pass 2^25. */
 static unsigned add_to_check(unsigned check, const uint8_t *bytes, size_t size) {
-    unsigned plain = check & 0xFF, running = check >> 8;
-    for (size_t i = 0; i < size; i++) {
-        plain += bytes[i];
-        if (plain >= 255) {
-            plain -= 255;
-        }
-        running += plain;
-        if (running >= 255) {
-            running -= 255;
-        }
+    uint32_t plain = check & 0xFF, running = check >> 8;
+    ptrdiff_t i = -(ptrdiff_t)size;
+    if (i < 0) {
+        const uint8_t *end = bytes + size;
+        RHO_AS_WRITTEN(end);
+        do {
+            plain += end[i];
+            running += plain;
+            if (running >> 31) {
+                running = fold(running);
+            }
+            RHO_AS_WRITTEN(i);
+        } while (++i < 0);
     }
-    return plain | running << 8;
+    /* Folding ends at 1 to 255, where a remainder is 0 to 254, hence the step up and back. */
+    plain++;
+    running++;
+    do {
+        plain = fold(plain);
+        running = fold(running);
+    } while ((plain | running) > 0xFF);
+    return (unsigned)(plain + (running << 8) - 0x101);
 }
 
 typedef struct {
-    uint8_t *code; /* where the open run's code goes */
-    uint8_t *next;
-    const uint8_t *end;
-} stuffer;
-
-/* COBS-encodes bytes. It stops at the end, where there is no room for the closing zero. */
-static void stuff(stuffer *out, const uint8_t *bytes, size_t size) {
-    uint8_t *next = out->next;
-    for (size_t i = 0; i < size && next != out->end; i++) {
-        const uint8_t byte = bytes[i];
-        if (byte != 0) {
-            *next++ = byte;
-            if (next - out->code != FULL_CODE || next == out->end) {
-                continue;
-            }
-        }
-        uint8_t *code = out->code;
-        out->code = next;
-        *code = (uint8_t)(next - code);
-        next++;
-    }
-    out->next = next;
-}
+    const uint8_t *bytes;
+    size_t size;
+} part;
 
 size_t rho_frame_encode(const rho_frame *frame, uint8_t *out, size_t capacity) {
-    if (!frame || !out || capacity < RHO_FRAME_SIZE(0) || frame->msg_id == 0 || (!frame->payload && frame->size > 0)) {
+    if (!frame || !out || frame->msg_id == 0 || (!frame->payload && frame->size > 0)) {
+        return 0;
+    }
+    /* Each full run adds a byte to this. */
+    uint32_t length = RHO_FRAME_SIZE(0) + (uint32_t)frame->size;
+    if (length > capacity) {
         return 0;
     }
     const uint8_t header[HEADER_SIZE] = {
@@ -59,25 +60,41 @@ size_t rho_frame_encode(const rho_frame *frame, uint8_t *out, size_t capacity) {
         (uint8_t)frame->size,   (uint8_t)(frame->size >> 8),
     };
     const unsigned sums = add_to_check(add_to_check(0, header, HEADER_SIZE), frame->payload, frame->size);
-    const uint8_t check[CHECK_SIZE] = {(uint8_t)sums, (uint8_t)(sums >> 8)};
+    /* The frame's closing zero ends its last run, as any zero would. */
+    const uint8_t trailer[CHECK_SIZE + 1] = {(uint8_t)sums, (uint8_t)(sums >> 8), 0};
+    const part parts[] = {{header, sizeof header}, {frame->payload, frame->size}, {trailer, sizeof trailer}};
 
-    stuffer stuffed = {out, out + 1, out + capacity};
-    stuff(&stuffed, header, HEADER_SIZE);
-    stuff(&stuffed, frame->payload, frame->size);
-    stuff(&stuffed, check, CHECK_SIZE);
-    if (stuffed.next == stuffed.end) {
-        return 0;
+    /* The open run starts at out, with the place for its code. */
+    size_t code = 1;
+    for (const part *next = parts; next != parts + sizeof parts / sizeof *parts; next++) {
+        ptrdiff_t i = -(ptrdiff_t)next->size;
+        if (i == 0) {
+            continue;
+        }
+        const uint8_t *end = next->bytes + next->size;
+        RHO_AS_WRITTEN(end);
+        RHO_AS_WRITTEN(out);
+        do {
+            const uint8_t byte = end[i];
+            out[code] = byte;
+            if (byte == 0 || ++code == FULL_CODE) {
+                if (byte != 0 && ++length > capacity) {
+                    return 0;
+                }
+                *out = (uint8_t)code;
+                out += code;
+                code = 1;
+            }
+            RHO_AS_WRITTEN(i);
+        } while (++i < 0);
     }
-    *stuffed.code = (uint8_t)(stuffed.next - stuffed.code);
-    *stuffed.next++ = 0;
-    return (size_t)(stuffed.next - out);
+    return (size_t)length;
 }
 
 static void restart(rho_unframer *unframer) {
     unframer->length = 0;
     unframer->code = 0;
     unframer->left = 0;
-    unframer->overflowed = false;
 }
 
 void rho_unframer_init(rho_unframer *unframer, uint8_t *buffer, size_t capacity) {
@@ -88,38 +105,57 @@ void rho_unframer_init(rho_unframer *unframer, uint8_t *buffer, size_t capacity)
 }
 
 static uint16_t load_u16(const uint8_t *bytes) {
-    return (uint16_t)(bytes[0] | (unsigned)bytes[1] << 8);
+    return (uint16_t)(bytes[0] + ((unsigned)bytes[1] << 8));
 }
 
-static bool parse(const rho_unframer *unframer, rho_frame *frame) {
-    if (unframer->left > 0 || unframer->overflowed || unframer->length < HEADER_SIZE + CHECK_SIZE) {
+bool rho_unframer_end(rho_unframer *unframer, rho_frame *frame) {
+    const size_t length = unframer->length;
+    const unsigned left = unframer->left;
+    /* The code is 0 before a frame's first byte. */
+    if (unframer->code == 0) {
         return false;
     }
-    const uint8_t *body = unframer->buffer;
-    const size_t end = unframer->length - CHECK_SIZE;
-    frame->msg_id = load_u16(body);
-    frame->tx_id = load_u16(body + 2);
-    frame->size = load_u16(body + 4);
-    frame->payload = body + HEADER_SIZE;
-    return frame->msg_id != 0 && frame->size == end - HEADER_SIZE && add_to_check(0, body, end) == load_u16(body + end);
+    restart(unframer);
+    if (left == 0 && length >= HEADER_SIZE + CHECK_SIZE) {
+        const uint8_t *body = unframer->buffer;
+        const size_t checked = length - CHECK_SIZE;
+        const uint8_t *check = body + checked;
+        RHO_AS_WRITTEN(check);
+        frame->payload = body + HEADER_SIZE;
+        frame->tx_id = load_u16(body + 2);
+        frame->msg_id = load_u16(body);
+        if (frame->msg_id != 0) {
+            frame->size = load_u16(body + 4);
+            if ((uint32_t)frame->size + HEADER_SIZE == checked && add_to_check(0, body, checked) == load_u16(check)) {
+                return true;
+            }
+        }
+    }
+    unframer->dropped++;
+    return false;
+}
+
+/* Each byte that finds the buffer full leaves a run unfinished, and so the frame is dropped at its end. */
+static void overflow(rho_unframer *unframer) {
+    unframer->left = 1;
+}
+
+/* Whether a zero comes between this code's run and the next. */
+static bool stands_for_zero(uint8_t code) {
+    return code != 0 && code != FULL_CODE;
 }
 
 bool rho_unframer_push(rho_unframer *unframer, uint8_t byte, rho_frame *frame) {
-    const uint8_t code = unframer->code; /* 0 before a frame's first byte */
     if (byte == 0) {
-        const bool good = parse(unframer, frame);
-        if (!good && code != 0) {
-            unframer->dropped++;
-        }
-        restart(unframer);
-        return good;
+        return rho_unframer_end(unframer, frame);
     }
     if (unframer->left > 0) {
         unframer->left--;
     } else {
+        const bool zero_due = stands_for_zero(unframer->code);
         unframer->code = byte;
         unframer->left = (uint8_t)(byte - 1);
-        if (code == 0 || code == FULL_CODE) {
+        if (!zero_due) {
             return false;
         }
         byte = 0;
@@ -127,17 +163,68 @@ bool rho_unframer_push(rho_unframer *unframer, uint8_t byte, rho_frame *frame) {
     if (unframer->length < unframer->capacity) {
         unframer->buffer[unframer->length++] = byte;
     } else {
-        unframer->overflowed = true;
+        overflow(unframer);
     }
     return false;
 }
 
-bool rho_unframer_feed(rho_unframer *unframer, const uint8_t **bytes, size_t *size, rho_frame *frame) {
-    while (*size > 0) {
-        --*size;
-        if (rho_unframer_push(unframer, *(*bytes)++, frame)) {
-            return true;
-        }
+RHO_APART size_t rho_unframer_unstuff(rho_unframer *unframer, const uint8_t *bytes, size_t size) {
+    /* So many bytes are sure to be data, or codes that take the place of a zero. */
+    size_t most = unframer->left;
+    if (stands_for_zero(unframer->code)) {
+        most += FULL_CODE;
     }
-    return false;
+    const size_t room = unframer->capacity - unframer->length;
+    if (most == 0) {
+        unframer->code = bytes[0];
+        unframer->left = (uint8_t)(bytes[0] - 1);
+        return 1;
+    }
+    if (room == 0) {
+        overflow(unframer);
+        return 1;
+    }
+    most = most < room ? most : room;
+    size = size < most ? size : most;
+
+    /* They are copied as they are, and then each code among them becomes its zero. */
+    uint8_t *to = unframer->buffer + unframer->length + size;
+    const uint8_t *end = bytes + size;
+    RHO_AS_WRITTEN(to);
+    RHO_AS_WRITTEN(end);
+    ptrdiff_t i = -(ptrdiff_t)size;
+    do {
+        if (end[i] == 0) {
+            break;
+        }
+        to[i] = end[i];
+        RHO_AS_WRITTEN(i);
+    } while (++i < 0);
+
+    ptrdiff_t code_at = unframer->left - (ptrdiff_t)size;
+    while (code_at < i) {
+        const uint8_t code = to[code_at];
+        to[code_at] = 0;
+        unframer->code = code;
+        code_at += code;
+    }
+    unframer->left = (uint8_t)(code_at - i);
+    size -= (size_t)-i;
+    unframer->length += size;
+    return size;
+}
+
+bool rho_unframer_feed(rho_unframer *unframer, const uint8_t **bytes, size_t *size, rho_frame *frame) {
+    bool good = false;
+    while (!good && *size > 0) {
+        size_t taken = 1;
+        if (**bytes == 0) {
+            good = rho_unframer_end(unframer, frame);
+        } else {
+            taken = rho_unframer_unstuff(unframer, *bytes, *size);
+        }
+        *bytes += taken;
+        *size -= taken;
+    }
+    return good;
 }

@@ -22,7 +22,7 @@ func TestAMessageThroughACortexM0(t *testing.T) {
 		flags  string
 		budget journey
 	}{
-		"link":                  {"-DLINK", journey{1400, 3550, 2445, 400}},
+		"link":                  {"-DLINK", journey{1000, 1300, 2445, 400}},
 		"channel":               {"", journey{1250, 1600, 4600, 1024}},
 		"channel, large table":  {"-DRHO_CRC32_LARGE_TABLE", journey{1100, 1400, 5600, 1024}},
 		"channel, a send queue": {"-DQUEUED", journey{1900, 1650, 6000, 1280}},
