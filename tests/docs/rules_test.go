@@ -54,6 +54,9 @@ func TestRulesReferenceFollowsTheDocstrings(t *testing.T) {
 	}
 }
 
+// oneLine joins a list that the formatter has spread over lines, which would end a table.
+var oneLine = strings.NewReplacer("[\n    ", "[", ",\n    ", ", ", ",\n]", "]")
+
 // attribute is a row of a table. An empty fallback means that it is required.
 type attribute struct{ name, fallback, doc string }
 
@@ -78,7 +81,7 @@ func describe(t *testing.T, text *strings.Builder, name string, definition value
 		}
 		fallback := "required"
 		if a.fallback != "" {
-			fallback = "`" + a.fallback + "`"
+			fallback = "`" + oneLine.Replace(a.fallback) + "`"
 		}
 		fmt.Fprintf(text, "| `%s` | %s | %s |\n", a.name, fallback, strings.Join(strings.Fields(a.doc), " "))
 	}
