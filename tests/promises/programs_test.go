@@ -64,6 +64,7 @@ func TestPrograms(t *testing.T) {
 
 		t.Run("generated names", func(t *testing.T) {
 			r.stillOffers(t, "names.txt", append(today.names(t, "protocol*.h", cName), today.names(t, "protocol.rho", rhoName)...))
+			checkImports(t, released, today)
 			testenv.WriteFiles(t, string(released), map[string]string{"api.txt": goapi(t, string(released), "./generated/...")})
 			goapi(t, string(today), "-against", released.path("api.txt"), "./generated/...")
 		})

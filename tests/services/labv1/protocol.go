@@ -8,7 +8,7 @@ import (
 	"cmp"
 	"context"
 	"encoding"
-	"encoding/base64"
+	rhobase64 "encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -16,19 +16,19 @@ import (
 	"io"
 	"iter"
 	"math"
-	"math/bits"
+	rhobits "math/bits"
 	"net"
 	"net/http"
 	"net/url"
-	"os"
-	"slices"
+	rhoos "os"
+	rhoslices "slices"
 	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
+	rhosync "sync"
+	rhoatomic "sync/atomic"
 	"time"
 	"unicode"
-	"unicode/utf16"
+	rhoutf16 "unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -1507,7 +1507,7 @@ type rhoShape struct {
 	// Extensions counts a message's last members that are extensions.
 	Extensions int
 
-	madeKeys atomic.Pointer[rhoKeys]
+	madeKeys rhoatomic.Pointer[rhoKeys]
 }
 
 // rhoMember is a field with its offset, an arm with its tag, or an enum's name with its value.
@@ -1582,7 +1582,7 @@ type rhoKeys struct {
 	// table is a hash table of the members' indexes, each plus one. Its length is a power of two.
 	table []int32
 	// opening is the index of the key that last came first. A client keeps to one order, so that is tried before the table.
-	opening atomic.Int32
+	opening rhoatomic.Int32
 }
 
 type rhoKey struct {
@@ -1593,7 +1593,7 @@ type rhoKey struct {
 	first, firstMask, second, secondMask uint64
 
 	// follower is like opening, for the key that came after this one.
-	follower   atomic.Int32
+	follower   rhoatomic.Int32
 	kind       rhoKind
 	start, end int
 	shape      *rhoShape
@@ -1610,7 +1610,7 @@ func (s *rhoShape) keys() *rhoKeys {
 }
 
 func (s *rhoShape) makeKeys() *rhoKeys {
-	keys := &rhoKeys{members: make([]rhoKey, len(s.Members)), table: make([]int32, 4<<bits.Len(uint(len(s.Members))))}
+	keys := &rhoKeys{members: make([]rhoKey, len(s.Members)), table: make([]int32, 4<<rhobits.Len(uint(len(s.Members))))}
 	for i, member := range s.Members {
 		key := &keys.members[i]
 		key.follower.Store(int32((i + 1) % len(s.Members)))
@@ -1647,7 +1647,7 @@ func rhoHash(name []byte) int {
 	case last >= 0:
 		mixed += uint64(name[0])<<24 | uint64(name[last/2])<<16 | uint64(name[last])<<8
 	}
-	high, low := bits.Mul64(mixed, 0x9E3779B97F4A7C15)
+	high, low := rhobits.Mul64(mixed, 0x9E3779B97F4A7C15)
 	return int((high ^ low>>32) & (1<<30 - 1))
 }
 
@@ -1670,7 +1670,7 @@ func (k *rhoKey) isAt(text []byte, at int) bool {
 }
 
 // quickKey reads a key and its colon, and returns the index of its member, or -1. It corrects a wrong guess.
-func (k *rhoKeys) quickKey(text []byte, at int, guess *atomic.Int32) (member, next int) {
+func (k *rhoKeys) quickKey(text []byte, at int, guess *rhoatomic.Int32) (member, next int) {
 	likely := int(guess.Load())
 	if key := &k.members[likely]; key.length > 0 && at+key.length <= len(text) && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
 		return likely, at + key.length
@@ -1835,7 +1835,7 @@ func rhoAppendUint(out []byte, n uint64) []byte {
 		return rhoAppendLast(rhoAppendUint(out, n/1e8), rhoEightDigits(n%1e8), 0)
 	}
 	digits := rhoEightDigits(n)
-	return rhoAppendLast(out, digits, bits.TrailingZeros64(digits)/8)
+	return rhoAppendLast(out, digits, rhobits.TrailingZeros64(digits)/8)
 }
 
 // rhoAppendPadded appends that many digits, with zeros in front.
@@ -1930,7 +1930,7 @@ func rhoAppendFraction(out []byte, negative bool, mantissa uint64, shift uint) (
 	places := shift*78913>>18 + 1
 	fives, twos := rhoPowersOf5[places], (shift+1-places)&63
 	scale := func(halves uint64) (quotient, rest uint64) {
-		high, low := bits.Mul64(halves, fives)
+		high, low := rhobits.Mul64(halves, fives)
 		return high<<((64-twos)&63) | low>>twos, low << ((64 - twos) & 63)
 	}
 	// The bounds are halfway to the next floats, and are never whole.
@@ -1963,11 +1963,11 @@ func rhoAppendFraction(out []byte, negative bool, mantissa uint64, shift uint) (
 	}
 	last := rhoEightDigits(fraction)
 	out = rhoAppendLast(out, last, 8-count)
-	return out[:len(out)-bits.LeadingZeros64(last)/8], true
+	return out[:len(out)-rhobits.LeadingZeros64(last)/8], true
 }
 
 // rhoGraphic has a bit for each character up to U+FFFF that is unicode.IsGraphic, which itself searches six tables.
-var rhoGraphic = sync.OnceValue(func() *[1 << 10]uint64 {
+var rhoGraphic = rhosync.OnceValue(func() *[1 << 10]uint64 {
 	var set [1 << 10]uint64
 	for _, table := range unicode.GraphicRanges {
 		for _, run := range table.R16 {
@@ -1987,7 +1987,7 @@ func rhoAppendString(out, text []byte) []byte {
 		word := binary.LittleEndian.Uint64(text)
 		out = binary.LittleEndian.AppendUint64(out, word)
 		if marks := rhoMarkUnplain(word); marks != 0 {
-			n := bits.TrailingZeros64(marks) / 8
+			n := rhobits.TrailingZeros64(marks) / 8
 			if out, text = out[:len(out)-8+n], text[n:]; text[0] == 0 {
 				return append(out, '"')
 			}
@@ -2192,7 +2192,7 @@ func rhoQuickBase64(slots, text []byte, at int) (used, next int) {
 	if len(encoded)%4 != 0 || size > len(slots) {
 		return 0, rhoUnsure
 	}
-	used, err := base64.StdEncoding.Decode(slots[:size], encoded)
+	used, err := rhobase64.StdEncoding.Decode(slots[:size], encoded)
 	if err != nil {
 		return 0, rhoUnsure
 	}
@@ -2306,7 +2306,7 @@ func rhoTakeManyDigits(text []byte, at int, n uint64) (uint64, int) {
 	const ones = 0x0101010101010101
 	for ; at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64(text[at:at+8]) ^ '0'*ones
-		count := bits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones)) / 8
+		count := rhobits.TrailingZeros64((word|(word+0x76*ones))&(0x80*ones)) / 8
 		word <<= 64 - 8*uint(count)
 		word = word * (10<<8 + 1) >> 8 & 0x00FF_00FF_00FF_00FF
 		word = word * (100<<16 + 1) >> 16 & 0x0000FFFF_0000FFFF
@@ -2510,15 +2510,15 @@ func rhoQuickFloat(wire, text []byte, at int) int {
 func rhoRoundDecimal(digits uint64, exponent, size int) uint64 {
 	// The number is (top + a fraction) * 2^twos, where top has at least 63 bits and rest is 0 only if the fraction is.
 	var top, rest uint64
-	zeros := bits.LeadingZeros64(digits)
+	zeros := rhobits.LeadingZeros64(digits)
 	fives := rhoPowersOf5[max(exponent, -exponent)]
-	spare := bits.LeadingZeros64(fives)
+	spare := rhobits.LeadingZeros64(fives)
 	twos := exponent - zeros
 	if digits, fives = digits<<(zeros&63), fives<<(spare&63); exponent >= 0 {
-		top, rest = bits.Mul64(digits, fives)
+		top, rest = rhobits.Mul64(digits, fives)
 		twos += 64 - spare
 	} else {
-		top, rest = bits.Div64(digits>>1, digits<<63, fives)
+		top, rest = rhobits.Div64(digits>>1, digits<<63, fives)
 		twos += spare - 63
 	}
 	// The lowest bit stands for all that was cut off, so that the conversion rounds as if it had that.
@@ -2558,14 +2558,14 @@ func rhoPlainLength(text []byte) (n int) {
 		words := (*[16]byte)(text[n : n+16])
 		first, second := rhoMarkUnplain(binary.LittleEndian.Uint64(words[:8])), rhoMarkUnplain(binary.LittleEndian.Uint64(words[8:]))
 		if first != 0 {
-			return n + bits.TrailingZeros64(first)/8
+			return n + rhobits.TrailingZeros64(first)/8
 		} else if second != 0 {
-			return n + 8 + bits.TrailingZeros64(second)/8
+			return n + 8 + rhobits.TrailingZeros64(second)/8
 		}
 	}
 	if n+8 <= len(text) {
 		if marks := rhoMarkUnplain(binary.LittleEndian.Uint64(text[n : n+8])); marks != 0 {
-			return n + bits.TrailingZeros64(marks)/8
+			return n + rhobits.TrailingZeros64(marks)/8
 		}
 		n += 8
 	}
@@ -2581,7 +2581,7 @@ func rhoWideLength(text []byte) (n int) {
 	for ; n+8 <= len(text); n += 8 {
 		word := binary.LittleEndian.Uint64(text[n:])
 		if marks := ((word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) &^ word & (0x80 * ones); marks != 0 {
-			return n + bits.TrailingZeros64(marks)/8
+			return n + rhobits.TrailingZeros64(marks)/8
 		}
 	}
 	for n < len(text) && ' ' <= text[n] && text[n] != '"' && text[n] != '\\' {
@@ -2630,10 +2630,10 @@ func rhoQuickEscape(text []byte) (c rune, size int) {
 			return rune("\"\\/\b\f\n\r\t"[i]), 2
 		}
 	}
-	if c = rhoQuickUnit(text); !utf16.IsSurrogate(c) {
+	if c = rhoQuickUnit(text); !rhoutf16.IsSurrogate(c) {
 		return c, 6
 	}
-	if c = utf16.DecodeRune(c, rhoQuickUnit(text[6:])); c == utf8.RuneError {
+	if c = rhoutf16.DecodeRune(c, rhoQuickUnit(text[6:])); c == utf8.RuneError {
 		return c, 6
 	}
 	return c, 12
@@ -3058,7 +3058,7 @@ func (r *rhoReader) items(item *rhoShape, token json.Token, slots []byte) (int, 
 }
 
 func (r *rhoReader) base64(text string, slots []byte) (int, error) {
-	decoded, err := base64.StdEncoding.DecodeString(text)
+	decoded, err := rhobase64.StdEncoding.DecodeString(text)
 	if err != nil {
 		return 0, r.errorf("expected an array or base64, found %s: %w", rhoDescribe(text), err)
 	} else if len(decoded) > len(slots) {
@@ -3402,7 +3402,7 @@ func rhoMust[T any](value T, err error) T {
 // rhoScratch is room for one conversion, so that only its result is allocated.
 type rhoScratch struct{ wire, text []byte }
 
-var rhoScratches = sync.Pool{New: func() any { return new(rhoScratch) }}
+var rhoScratches = rhosync.Pool{New: func() any { return new(rhoScratch) }}
 
 // rhoToJSON is MarshalJSON for a value that can append its wire bytes.
 func rhoToJSON(s *rhoShape, appendWire func([]byte) ([]byte, error)) (text []byte, err error) {
@@ -3595,7 +3595,7 @@ func rhoHungUp(r *http.Request) bool { return errors.Is(r.Context().Err(), conte
 func rhoAllow(w http.ResponseWriter, r *http.Request, rpc rhoRPC, methods ...string) error {
 	// A pattern such as "GET /status" names its method, which the mux has checked.
 	beforePath, _, _ := strings.Cut(r.Pattern, "/")
-	if slices.Contains(methods, r.Method) || strings.ContainsAny(beforePath, " \t") {
+	if rhoslices.Contains(methods, r.Method) || strings.ContainsAny(beforePath, " \t") {
 		return nil
 	}
 	w.Header().Set("Allow", strings.Join(methods, ", "))
@@ -3616,7 +3616,7 @@ func rhoBodyError(r *http.Request, rpc rhoRPC, err error) error {
 	switch {
 	case errors.As(err, &tooLarge):
 		return rhoStatusError{http.StatusRequestEntityTooLarge, fmt.Errorf("%s takes a body of at most %d bytes", rpc.Name, tooLarge.Limit)}
-	case errors.Is(err, os.ErrDeadlineExceeded):
+	case errors.Is(err, rhoos.ErrDeadlineExceeded):
 		return rhoStatusError{http.StatusRequestTimeout, fmt.Errorf("%s: the body did not arrive in time", rpc.Name)}
 	case rhoHungUp(r):
 		return rhoStatusError{rhoStatusHungUp, err}
@@ -4055,7 +4055,7 @@ type rhoDeadline struct {
 	set     func(time.Time) error
 	unwatch func() bool
 
-	mu                  sync.Mutex
+	mu                  rhosync.Mutex
 	busy, armed, closed bool
 }
 
@@ -4227,7 +4227,7 @@ type rhoOutlet struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
-	mu      sync.Mutex
+	mu      rhosync.Mutex
 	idle    *time.Timer
 	started bool
 	// err is why nothing more can be written.
@@ -4577,7 +4577,7 @@ func rhoReadQuery(r *http.Request, rpc rhoRPC) (text []byte, isWire bool, err er
 		err = fmt.Errorf("it has %d requests; give one, as either request or wire", given)
 	case query.Has("wire"):
 		isWire = true
-		text, err = base64.RawURLEncoding.DecodeString(strings.TrimRight(query.Get("wire"), "="))
+		text, err = rhobase64.RawURLEncoding.DecodeString(strings.TrimRight(query.Get("wire"), "="))
 	default:
 		text = []byte(query.Get("request"))
 	}
@@ -4592,7 +4592,7 @@ const rhoUploadLimit = 1 << 32
 // rhoLoan lends the caller's reader to a transport, which reads on a goroutine that can outlast the call.
 type rhoLoan struct {
 	data io.Reader
-	over atomic.Bool
+	over rhoatomic.Bool
 	// turn is full during a read, and guards err.
 	turn chan struct{}
 	err  error
@@ -4647,7 +4647,7 @@ func rhoUploadOverHTTP(client *http.Client, baseURL string) rhoCarrier[io.Reader
 		if err != nil {
 			return nil, err
 		}
-		post.URL.RawQuery = "wire=" + base64.RawURLEncoding.EncodeToString(request)
+		post.URL.RawQuery = "wire=" + rhobase64.RawURLEncoding.EncodeToString(request)
 		post.Header.Set("Accept", rhoWireType)
 		// With its length unknown rather than 0, net/http does not wait to see whether there is a body.
 		post.ContentLength = -1
@@ -4719,7 +4719,7 @@ type rhoInlet struct {
 	body     io.Reader
 	deadline *rhoDeadline
 
-	mu sync.Mutex
+	mu rhosync.Mutex
 	// err is what ended the body, which may be io.EOF.
 	err error
 }

@@ -60,6 +60,7 @@ func generate(p *plan.Plan) ([][]byte, error) {
 		if support, err = g.supportCode(); err != nil {
 			return nil, fmt.Errorf("the Go back end has a fault: %w", err)
 		}
+		g.renameLaterImports(support)
 	} else if len(g.supports) > 0 {
 		g.section(g.printSharedNames)
 	}
@@ -134,18 +135,17 @@ func (g *generator) printImports(out *emit.Printer) {
 	out.Blank()
 	out.Openf("import (")
 	paths := slices.Sorted(maps.Keys(g.imports))
-	isStandard := func(path string) bool { return g.imports[path] == "" && !strings.HasPrefix(path, sharedFolder) }
+	isStandard := func(path string) bool {
+		return g.imports[path] == "" && !strings.HasPrefix(path, sharedFolder) || slices.Contains(laterImports, path)
+	}
 	standard := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isStandard(path) })
-	for _, path := range standard {
-		out.Linef("%q", path)
-	}
-	if 0 < len(standard) && len(standard) < len(paths) {
-		out.Blank()
-	}
-	for _, path := range paths {
+	for i, path := range append(standard, slices.DeleteFunc(paths, isStandard)...) {
+		if i > 0 && i == len(standard) {
+			out.Blank()
+		}
 		if alias := g.imports[path]; alias != "" {
 			out.Linef("%s %q", alias, path)
-		} else if !isStandard(path) {
+		} else {
 			out.Linef("%q", path)
 		}
 	}

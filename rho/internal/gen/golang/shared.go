@@ -75,7 +75,7 @@ func tokenLength(code []byte) (n int) {
 		}
 		return n + 1
 	}
-	for n < len(code) && (code[n] == '_' || code[n]-'0' < 10 || code[n]|0x20-'a' < 26) {
+	for n < len(code) && isWordByte(code[n]) {
 		n++
 	}
 	return max(n, 1)
