@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +40,25 @@ func TestRulesAndAttributes(t *testing.T) {
 	for rule, attributes := range required {
 		today = append(today, fmt.Sprintf("%s requires %s", rule, attributes))
 	}
-	eachRelease(t, func(t *testing.T, r release) { r.stillOffers(t, "rules.txt", today) })
+	eachRelease(t, func(t *testing.T, r release) {
+		offered := slices.Clone(today)
+		if !r.recording() {
+			offered = append(offered, stricterThan(required, lines(read(t, r.path("recorded/rules.txt"))))...)
+		}
+		r.stillOffers(t, "rules.txt", offered)
+	})
+}
+
+// stricterThan returns the recorded lines that require all that a rule does today, and perhaps more. That breaks no program.
+func stricterThan(required map[string][]string, recorded []string) (stricter []string) {
+	for _, line := range recorded {
+		rule, list, found := strings.Cut(line, " requires ")
+		then := strings.Fields(strings.Trim(list, "[]"))
+		if now, exists := required[rule]; found && exists && !slices.ContainsFunc(now, func(name string) bool { return !slices.Contains(then, name) }) {
+			stricter = append(stricter, line)
+		}
+	}
+	return stricter
 }
 
 // TestGazelleDirectives wants the same rules, by name and attribute, for the release's tree.

@@ -70,7 +70,12 @@ func (f *flattener) declare(object types.Object) {
 	case *types.Var:
 		f.line("var %s %s", name, f.spell(object.Type()))
 	case *types.Func:
-		f.line("func %s%s", name, f.signature(object))
+		// Only a generic function needs a body.
+		body := ""
+		if object.Signature().TypeParams().Len() > 0 {
+			body = " { panic(0) }"
+		}
+		f.line("func %s%s%s", name, f.signature(object), body)
 	case *types.TypeName:
 		if target := f.spell(object.Type()); target != name && !strings.HasPrefix(target, name+"[") {
 			f.line("type %s = %s", name, target)
