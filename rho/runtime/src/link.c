@@ -150,7 +150,7 @@ static void dispatch(rho_link *link, struct rho_incoming *incoming) {
     if (frame->tx_id != 0) {
         /* The bus knows every id of the table, and that of failures, since we subscribe to them. */
         const bool due = listed_rpc(link, frame->msg_id, ANY_RESPONSE) || robohub_core_event_subscribers(frame->msg_id) == 0;
-        incoming->owed = due ? (uint8_t)ROBOHUB_ERR_NOT_FOUND : (uint8_t)NOTHING_YET;
+        incoming->owed = due ? (unsigned)(uint8_t)ROBOHUB_ERR_NOT_FOUND : (unsigned)NOTHING_YET;
     }
     const rho_lock *lock = link->config->lock;
     rho_lock_acquire(lock);
