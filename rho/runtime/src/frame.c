@@ -40,11 +40,6 @@ static unsigned add_to_check(unsigned check, const uint8_t *bytes, size_t size) 
     return (unsigned)(plain + (running << 8) - 0x101);
 }
 
-typedef struct {
-    const uint8_t *bytes;
-    size_t size;
-} part;
-
 size_t rho_frame_encode(const rho_frame *frame, uint8_t *out, size_t capacity) {
     if (!frame || !out || frame->msg_id == 0 || (!frame->payload && frame->size > 0)) {
         return 0;
@@ -62,33 +57,39 @@ size_t rho_frame_encode(const rho_frame *frame, uint8_t *out, size_t capacity) {
     const unsigned sums = add_to_check(add_to_check(0, header, HEADER_SIZE), frame->payload, frame->size);
     /* The frame's closing zero ends its last run, as any zero would. */
     const uint8_t trailer[CHECK_SIZE + 1] = {(uint8_t)sums, (uint8_t)(sums >> 8), 0};
-    const part parts[] = {{header, sizeof header}, {frame->payload, frame->size}, {trailer, sizeof trailer}};
 
-    /* The open run starts at out, with the place for its code. */
+    /* The open run starts at out, with the place for its code. The header, payload and trailer take turns. */
     size_t code = 1;
-    for (const part *next = parts; next != parts + sizeof parts / sizeof *parts; next++) {
-        ptrdiff_t i = -(ptrdiff_t)next->size;
-        if (i == 0) {
-            continue;
-        }
-        const uint8_t *end = next->bytes + next->size;
-        RHO_AS_WRITTEN(end);
-        RHO_AS_WRITTEN(out);
-        do {
-            const uint8_t byte = end[i];
-            out[code] = byte;
-            if (byte == 0 || ++code == FULL_CODE) {
-                if (byte != 0 && ++length > capacity) {
-                    return 0;
+    const uint8_t *part = header, *next_part = frame->payload;
+    size_t size = sizeof header, next_size = frame->size;
+    for (;;) {
+        if (size > 0) {
+            ptrdiff_t i = -(ptrdiff_t)size;
+            const uint8_t *end = part + size;
+            RHO_AS_WRITTEN(end);
+            RHO_AS_WRITTEN(out);
+            do {
+                const uint8_t byte = end[i];
+                out[code] = byte;
+                if (byte == 0 || ++code == FULL_CODE) {
+                    if (byte != 0 && ++length > capacity) {
+                        return 0;
+                    }
+                    *out = (uint8_t)code;
+                    out += code;
+                    code = 1;
                 }
-                *out = (uint8_t)code;
-                out += code;
-                code = 1;
+                RHO_AS_WRITTEN(i);
+            } while (++i < 0);
+            if (part == trailer) {
+                return (size_t)length;
             }
-            RHO_AS_WRITTEN(i);
-        } while (++i < 0);
+        }
+        part = next_part;
+        size = next_size;
+        next_part = trailer;
+        next_size = sizeof trailer;
     }
-    return (size_t)length;
 }
 
 static void restart(rho_unframer *unframer) {

@@ -50,10 +50,9 @@ static const rho_link_id *listed_rpc(const rho_link *link, uint16_t request_id, 
 static size_t send_frame(rho_link *link, const rho_frame *frame) {
     const rho_link_config *config = link->config;
     /* The leading zero parts the frame from any noise before it. */
-    uint8_t *tx = config->tx;
-    tx[0] = 0;
-    const size_t size = rho_frame_encode(frame, tx + 1, config->tx_size - 1);
-    if (size == 0 || !config->write(tx, size + 1, config->user)) {
+    config->tx[0] = 0;
+    const size_t size = rho_frame_encode(frame, config->tx + 1, config->tx_size - 1);
+    if (size == 0 || !config->write(config->tx, size + 1, config->user)) {
         link->unsent++;
     }
     return size;
