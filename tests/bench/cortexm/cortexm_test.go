@@ -22,7 +22,7 @@ type processor struct {
 }
 
 var processors = []processor{
-	{"cortex-m0", "microbit", map[string]int{"Small": 50, "Large": 1000, "Mixed": 150, "Path": 1000}, 690},
+	{"cortex-m0", "microbit", map[string]int{"Small": 50, "Large": 700, "Mixed": 127, "Path": 978}, 590},
 	{"cortex-m4", "mps2-an386", map[string]int{"Small": 25, "Large": 400, "Mixed": 75, "Path": 500}, 670},
 }
 

@@ -114,12 +114,20 @@ func (c *codec) getArm(out *emit.Printer, v value, arms layout.Switch[layout.Mov
 
 func (c *codec) getCall(out *emit.Printer, v value, l *layout.Layout) {
 	if message, ok := c.foreignMessage(l); ok {
-		out.Linef("%s(%s, %s, &%s);", c.function(message, "deserialize"), v.in(), c.wireSize(message), v.code)
+		out.Linef("%s;", c.deserializeCall(message, v))
 	} else if t, declared := l.Declared(); declared {
-		out.Linef("%s(%s, &%s);", c.getFunction(t), nestedInput(v, l), v.code)
+		call := c.getFunction(t) + "(" + nestedInput(v, l) + ", &" + v.code + ")"
+		if message, ok := t.(*model.Message); ok && v.shared {
+			call = c.pick(c.deserializeCall(message, v), call)
+		}
+		out.Linef("%s;", call)
 	} else {
 		c.get(out, v, l.Moves...)
 	}
+}
+
+func (c *codec) deserializeCall(message *model.Message, v value) string {
+	return c.function(message, "deserialize") + "(" + v.in() + ", " + c.wireSize(message) + ", &" + v.code + ")"
 }
 
 // foreignMessage returns a layout's type if that is another library's message, whose codec is called and not repeated.

@@ -21,11 +21,22 @@ func (c *codec) runLength(moves []layout.Move) int {
 func (c *codec) adjoins(before, after layout.Move) bool {
 	first, firstCount := layout.Numbers(before)
 	second, secondCount := layout.Numbers(after)
-	if firstCount == 0 || secondCount == 0 || first == model.Bool || second == model.Bool {
-		return false
+	return firstCount > 0 && secondCount > 0 && first != model.Bool && second != model.Bool && c.leavesNoPadding(before, after)
+}
+
+// leavesNoPadding reports whether two members are sure to touch. Without packing, only those of one type are.
+func (c *codec) leavesNoPadding(before, after layout.Move) bool {
+	if !settingsOf(c.Library).aligned {
+		return true
 	}
-	// Without packing, only members of one type are sure to have no padding between them.
-	return !settingsOf(c.Library).aligned || first == second
+	first, _ := layout.Numbers(before)
+	second, _ := layout.Numbers(after)
+	return first == second
+}
+
+func runSize(run []layout.Move) int {
+	first, last := layout.PlaceOf(run[0]), layout.PlaceOf(run[len(run)-1])
+	return last.Offset + last.Field.Type.WireSize() - first.Offset
 }
 
 // direction is the way that bytes move: the message is the target of a read, and the buffer of a write.
@@ -46,10 +57,14 @@ func (d direction) ends(member string, at emit.Offset) (target, source string) {
 
 // moveFields prints moves of a message: runs itself, and the rest through single.
 func (c *codec) moveFields(out *emit.Printer, d direction, message *model.Message, moves []layout.Move, single func(*emit.Printer, value, ...layout.Move)) {
-	declared := false
-	for length := 0; len(moves) > 0; moves = moves[length:] {
-		if length = c.runLength(moves); length == 1 {
-			single(out, value{code: "message->"}, moves[:1]...)
+	declared, spans := false, c.sharedSpans(message, moves)
+	for i, length := 0, 0; i < len(moves); i += length {
+		var shared bool
+		if length, shared = spans[i]; !shared {
+			length = c.runLength(moves[i:])
+		}
+		if length == 1 {
+			single(out, value{code: "message->", shared: shared}, moves[i:i+1]...)
 			continue
 		}
 		// A run is addressed from the start of the struct, as a pointer to a member reaches that member alone.
@@ -59,18 +74,23 @@ func (c *codec) moveFields(out *emit.Printer, d direction, message *model.Messag
 			out.Linef("const uint8_t *const fields = (const uint8_t *)message;")
 		}
 		declared = true
-		c.moveRun(out, d, message, moves[:length])
+		c.moveRun(out, d, message, moves[i:i+length], shared)
 	}
 }
 
-func (c *codec) moveRun(out *emit.Printer, d direction, message *model.Message, run []layout.Move) {
+func (c *codec) moveRun(out *emit.Printer, d direction, message *model.Message, run []layout.Move, shared bool) {
 	ends := func(move layout.Move) (target, source string) {
 		place := layout.PlaceOf(move)
 		return d.ends(fmt.Sprintf("fields + offsetof(%s, %s)", c.typeName(message), memberName(place.Field)), emit.Offset{Constant: place.Offset})
 	}
-	first, last := layout.PlaceOf(run[0]), layout.PlaceOf(run[len(run)-1])
 	target, source := ends(run[0])
-	out.Linef("%s(%s, %s, %d); /* through %s */", c.helper("copy"), target, source, last.Offset+last.Field.Type.WireSize()-first.Offset, memberName(last.Field))
+	out.Linef("%s(%s, %s, %d); /* through %s */", c.copier(shared, layout.PlaceOf(run[0]).Offset, runSize(run)), target, source, runSize(run), memberName(layout.PlaceOf(run[len(run)-1]).Field))
+	for _, move := range run {
+		if scalar, _ := layout.Numbers(move); scalar == model.Bool {
+			target, _ := ends(move)
+			out.Linef("*(%[1]s) = *(%[1]s) != 0;", target)
+		}
+	}
 	for len(run) > 0 {
 		target, _ := ends(run[0])
 		scalar, total := layout.Numbers(run[0])
@@ -103,7 +123,12 @@ func (c *codec) moveNumbers(out *emit.Printer, d direction, v value, move layout
 	if scalar == model.Bool {
 		out.Linef("%s(%s, %s, %d);", c.helper("copy_bools"), target, source, count)
 	} else {
-		out.Linef("%s(%s, %s, %d);", c.helper("copy"), target, source, count*scalar.WireSize())
+		size, at := count*scalar.WireSize(), v.at.Constant
+		if v.depth > 0 {
+			// A loop has pointers to its item already.
+			at = 0
+		}
+		out.Linef("%s(%s, %s, %d);", c.copier(v.shared, at, size), target, source, size)
 		c.swap(out, target, scalar, count)
 	}
 	return true

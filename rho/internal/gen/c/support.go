@@ -12,7 +12,7 @@ var supportFiles embed.FS
 
 // helpers lists the support files of protocol.c, each of which defines the
 // function rho_NAME. Only those that are called are printed, as compilers warn of the rest.
-var helpers = []string{"copy", "zeros_for_bytes", "copy_items", "swap", "copy_bools", "copy_text", "clear_slots", "u16", "u32"}
+var helpers = []string{"copy", "copy_for_far", "copy_for_long", "zeros_for_bytes", "copy_items", "swap", "copy_bools", "copy_text", "clear_slots", "u16", "u32"}
 
 func supportText(name string) []byte {
 	text, err := supportFiles.ReadFile("support/" + name + ".h")

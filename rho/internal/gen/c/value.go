@@ -14,6 +14,8 @@ type value struct {
 	at   emit.Offset
 	// depth counts the loops around it.
 	depth int
+	// shared is set for a field that is one of its message's sharedSpans.
+	shared bool
 }
 
 func (v value) part(place layout.Place) value {

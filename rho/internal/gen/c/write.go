@@ -105,9 +105,12 @@ func (c *codec) putArm(out *emit.Printer, v value, arms layout.Switch[layout.Mov
 func (c *codec) putCall(out *emit.Printer, v value, l *layout.Layout) {
 	var call string
 	if message, ok := c.foreignMessage(l); ok {
-		call = c.function(message, "serialize") + "(&" + v.code + ", " + v.out() + ", " + c.wireSize(message) + ")"
+		call = c.serializeCall(message, v)
 	} else if t, declared := l.Declared(); declared {
 		call = c.putFunction(t) + "(&" + v.code + ", " + v.out() + ")"
+		if message, ok := t.(*model.Message); ok && v.shared {
+			call = c.pick(c.serializeCall(message, v), call)
+		}
 	} else {
 		c.put(out, v, l.Moves...)
 		return
@@ -117,4 +120,8 @@ func (c *codec) putCall(out *emit.Printer, v value, l *layout.Layout) {
 	} else {
 		out.Linef("%s;", call)
 	}
+}
+
+func (c *codec) serializeCall(message *model.Message, v value) string {
+	return c.function(message, "serialize") + "(&" + v.code + ", " + v.out() + ", " + c.wireSize(message) + ")"
 }
