@@ -31,6 +31,9 @@ try {
   const processes = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const browserPids = processes.processInfo.map(({ id }) => id);
   const tools = await page.context().newCDPSession(page);
+  // The thread's own clock does not count the time for which other programs had the processor.
+  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busySeconds = async () => (await tools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
   const cpuNow = () => ({ server: cpuSeconds(server.pid), browser: browserPids.reduce((sum, pid) => sum + cpuSeconds(pid), 0) });
 
   // The page notes the time between its frames, and which samples its plots have held. The sawtooth counts them.
@@ -50,7 +53,7 @@ try {
     globalThis.watch = watch;
   });
 
-  const [began, cpuBefore] = [performance.now(), cpuNow()];
+  const [busyBefore, began, cpuBefore] = [await busySeconds(), performance.now(), cpuNow()];
   let took = 0;
   const flood = board.run(`flood Wave ${rate} ${sent}`).then(() => (took = (performance.now() - began) / 1000));
   await eventually(() => page.locator(".pane").count(), 4);
@@ -84,7 +87,7 @@ try {
       memory.push({ server: megabytes(server.pid), heap: usedSize / 2 ** 20, browser: Math.max(...browserPids.map(megabytes)) });
     }
   }
-  const cpu = cpuNow();
+  const [cpu, busy] = [cpuNow(), await busySeconds()];
   await eventually(() => text(page, row("lab.v1.Wave/n")), `n ${sent - 1}`);
   await sleep(2000);
   const { plotted, skips } = await page.evaluate(() => (globalThis.watch.count(true), { ...globalThis.watch, count: null }));
@@ -103,6 +106,7 @@ try {
       "frames/s": sent / took,
       lost: sent - latest.find(({ name }) => name === "lab.v1.Wave").count + totals.lost,
       unplotted: Math.abs(sent - plotted) + skips,
+      "frame-work-ms": (1000 * (busy - busyBefore)) / waits.length,
       "frame-p50-ms": percentile(waits, 0.5),
       "frame-p99-ms": percentile(waits, 0.99),
       "frame-max-ms": percentile(waits, 1),
