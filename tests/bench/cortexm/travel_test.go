@@ -22,12 +22,16 @@ func TestAMessageThroughACortexM0(t *testing.T) {
 		flags  string
 		budget journey
 	}{
-		"link":                  {"-DLINK", journey{1000, 1300, 2445, 400}},
-		"channel":               {"", journey{1250, 1600, 4600, 1024}},
-		"channel, large table":  {"-DRHO_CRC32_LARGE_TABLE", journey{1100, 1400, 5600, 1024}},
-		"channel, a send queue": {"-DQUEUED", journey{1900, 1650, 6000, 1280}},
+		"link":                   {"-DLINK", journey{1000, 1300, 2445, 400}},
+		"link, wrapped":          {"-DLINK -DWRAPPED", journey{1000, 1400, 2500, 400}},
+		"link, zeros":            {"-DLINK -DZEROS", journey{1000, 1550, 2445, 400}},
+		"link, fed each byte":    {"-DLINK -DFEED_EACH_BYTE", journey{1000, 3100, 2500, 400}},
+		"link, polled each byte": {"-DLINK -DPOLL_EACH_BYTE", journey{1000, 6000, 2500, 400}},
+		"channel":                {"", journey{1250, 1600, 4600, 1024}},
+		"channel, large table":   {"-DRHO_CRC32_LARGE_TABLE", journey{1100, 1400, 5600, 1024}},
+		"channel, a send queue":  {"-DQUEUED", journey{1900, 1650, 6000, 1280}},
 	} {
-		if testing.Short() && name == "channel, large table" {
+		if testing.Short() && (name == "channel, large table" || strings.HasPrefix(name, "link, ")) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -46,6 +50,9 @@ func travel(t *testing.T, dir string, flags []string) journey {
 		t.Fatal(err)
 	}
 	runtime, _ := filepath.Glob(filepath.Join(dir, "src/*.c"))
+	if slices.Contains(flags, "-DLINK") {
+		runtime = []string{filepath.Join(dir, "src/bus.c"), filepath.Join(dir, "src/frame.c"), filepath.Join(dir, "src/link.c")}
+	}
 	m0 := processors[0]
 	trace := m0.run(t, dir, slices.Concat(m0.compile(dir, "-fhosted"), runtime, flags, []string{
 		"-I" + filepath.Join(dir, "include"), filepath.Join(dir, "protocol_bus.c"), "testdata/travel.c",

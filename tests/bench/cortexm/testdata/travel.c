@@ -42,17 +42,37 @@ static const uint8_t hello[] = {HELLO};
 #define RECEIVE(bytes, size) (rho_channel_feed(&uart, bytes, size), rho_channel_poll(&uart, 0))
 #endif
 
+#ifdef POLL_EACH_BYTE
+APART void receive(void)
+{
+    for (size_t i = 0; i < sent_size; i++) RECEIVE(sent + i, 1);
+}
+#elif defined(FEED_EACH_BYTE)
+APART void receive(void)
+{
+    for (size_t i = 0; i < sent_size; i++) rho_link_feed(&uart, sent + i, 1);
+    rho_link_poll(&uart);
+}
+#else
 APART void receive(void) { RECEIVE(sent, sent_size); }
+#endif
 
 void measure(void)
 {
+#ifdef ZEROS
+    static const Attitude attitude = {1, 0, 0, 0, 0, 0, 0};
+#else
     static const Attitude attitude = {0x01020304, 0.1f, 0.2f, 0.3f, 0.4f, 0.6f, 0.7f};
+#endif
     START();
     Attitude_publish(&attitude);
 #ifdef QUEUED
     rho_channel_poll(&uart, 0);
 #endif
     Attitude_subscribe(listener, NULL);
+#ifdef WRAPPED
+    uart.head = uart.tail = sizeof queue - 20;
+#endif
     receive();
     finish(heard != attitude.time_ms);
 }
