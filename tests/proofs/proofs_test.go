@@ -181,3 +181,14 @@ func TestCodecForSize(t *testing.T) {
 	}
 	prove(t, newProject(t, "--c-optimize", "size"), proofs)
 }
+
+// Scalars has padding when it is aligned.
+func TestAlignedCodecs(t *testing.T) {
+	speed := codecProof("Scalars", "SCALARS", true, [2]string{"length < SCALARS_WIRE_SIZE", "length < 2"})
+	speed.name = "speed"
+	prove(t, newProject(t, "--c-layout", "aligned"), []proof{speed})
+
+	size := codecProof("Scalars", "SCALARS", false, [2]string{"op == rho_op_for_padding", "false"})
+	size.name, size.unwind = "size", 34
+	prove(t, newProject(t, "--c-layout", "aligned", "--c-optimize", "size"), []proof{size})
+}
