@@ -90,10 +90,10 @@ func copiesAsBytes(move layout.Move) bool {
 // plainMessage returns the message that a move nests, if its public functions would repeat no check but its version's.
 func (c *codec) plainMessage(move layout.Move) *model.Message {
 	call, ok := move.(layout.Call)
-	if !ok || call.Layout.Varies || len(call.Layout.Checks) > 1 {
+	if !ok || call.Varies || len(call.Checks) > 1 {
 		return nil
 	}
-	if message, ok := call.Layout.Type.(*model.Message); ok && c.Owns(message) {
+	if message, ok := call.Type.(*model.Message); ok && c.Owns(message) {
 		return message
 	}
 	return nil
