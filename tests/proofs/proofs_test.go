@@ -162,7 +162,11 @@ func codecProof(name, macro string, quick bool, change [2]string) proof {
 func TestCodecForSpeed(t *testing.T) {
 	ranges := codecProof("Grown", "GROWN", false, [2]string{"limit > 100", "limit >= 100"})
 	ranges.name, ranges.entry = "defaults and ranges", "defaults_and_ranges"
-	proofs := []proof{ranges}
+	proofs := []proof{ranges, {
+		name: "long copy", entry: "long_copy", sources: []string{"long_copy.c"}, unwind: 8,
+		loops: "rho_copy_for_long.0:3,rho_copy_for_long.1:5,rho_copy_for_long.2:4",
+		bug:   bug{protocolC, "size += 7;", "size += 6;"},
+	}}
 	for _, m := range messages {
 		proofs = append(proofs, codecProof(m.name, m.macro, m.quick, m.speed))
 	}
