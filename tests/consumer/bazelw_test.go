@@ -49,7 +49,8 @@ func TestBazelwInstallsWhatTheModuleNeeds(t *testing.T) {
 		files         map[string]string
 		want          string
 	}{
-		{"tutorial", "test", tutorial, arm + " qemu-system-arm"},
+		{"tutorial", "run", tutorial, arm + " qemu-system-arm"},
+		{"a test that boots", "test", map[string]string{"MODULE.bazel": "arm_gcc", "node/BUILD": "rho_qemu_test()"}, arm + " qemu-system-arm"},
 		{"tutorial", "build", tutorial, arm},
 		{"no firmware", "test", map[string]string{"MODULE.bazel": "", "node/BUILD.bazel": ""}, ""},
 		{
