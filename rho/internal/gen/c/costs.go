@@ -9,7 +9,7 @@ const (
 
 	twoPointers    = 4  // to point at a target and a source
 	callCode       = 7  // to pass those and a size, and call
-	checksOfACodec = 10 // that a public function runs before its first move
+	checksOfACodec = 16 // to call a public function, and that it runs before its first move
 	sharedCode     = 92 // that rho_copy_for_long has
 )
 
