@@ -87,6 +87,31 @@ func TestCallsRunOnceAndGetThroughLossInBothDirections(t *testing.T) {
 	}
 }
 
+func TestTheAnswerToARepeatIsNotUnmatched(t *testing.T) {
+	l := newLine(t, link.Options{})
+	mux, _ := echoMux("!", nil)
+	l.plugNode(mux)
+	l.greet()
+	// The first answer is held up until the second, and both arrive.
+	var late []byte
+	l.setLoss(func(fromHost bool, f link.Frame) bool {
+		if f.MsgID != responseID || string(f.Payload) != "twice!" {
+			return false
+		}
+		if late == nil {
+			late, _ = link.AppendFrame2(nil, f, 0)
+			return true
+		}
+		l.toHost <- late
+		return false
+	})
+	l.wantAnswer("twice", "twice!")
+	l.wantAnswer("once", "once!")
+	if stats := l.host.Stats(); stats.Unmatched != 0 {
+		t.Errorf("%+v", stats)
+	}
+}
+
 func TestSlowCallsKeepNoOtherWaitingAndStillGetTheirAnswers(t *testing.T) {
 	l, release := newLine(t, link.Options{}), make(chan struct{})
 	mux, ran := echoMux("!", release)

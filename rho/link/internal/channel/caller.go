@@ -47,6 +47,8 @@ type callSlot struct {
 	call  *Call
 	// unanswered counts the calls since the callee last showed which count it has.
 	unanswered int
+	// repeated is the tx_id of the last call that was answered after a repeat, which may be answered again.
+	repeated uint16
 }
 
 // A caller gives its calls slots, and repeats them.
@@ -341,6 +343,9 @@ func (c *caller) receiveAnswer(now Time, f Frame) bool {
 		return false
 	}
 	c.acknowledge(now, call, f.lineSize())
+	if index, _ := splitTxID(f.TxID); call.retry.tries > 1 {
+		c.slots[index].repeated = f.TxID
+	}
 	if f.MsgID == FailureID {
 		c.finish(call, f, nil)
 		return true

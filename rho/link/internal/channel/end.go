@@ -147,6 +147,9 @@ func (e *end) receiveCallOrAnswer(now Time, f Frame) Arrival {
 	case e.receiveAnswer(now, f):
 		return Arrival{}
 	case f.MsgID == FailureID, e.isResponse(f.MsgID):
+		if index, _ := splitTxID(f.TxID); e.slots[index].repeated == f.TxID {
+			return Arrival{}
+		}
 		return Arrival{Kind: Unmatched}
 	}
 	return e.receiveRequest(now, f)
