@@ -30,6 +30,9 @@ try {
   await choose(page, "GetGain");
   const processes = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const browserPids = processes.processInfo.map(({ id }) => id);
+  const rendererPids = processes.processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  // The driver has the renderer keep each answer for inspection, which a user's browser does not. It has no public switch for that.
+  await page._connection.toImpl(page).delegate._mainFrameSession._client.send("Network.disable");
   const tools = await page.context().newCDPSession(page);
   // The thread's own clock does not count the time for which other programs had the processor.
   await tools.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -84,7 +87,12 @@ try {
     if ((performance.now() - began) / 1000 >= (seconds * (memory.length + 1)) / 10) {
       await tools.send("HeapProfiler.collectGarbage");
       const { usedSize } = await tools.send("Runtime.getHeapUsage");
-      memory.push({ server: megabytes(server.pid), heap: usedSize / 2 ** 20, browser: Math.max(...browserPids.map(megabytes)) });
+      memory.push({
+        server: megabytes(server.pid),
+        heap: usedSize / 2 ** 20,
+        renderer: Math.max(...rendererPids.map(megabytes)),
+        browser: browserPids.reduce((sum, pid) => sum + megabytes(pid), 0),
+      });
     }
   }
   const [cpu, busy] = [cpuNow(), await busySeconds()];
