@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/capture"
 	"github.com/rules-rho/rules_rho/rho/schema"
 )
@@ -26,9 +25,4 @@ func takesCapture(command *cobra.Command) {
 	command.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return []string{"pcapng"}, cobra.ShellCompDirectiveFilterFileExt
 	}
-}
-
-// teller returns what prints news of a file on standard error.
-func teller(command *cobra.Command, path string) func(news string) {
-	return func(news string) { command.PrintErrln(diag.Printable(path + ": " + news)) }
 }

@@ -26,7 +26,7 @@ func (a *app) consoleCommand() *cobra.Command {
 	options := console.Options{Ports: console.SerialPorts}
 	timeout := timeoutFlag(command, "how long a call may take, unless it is a transfer")
 	var format string
-	choiceFlag(command, flags, &format, "frame-format", "speak only a plain link (1) or a channel (2)", "auto", "1", "2")
+	frameFormatFlag(command, &format)
 	flags.StringVar(&options.Listen, "listen", "", "the loopback `HOST:PORT` of the page (default 127.0.0.1:7460, or a free port)")
 	flags.BoolVar(&options.ReadOnly, "read-only", false, "refuse to call the node, or send it events")
 	flags.StringVar(&options.RecordDir, "record-dir", ".", "the folder `DIR` for recordings that the page starts")
@@ -42,8 +42,8 @@ func (a *app) consoleCommand() *cobra.Command {
 			return err
 		}
 		options.Peer.FrameFormat = frameFormats[format]
-		if len(*ids) > 0 && len(source.wanted) == 0 {
-			return usagef("--id goes with --schema")
+		if err := ids.needSchema(source); err != nil {
+			return err
 		}
 		given, err := a.givenSchema(source)
 		if err != nil {

@@ -26,8 +26,8 @@ func (a *app) exportCommand() *cobra.Command {
 	out := command.Flags().StringP("out", "o", "", "write to `PATH`: a folder for csv, and a file for mcap")
 	cobra.CheckErr(cmp.Or(command.MarkFlagRequired("to"), command.MarkFlagRequired("out")))
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
-		if len(*ids) > 0 && len(source.wanted) == 0 {
-			return usagef("--id goes with --schema")
+		if err := ids.needSchema(source); err != nil {
+			return err
 		} else if *out == "" {
 			return usagef("--out is empty")
 		}

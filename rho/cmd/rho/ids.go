@@ -88,3 +88,11 @@ func (ids *assignedIDs) of(s *schema.Schema, message *schema.Message) (uint16, e
 	}
 	return found, err
 }
+
+// needSchema refuses --id where --schema is optional and was left out.
+func (ids *assignedIDs) needSchema(source *schemaFlag) error {
+	if len(*ids) > 0 && len(source.wanted) == 0 {
+		return usagef("--id goes with --schema")
+	}
+	return nil
+}

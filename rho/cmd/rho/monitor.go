@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 )
 
@@ -27,8 +26,8 @@ func (a *app) monitorCommand() *cobra.Command {
 	flags.StringVar(&monitor.Record, "record", "", "keep the traffic in a new `FILE`: as FILE.pcapng with times and the schema, or else as raw bytes")
 	flags.BoolVar(&monitor.Redial, "redial", false, "wait for a peer that is away, such as a board being replugged")
 	command.RunE = a.run(func(command *cobra.Command, args []string) error {
-		if len(*ids) > 0 && len(source.wanted) == 0 {
-			return usagef("--id goes with --schema")
+		if err := ids.needSchema(source); err != nil {
+			return err
 		}
 		peer, err := links.peer(args[0], source)
 		if err != nil {
@@ -45,7 +44,7 @@ func (a *app) monitorCommand() *cobra.Command {
 			return err
 		}
 		monitor.Peer = peer
-		monitor.Tell = func(news string) { command.PrintErrln(diag.Printable(peer.Address + ": " + news)) }
+		monitor.Tell = teller(command, peer.Address)
 		// Ctrl-C is the usual way to end.
 		return ignore(context.Canceled, stream(command, func(ctx context.Context) error { return monitor.Run(ctx, command.OutOrStdout()) }))
 	})

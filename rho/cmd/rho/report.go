@@ -52,3 +52,8 @@ func wantsColour(file *os.File) bool {
 	info, err := file.Stat()
 	return err == nil && info.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
+
+// teller returns what prints news of a file or a peer on standard error.
+func teller(command *cobra.Command, name string) func(news string) {
+	return func(news string) { command.PrintErrln(diag.Printable(name + ": " + news)) }
+}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
 	"github.com/rules-rho/rules_rho/rho/internal/tool/traffic"
 )
 
@@ -31,7 +30,7 @@ func (a *app) shareCommand() *cobra.Command {
 			return err
 		}
 		share.Peer.FrameFormat = frameFormats[format]
-		share.Tell = func(news string) { command.PrintErrln(diag.Printable(args[0] + ": " + news)) }
+		share.Tell = teller(command, args[0])
 		return ignore(context.Canceled, stream(command, func(ctx context.Context) error { return share.Run(ctx, command.OutOrStdout()) }))
 	})
 	return command

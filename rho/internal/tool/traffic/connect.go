@@ -43,6 +43,13 @@ func (p Peer) dialWithin(ctx context.Context, options link.Options, timeout time
 	return conn, err
 }
 
+// askForChannel reports nothing: a plain link does not answer, and is then spoken to as one.
+func askForChannel(ctx context.Context, conn *link.Conn) {
+	attempt, cancel := context.WithTimeout(ctx, greetingPatience)
+	defer cancel()
+	_, _ = conn.Greet(attempt)
+}
+
 // greet falls back to a plain link if there is no answer, unless the format is fixed or a channel has been heard.
 func (p Peer) greet(ctx context.Context, conn *link.Conn, timeout time.Duration) error {
 	if p.FrameFormat != 2 {

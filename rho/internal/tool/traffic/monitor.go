@@ -132,9 +132,7 @@ func (w *watch) question(ctx context.Context, conn *link.Conn) {
 		select {
 		case <-w.connected:
 			if w.Frames.schema == nil {
-				attempt, cancel := context.WithTimeout(ctx, greetingPatience)
-				_, _ = conn.Greet(attempt)
-				cancel()
+				askForChannel(ctx, conn)
 			}
 		case <-w.described:
 			_, _ = conn.Description(ctx)

@@ -43,10 +43,7 @@ func (s Share) Run(ctx context.Context, out io.Writer) error {
 	for {
 		select {
 		case <-connected:
-			// A plain link does not answer, and is then spoken to as one.
-			attempt, cancel := context.WithTimeout(ctx, greetingPatience)
-			_, _ = conn.Greet(attempt)
-			cancel()
+			askForChannel(ctx, conn)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
