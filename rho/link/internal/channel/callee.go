@@ -95,7 +95,7 @@ func (c *callee) Answer(r *Request, msgID uint16, payload []byte) {
 	case c.yielded[r]:
 		delete(c.yielded, r)
 		if len(payload) > maxPayload-lateHeaderSize {
-			msgID, payload = FailureID, Failure(codeNoMem, nil)
+			msgID, payload = FailureID, Failure(CodeNoMem, nil)
 		}
 		c.late = append(c.late, begin(kindLate).u16(r.ticket).u16(msgID).data(payload).frame(0))
 	}

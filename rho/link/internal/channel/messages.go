@@ -40,12 +40,14 @@ const (
 	pieceHeaderSize = 6
 )
 
-// The codes with which a node fails a transfer.
+// The codes with which a node or a relay fails a call.
 const (
-	codeTimeout = -3
-	codeNoMem   = -4
-	codeIO      = -8
-	codeState   = -10
+	CodeTimeout  = -3
+	CodeNoMem    = -4
+	CodeNotFound = -7
+	CodeIO       = -8
+	CodeProtocol = -9
+	CodeState    = -10
 )
 
 // LineSize returns the most bytes that a payload takes on the line.

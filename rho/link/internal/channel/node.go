@@ -107,7 +107,7 @@ func (n *Node) receiveOwn(now Time, kind byte, txID uint16, in *fields) {
 		switch r := n.inSlot(txID); {
 		case r == nil:
 		case kind == kindCancel && r.answer == nil && r.transfer == nil:
-			n.failRequest(r, codeState)
+			n.failRequest(r, CodeState)
 		case r.answer != nil || r.transfer == nil || r.transfer.state != underWay:
 			r.replyAt = now
 		default:
@@ -127,7 +127,7 @@ func (n *Node) failRequest(r *Request, code int32) {
 // called when the transfer may have changed, and may not call the End.
 func (n *Node) BeginTransfer(now Time, r *Request, isDownload bool, moved func()) *NodeTransfer {
 	if old := n.serving; old != nil && old.isUnderWay() {
-		n.failRequest(old.request, codeState)
+		n.failRequest(old.request, CodeState)
 	}
 	n.serving = &NodeTransfer{request: r, isDownload: isDownload, moved: moved, heardAt: now}
 	r.transfer, r.replyAt = n.serving, now
@@ -168,7 +168,7 @@ func (n *Node) next(clock *clock) (Frame, *Call, bool) {
 			return f, nil, true
 		}
 		if clock.due(t.heardAt + Silence) {
-			n.failRequest(t.request, codeTimeout)
+			n.failRequest(t.request, CodeTimeout)
 		}
 	}
 	if f, ok := n.nextReply(clock, n.role); ok {

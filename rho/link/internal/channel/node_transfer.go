@@ -92,7 +92,7 @@ func (t *NodeTransfer) progress() Frame {
 // receive returns the code with which the call fails, or 0.
 func (t *NodeTransfer) receive(now Time, kind byte, in *fields) int32 {
 	if kind == kindCancel {
-		return codeState
+		return CodeState
 	}
 	serial, offset := in.u8(), in.u32()
 	var operand uint32
@@ -111,7 +111,7 @@ func (t *NodeTransfer) receive(now Time, kind byte, in *fields) int32 {
 	switch {
 	case kind == kindEnd && (t.isDownload || behind == 0):
 		if behind != 0 || operand != t.check || t.isDownload && !t.whole {
-			return codeIO
+			return CodeIO
 		}
 		t.state, t.request.replyAt = verified, now+workingDelay
 		return 0

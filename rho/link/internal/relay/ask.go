@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"time"
 
+	"github.com/rules-rho/rules_rho/rho/internal/shape"
 	"github.com/rules-rho/rules_rho/rho/link/internal/channel"
 )
 
@@ -31,12 +32,16 @@ func (h *Hub) Request(now channel.Time, request *channel.Request, f channel.Fram
 	if h.isIdle() {
 		return false
 	}
-	if ownerServes || !h.isReady() || h.mirrored.rpcOf(f) == nil {
+	var rpc *shape.RPC
+	if !ownerServes && h.isReady() {
+		rpc = h.mirrored.rpcOf(f)
+	}
+	if rpc == nil {
 		h.copy(f, nil)
 		return false
 	}
 	f.Payload = bytes.Clone(f.Payload)
-	a := &ask{hub: h, request: request, frame: f, responseID: h.mirrored.rpcOf(f).Response.ID, since: now}
+	a := &ask{hub: h, request: request, frame: f, responseID: rpc.Response.ID, since: now}
 	request.Forgotten = func() { a.ended = true }
 	h.asks = append(h.asks, a)
 	return true
@@ -56,7 +61,7 @@ func (a *ask) query(now channel.Time, c *Client) {
 }
 
 func isNotFound(answer channel.Frame) bool {
-	return answer.MsgID == channel.FailureID && bytes.Equal(answer.Payload, failure(codeNotFound).Payload)
+	return answer.MsgID == channel.FailureID && bytes.Equal(answer.Payload, failure(channel.CodeNotFound).Payload)
 }
 
 // tend reports whether the call has ended.
@@ -76,7 +81,7 @@ func (a *ask) tend(now channel.Time) bool {
 		}
 	case len(a.queries) == 0, now-a.since > searchPatience:
 		h.copy(a.frame, nil)
-		a.finish(failure(codeNotFound), nil)
+		a.finish(failure(channel.CodeNotFound), nil)
 	}
 	if a.ended || a.server != nil {
 		for c, query := range a.queries {
@@ -96,7 +101,7 @@ func (a *ask) tend(now channel.Time) bool {
 
 func (a *ask) finish(answer channel.Frame, err error) {
 	if err != nil {
-		answer = failure(codeState)
+		answer = failure(channel.CodeState)
 	}
 	a.answered, a.ended = err == nil, true
 	a.hub.host.Answer(a.request, answer.MsgID, bytes.Clone(answer.Payload))

@@ -48,7 +48,7 @@ func (c *Client) passOn(now channel.Time, request *channel.Request, f channel.Fr
 	}
 	request.Forgotten = func() { r.ended = true }
 	if len(c.calls) >= mostCalls {
-		c.calls[0].fail(codeNoMem)
+		c.calls[0].fail(channel.CodeNoMem)
 	}
 	c.calls, h.callers[r.outward] = append(c.calls, r), c
 	h.host.Submit(now, r.outward)
@@ -72,11 +72,11 @@ func (r *call) finish(answer channel.Frame, err error) {
 		// The client learns of it when its own node boots.
 		r.ended = true
 	case errors.Is(err, channel.ErrSilent):
-		r.fail(codeTimeout)
+		r.fail(channel.CodeTimeout)
 	case errors.Is(err, channel.ErrTooLarge):
-		r.fail(codeNoMem)
+		r.fail(channel.CodeNoMem)
 	case err != nil:
-		r.fail(codeProtocol)
+		r.fail(channel.CodeProtocol)
 	default:
 		r.client.hub.copy(answer, r.client)
 		if t := r.outward.Transfer; t != nil && t.IsDownload && answer.MsgID != channel.FailureID {
@@ -112,7 +112,7 @@ func (r *call) tend(now channel.Time) {
 		r.client.wake()
 	case now-r.request.AskedAt() > lease+4*host.Stats().RoundTrip:
 		host.GaveUp(now, r.request.AskedAt())
-		r.fail(codeTimeout)
+		r.fail(channel.CodeTimeout)
 	}
 }
 
@@ -133,7 +133,7 @@ func (r *call) moveBytes() {
 		// The node gets the end only once the client has vouched for every byte.
 		r.supplied = moved < len(chunk) && r.served.Verified()
 		if !flow.Supply(chunk[:moved], r.supplied) {
-			r.fail(codeNoMem)
+			r.fail(channel.CodeNoMem)
 		}
 	}
 	if moved > 0 {

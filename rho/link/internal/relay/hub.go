@@ -14,15 +14,6 @@ import (
 	"github.com/rules-rho/rules_rho/rho/link/internal/channel"
 )
 
-// The codes with which a hub fails a call.
-const (
-	codeTimeout  = -3
-	codeNoMem    = -4
-	codeNotFound = -7
-	codeProtocol = -9
-	codeState    = -10
-)
-
 // A Hub joins clients to one link. The methods that hear of the link do nothing on a nil one.
 type Hub struct {
 	// host is nil on a link that is fixed at format 1.
@@ -37,7 +28,7 @@ type Hub struct {
 	// lost is the host's count of lost frames, as the clients have been told it.
 	lost uint64
 
-	// callers has the client of each call that is passed on, in either format.
+	// callers has the client of each call that is passed on in format 2, and plainCallers each in format 1.
 	callers      map[*channel.Call]*Client
 	plainCallers map[uint16]*plainCall
 	// servers has the client that serves each of the edge's rpcs, and asks the node's calls that wait for one.
