@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
@@ -142,7 +143,7 @@ func (r *resolver) textValue(d writtenDefault, t model.Text) any {
 func (r *resolver) enumValue(file *fileScope, enum *model.Enum, terms []syntax.Literal) any {
 	var joined int64
 	for _, term := range terms {
-		qualifier, bare := splitName(term.Text)
+		qualifier, bare := naming.SplitQualified(term.Text)
 		i := slices.IndexFunc(enum.Values, func(value *model.EnumValue) bool { return value.Name == bare })
 		switch {
 		case term.Kind == syntax.NameLiteral && i >= 0 && (qualifier == "" || qualifier == enum.Name || qualifier == enum.FullName()):
@@ -195,7 +196,7 @@ func (r *resolver) reportUnknownValue(enum *model.Enum, term syntax.Literal) {
 	for _, value := range enum.Values {
 		names = append(names, value.Name)
 	}
-	_, bare := splitName(term.Text)
+	_, bare := naming.SplitQualified(term.Text)
 	closest := diag.Closest(bare, slices.Values(names))
 	advice := diag.DidYouMean(closest)
 	if closest == "" && len(names) > 0 {

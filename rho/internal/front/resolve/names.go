@@ -3,17 +3,12 @@ package resolve
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/base/startup"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 )
-
-func splitName(name string) (namespace, bare string) {
-	dot := strings.LastIndexByte(name, '.')
-	return name[:max(dot, 0)], name[dot+1:]
-}
 
 // candidates returns what a name may mean in a file. The file's own namespace wins.
 func (r *resolver) candidates(file *fileScope, name string) []*symbol {
@@ -25,7 +20,7 @@ func (r *resolver) candidates(file *fileScope, name string) []*symbol {
 
 // included returns the symbols of that name in the namespaces that a file sees.
 func (r *resolver) included(file *fileScope, name string) []*symbol {
-	namespace, bare := splitName(name)
+	namespace, bare := naming.SplitQualified(name)
 	var found []*symbol
 	for _, s := range r.named[bare] {
 		if (namespace == "" || namespace == s.file.Namespace.Name) && r.sees(file, s.file.Namespace) {
@@ -39,7 +34,7 @@ func (r *resolver) ordinaryNamed(file *fileScope, name string) *syntax.Ordinary 
 	if own := r.scopes[file.Namespace].ordinary[name]; own != nil || syntax.IsBuiltinType(name) {
 		return own
 	}
-	qualifier, bare := splitName(name)
+	qualifier, bare := naming.SplitQualified(name)
 	for _, namespace := range r.schema.Namespaces {
 		if found := r.scopes[namespace].ordinary[bare]; found != nil && (qualifier == "" || qualifier == namespace.Name) && r.sees(file, namespace) {
 			return found
@@ -110,6 +105,6 @@ var likeScalar = startup.Regexp(`^[uif][0-9]+$`)
 
 // mayBeUnread reports whether a name may be declared in text that another mistake kept from being read.
 func (r *resolver) mayBeUnread(file *fileScope, name string) bool {
-	_, bare := splitName(name)
+	_, bare := naming.SplitQualified(name)
 	return r.lost[bare] || r.scopes[file.Namespace].incomplete && !likeScalar().MatchString(name)
 }

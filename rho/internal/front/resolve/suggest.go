@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/front/syntax"
 	"github.com/rules-rho/rules_rho/rho/internal/model"
 )
@@ -15,7 +16,7 @@ func (r *resolver) suggest(file *fileScope, name syntax.Name, kind string) (advi
 	include := func(path string) (string, []diag.Fix) {
 		return "; add " + includeLine(file.Path, path), file.addInclude(path)
 	}
-	namespace, bare := splitName(name.Text)
+	namespace, bare := naming.SplitQualified(name.Text)
 	for _, s := range r.named[bare] {
 		if r.sees(file, s.file.Namespace) {
 			return diag.DidYouMean(s.fullName()), diag.Replace(name.Span, s.fullName())

@@ -41,15 +41,20 @@ func LegacyUpperSnake(name string) string { return strings.ToUpper(splitWords(na
 
 // Pascal capitalises each "_"-separated word and joins them: "motor_id" is "MotorId".
 func Pascal(name string) string {
-	var out strings.Builder
-	out.Grow(len(name))
-	for word := range strings.SplitSeq(name, "_") {
-		if word != "" {
-			out.WriteString(strings.ToUpper(word[:1]))
-			out.WriteString(word[1:])
+	if name != "" && isUpper(name[0]) && !strings.Contains(name, "_") {
+		return name
+	}
+	out := make([]byte, 0, 64)
+	for i := range len(name) {
+		switch c := name[i]; {
+		case c == '_':
+		case isLower(c) && (i == 0 || name[i-1] == '_'):
+			out = append(out, c-'a'+'A')
+		default:
+			out = append(out, c)
 		}
 	}
-	return out.String()
+	return string(out)
 }
 
 // IsIdentifier reports whether name is an ASCII identifier, as every target takes it.

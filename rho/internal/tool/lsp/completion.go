@@ -156,7 +156,7 @@ func (c *completer) values() {
 	}
 	switch t := c.member.field.Type.(type) {
 	case *model.Enum:
-		qualifier, _ := splitName(c.typed.Text())
+		qualifier, _ := naming.SplitQualified(c.typed.Text())
 		for _, value := range t.Values {
 			if qualifier == "" || qualifier == t.Name || qualifier == t.FullName() {
 				s := c.view.declaredAt(value.Span)
@@ -207,7 +207,7 @@ func (c *completer) declarations(wanted func(*symbol, model.Named) bool) {
 		if c.isQualified() || holders[d.Name] > 1 && d.File.Namespace != c.file.Namespace {
 			label = d.FullName()
 		}
-		if qualifier, _ := splitName(c.typed.Text()); !wanted(s, declaration) || !strings.HasPrefix(label, qualifier) {
+		if qualifier, _ := naming.SplitQualified(c.typed.Text()); !wanted(s, declaration) || !strings.HasPrefix(label, qualifier) {
 			continue
 		}
 		k := s.kind

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rules-rho/rules_rho/rho/internal/base/diag"
+	"github.com/rules-rho/rules_rho/rho/internal/base/naming"
 	"github.com/rules-rho/rules_rho/rho/internal/front/format"
 )
 
@@ -53,7 +54,7 @@ func (s *server) includeFixes(r *fileRequest, f finding) (fixes []diag.Fix) {
 	if !strings.HasPrefix(f.Message, "unknown ") || f.Span.Source.Text != r.source.Text {
 		return nil
 	}
-	qualifier, bare := splitName(f.Span.Text())
+	qualifier, bare := naming.SplitQualified(f.Span.Text())
 	var names []string
 	for _, file := range s.workspace.Files() {
 		if r.view.unit.Files[file.Path] || qualifier != "" && qualifier != file.Tree.Namespace() || !strings.Contains(file.Tree.Source.Text, bare) {
@@ -72,11 +73,6 @@ func (s *server) includeFixes(r *fileRequest, f finding) (fixes []diag.Fix) {
 		fixes = append(fixes, r.tree.AddHeader(fmt.Sprintf(`include "%s"`, name))...)
 	}
 	return fixes
-}
-
-func splitName(name string) (qualifier, bare string) {
-	dot := strings.LastIndexByte(name, '.')
-	return name[:max(dot, 0)], name[dot+1:]
 }
 
 // workspaceEdit takes the edits by path. An editor that can is asked to confirm them, if there is a caution.
