@@ -113,6 +113,8 @@ func TestHTTPReachesHandlersInFirmware(t *testing.T) {
 			url := "http://" + listener.Addr().String() + "/motor/"
 
 			expectPost(t, url+"SetSpeed", `{"rpm": -1000}`, nil, `200 {"previous_rpm":0}`)
+			// Until the greeting is complete, the board's own call finds nothing to take it.
+			unmatched := conn.Stats().Unmatched
 			expectPost(t, url+"SetSpeed", `{"rpm": 6001}`, nil, "422 ", `"detail":{"max_rpm":6000}`)
 			expectPost(t, url+"Calibrate", "", nil, "501 ", "NOT_FOUND")
 			expectPost(t, url+"SetSpeed", `{"rpm": 5}`, http.Header{"Origin": {"http://example.com"}}, "403 ")
@@ -129,6 +131,9 @@ func TestHTTPReachesHandlersInFirmware(t *testing.T) {
 				t.Errorf("Stop gave %s", answer)
 			}
 			expectPost(t, url+"Diagnose", "", nil, fmt.Sprintf(`"last_stop_ms":%d}`, took))
+			if stats := conn.Stats(); stats.Unmatched > unmatched {
+				t.Errorf("a call had two answers: %+v", stats)
+			}
 		})
 	}
 }
