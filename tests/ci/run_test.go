@@ -21,7 +21,7 @@ echo "$command, seed $RHO_SEED, experiment $GOEXPERIMENT" >>commands
 case $command in
   "go env"*) ;;
   "go list"*) echo ./listed ;;
-  linters*) echo "$PATH" ;;
+  linters* | nodejs*) echo "$PATH" ;;
   bazelw*) echo "//c:test    PASSED in 0.1s" ;;
   *) echo "--- PASS: TestOne (0.00s)" ;;
 esac
@@ -39,7 +39,7 @@ func newCheckout(t *testing.T) checkout {
 		"bazel-testlogs/go/empty/test.log":   "testing: warning: no tests to run\nPASS\n",
 		"bazel-testlogs/go/skipped/test.log": "--- SKIP: TestA (0.00s)\nPASS\n",
 	})
-	for _, name := range strings.Fields("bin/go bazelw tests/bench/run tools/lint tools/setup/go-sdk tools/setup/host-tools tools/setup/linters") {
+	for _, name := range strings.Fields("bin/go bazelw tests/bench/run tools/lint tools/setup/go-sdk tools/setup/host-tools tools/setup/linters tools/setup/nodejs") {
 		testenv.WriteFiles(t, dir, map[string]string{name: standIn})
 		if err := os.Chmod(filepath.Join(dir, name), 0o755); err != nil {
 			t.Fatal(err)
