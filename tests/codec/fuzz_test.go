@@ -88,8 +88,8 @@ func FuzzUnmarshalJSON(f *testing.F) {
 	})
 }
 
-// TestCDecoder asserts the same of C.
-func TestCDecoder(t *testing.T) {
+// TestCDecoderFuzzTarget asserts the same of C.
+func TestCDecoderFuzzTarget(t *testing.T) {
 	dir := t.TempDir()
 	testenv.Run(t, "", testenv.Program(t, "rho/cmd/rho"), "protocol", "generate", "--out", dir, "every.rho")
 	testenv.FuzzC(t, wireSeeds(), "-I"+dir, "testdata/fuzz_decoder.c", filepath.Join(dir, "protocol.c"))

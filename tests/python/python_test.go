@@ -38,6 +38,19 @@ func TestMessages(t *testing.T) {
 	}
 }
 
+func TestMessagesFuzzTarget(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	generate(t, testenv.Program(t, "rho/cmd/rho"), dir, "gen", "rig.rho")
+	testenv.FuzzRounds(t, func(seed uint64) int {
+		const inputs = 6000
+		testenv.Output(t, testenv.Pythons[seed%2].Command(t, dir, "-W", "error", "fuzz.py", fmt.Sprint(seed), fmt.Sprint(inputs)))
+		return inputs
+	})
+}
+
 func TestTheManualsExamples(t *testing.T) {
 	const page = "../../docs/python.md"
 	dir := t.TempDir()

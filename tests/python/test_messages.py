@@ -6,7 +6,6 @@ import dataclasses
 import json
 import math
 import pickle
-import random
 import struct
 
 import pytest
@@ -125,23 +124,6 @@ def test_what_is_read_shares_no_memory_with_the_input():
     read = Parts.from_bytes(memoryview(data))
     data[:] = bytes(len(data))
     assert (read.key, read.blob, read.open) == (b"ab", b"c", Open.Unknown(7, b"xyz"))
-
-
-def test_any_bytes_give_a_value_or_a_value_error():
-    r = random.Random(1)
-    good, accepted = Parts(points=[Point()], shape=Shape.Dot(Point()), maybe=1).to_bytes(), 0
-    for _ in range(3000):
-        data = bytearray(good)
-        for _ in range(r.randrange(8)):
-            data[r.randrange(len(data))] = r.choice([0, 1, 2, r.randrange(256)])
-        try:
-            message = Parts.from_bytes(data)
-        except ValueError as error:
-            assert str(error).startswith("Parts")
-        else:
-            accepted += 1
-            assert Parts.from_bytes(message.to_bytes()).to_bytes() == message.to_bytes()
-    assert 300 < accepted < 2700
 
 
 def test_any_json_gives_a_value_or_a_value_error():

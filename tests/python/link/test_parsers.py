@@ -1,6 +1,7 @@
 """Known answers, and seeded fuzzing of all that reads a node's bytes."""
 
 import contextlib
+import os
 import random
 import tracemalloc
 import zlib
@@ -16,6 +17,8 @@ from rho_link.core.transfers import Download, Upload
 from rho_link.layout.parse import DescriptionError, parse
 from rho_link.layout.verdicts import NodeLayouts, Use
 from simulation import EFFORT
+
+SEED = int(os.environ.get("FUZZ_SEED", "0")) * 1000
 
 
 def mutated(rng, data):
@@ -49,7 +52,7 @@ def test_the_largest_frame_and_a_newer_one():
 
 
 def test_frames_come_back_and_damage_does_not():
-    rng, splitter = random.Random(1), frames.Splitter()
+    rng, splitter = random.Random(SEED + 1), frames.Splitter()
     for _ in range(1000 * EFFORT):
         runs = (
             rng.choice([bytes, rng.randbytes])(rng.choice([1, 7, 8, 31, 254, 520])) for _ in range(rng.randrange(4))
@@ -67,7 +70,7 @@ def test_frames_come_back_and_damage_does_not():
 
 
 def test_a_description_is_refused_or_used_safely():
-    rng, parsed = random.Random(2), 0
+    rng, parsed = random.Random(SEED + 2), 0
     description = pump.DoseRequest.LAYOUT[0]
     records = description[3:]
     assert parse(part(records)).by_name.keys() == parse(description).by_name.keys()
@@ -144,7 +147,7 @@ def test_a_description_that_is_not_as_announced_is_refused(new_rig, changes, pro
     assert rig.ran() == []
 
 
-@pytest.mark.parametrize("seed", range(2 * EFFORT))
+@pytest.mark.parametrize("seed", range(SEED, SEED + 2 * EFFORT))
 def test_no_frame_with_a_good_check_breaks_the_host(new_rig, seed):
     """A real node's frames are altered on their way, in every kind of exchange. Each call must still end."""
     served = Served(later.GetTimeRequest.LAYOUT, pump.GetTimeRequest.MESSAGE_ID, pump.GetTimeResponse.MESSAGE_ID)

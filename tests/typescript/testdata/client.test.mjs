@@ -3,39 +3,12 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import test from "node:test";
+import { answering, follow, inPieces, record, sample, STREAM } from "./canned.mjs";
 import { ResetError } from "./gen/geometry/v2/protocol.js";
 import { MotorClient, RhoCallError, RhoError, SetSpeedError } from "./gen/motor/v1/protocol.js";
 
 const WIRE = { "Content-Type": "application/octet-stream" };
-const STREAM = { "Content-Type": "application/vnd.rho.stream" };
 const RESPONSE = Uint8Array.of(1, 7, 0, 250, 0);
-
-const answering = (body, init) => new MotorClient("/motor", { fetch: async () => new Response(body, init) });
-
-function record(kind, bytes = []) {
-  const body = Buffer.from(bytes);
-  const header = Buffer.of(kind, 0, 0, 0, 0);
-  header.writeUInt32LE(body.length, 1);
-  return Buffer.concat([header, body]);
-}
-
-const sample = (rpm) => record(1, [1, ...Array(8).fill(255), rpm, 0]);
-
-function inPieces(bytes, size, cancel) {
-  let at = 0;
-  return new ReadableStream({ pull: (out) => (at < bytes.length ? out.enqueue(bytes.subarray(at, (at += size))) : out.close()), cancel });
-}
-
-async function follow(records, options, size = 1e6) {
-  const seen = [];
-  try {
-    const motor = answering(inPieces(Buffer.concat(records), size), { headers: STREAM });
-    for await (const { rpm } of motor.telemetry(options?.(seen))) seen.push(rpm);
-  } catch (error) {
-    seen.push(`${error.name} ${error.status ?? error.code} ${error.message}`);
-  }
-  return seen;
-}
 
 test("a call sends wire bytes, with defaults and headers", async () => {
   let sent;
@@ -129,18 +102,6 @@ test("a stream that is cut anywhere is an error", async () => {
   assert.match((await follow([record(1, [9]), sample(1)])).join(), /^RhoError short [^,]*,[^,]*,[^,]*$/);
   await assert.rejects(answering(record(1, [1, 2]), { headers: STREAM }).readLog({ size: 2 }, () => {}), /the stream was cut/);
   await assert.rejects(answering("data: {}", { headers: { "Content-Type": "text/event-stream" } }).telemetry().next(), /text\/event-stream/);
-});
-
-test("random records give samples or one of the two errors", async () => {
-  let seed = 1;
-  const random = (limit) => (seed = (seed * 48271) % 0x7fffffff) % limit;
-  for (let i = 0; i < 300; i++) {
-    const records = Array.from({ length: 4 }, () => (random(2) ? sample(1) : record(random(7), Array.from({ length: random(13) }, () => random(3)))));
-    const bytes = Buffer.concat(records);
-    bytes[random(bytes.length)] = random(6);
-    const last = (await follow([bytes], () => ({ onSkipped() {}, onMissed() {} }), 1 + random(30))).pop();
-    assert.ok(typeof last !== "string" || last.startsWith("RhoCallError"), last);
-  }
 });
 
 test("leaving a loop hangs up, and a signal ends one with samples in hand", async () => {

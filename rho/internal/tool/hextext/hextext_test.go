@@ -1,6 +1,9 @@
 package hextext_test
 
 import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -36,4 +39,26 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
+}
+
+// FuzzRead holds that the bytes do not depend on how the text arrives, and that bytes written as hexadecimal come back.
+func FuzzRead(f *testing.F) {
+	for _, text := range []string{"0x01, 0XfF,\n", "\uFEFF0100a\r\nbff", "01:2", "0x0x01", "\xFF\xFE0\x00"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		whole, err := io.ReadAll(hextext.NewReader(strings.NewReader(text)))
+		slow, slowErr := io.ReadAll(hextext.NewReader(iotest.OneByteReader(strings.NewReader(text))))
+		if !bytes.Equal(whole, slow) || fmt.Sprint(err) != fmt.Sprint(slowErr) {
+			t.Fatalf("read %x, %v, and a byte at a time %x, %v", whole, err, slow, slowErr)
+		}
+		if plain, plainErr := hex.DecodeString(text); plainErr == nil && (err != nil || !bytes.Equal(whole, plain)) {
+			t.Fatalf("read %x, %v; want %x", whole, err, plain)
+		}
+		for _, format := range []string{"%x", "% X", "%# x"} {
+			if back, err := io.ReadAll(hextext.NewReader(strings.NewReader(fmt.Sprintf(format, text)))); err != nil || string(back) != text {
+				t.Fatalf("written as %s, it came back as %q, %v", format, back, err)
+			}
+		}
+	})
 }

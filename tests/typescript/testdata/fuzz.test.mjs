@@ -4,14 +4,15 @@ import test from "node:test";
 import * as motor from "./gen/motor/v1/protocol.js";
 
 const cases = JSON.parse(readFileSync("cases.json", "utf8"));
-const accepted = cases.filter(([, , verdict]) => verdict !== "refused").length;
+const accepted = cases.filter(([, , , verdict]) => verdict !== "refused").length;
 
-test(`${cases.length} texts, of which Go takes ${accepted}`, () => {
+test(`${cases.length} inputs, of which Go takes ${accepted}`, () => {
   assert.ok(accepted > 300);
-  const differences = cases.flatMap(([name, text, want]) => {
+  const differences = cases.flatMap(([name, form, text, want]) => {
     let got = "refused";
     try {
-      got = Buffer.from(motor[name].encode(motor[name].parse(text))).toString("hex");
+      const value = form === "json" ? motor[name].parse(text) : motor[name].decode(Buffer.from(text, "hex"));
+      got = Buffer.from(motor[name].encode(value)).toString("hex");
     } catch (error) {
       assert.ok(error instanceof motor.RhoError, error);
     }
