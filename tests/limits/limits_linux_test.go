@@ -1,10 +1,9 @@
-// Package limits_test runs the command just below and just above each limit,
-// and on shapes that grow exponentially if a type or a file is visited once a path.
+// Package limits_test takes the command and rho_link past each limit that the manual states, under caps on memory and processor time.
 package limits_test
 
 import (
 	"errors"
-	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"testing"
@@ -12,106 +11,32 @@ import (
 	"github.com/rules-rho/rules_rho/internal/testenv"
 )
 
-// capped stops a run that has gone out of control. The caps are many times what any case needs.
-const capped = `ulimit -t 30 && ulimit -d 1000000 && exec "$@"`
-
 type files = map[string]string
 
-func single(text string) files { return files{"0.rho": text} }
-
-// chain repeats a declaration that refers to the one before it.
-func chain(first, next string, count int) string {
-	text := []byte(first + "\n")
-	for i := 1; i < count; i++ {
-		text = fmt.Appendf(text, next+"\n", i, i-1)
-	}
-	return string(text)
+type outcome struct {
+	status int
+	output string
 }
 
-func fileOf(size int) files {
-	const ending = "*/ message M {}"
-	return single("/*" + strings.Repeat(" ", size-2-len(ending)) + ending)
-}
-
-// messageOf has 255 parts of 65,536 bytes, and text for the rest.
-func messageOf(size int) files {
-	return single(fmt.Sprintf("message Part { a: u8[65535] }\nmessage M { parts: Part[255]  a: string[1]  b: string[%d] }", size-2-255<<16))
-}
-
-// layers makes files that each include every file of the next layer.
-func layers(depth, width int) files {
-	all := files{}
-	name := func(layer, i int) string { return fmt.Sprintf("%d.rho", layer*width+i) }
-	for layer := range depth {
-		for i := range width {
-			text := fmt.Appendf(nil, "namespace a.v1\nmessage M%d { a: u8 }\n", layer*width+i)
-			for next := 0; next < width && layer+1 < depth; next++ {
-				text = fmt.Appendf(text, "include %q\n", name(layer+1, next))
-			}
-			all[name(layer, i)] = string(text)
-		}
-	}
-	return all
-}
-
-func TestLimits(t *testing.T) {
-	messages := func(n int) files { return single(chain("message M0 { a: u8 }", "message M%d { a: M%d }", n)) }
-	doubling := func(n int) files {
-		return single(chain("message M0 { a: u8 }", "message M%d { a: M%d  b: M%[2]d }", n))
-	}
-	aliases := func(n int) files { return single(chain("type T0 = u8", "type T%d = T%d", n) + "message M { a: T0 }") }
-	services := func(n int) files { return single(chain("service S0 { rpc R {} }", "service S%d : S%d {}", n)) }
-	field := func(kind string) files { return single("message M { a: " + kind + " }") }
-	rho := testenv.Program(t, "rho/cmd/rho")
-	for name, c := range map[string]struct {
-		below, above files
-		refusal      string
-	}{
-		"file size":          {fileOf(16 << 20), fileOf(16<<20 + 1), "limit of 16 MiB"},
-		"message size":       {messageOf(16 << 20), messageOf(16<<20 + 1), "limit of 16 MiB"},
-		"doubling messages":  {doubling(23), doubling(60), "limit of 16 MiB"},
-		"nested messages":    {messages(64), messages(65), "limit of 64"},
-		"very deep messages": {nil, messages(100_000), "limit of 64"},
-		"nested aliases":     {aliases(64), aliases(65), "limit of 64"},
-		"very deep aliases":  {nil, aliases(100_000), "limit of 64"},
-		"nested services":    {services(64), services(65), "limit of 64"},
-		"nested includes":    {layers(64, 1), layers(65, 1), "limit of 64"},
-		"include diamond":    {layers(40, 20), nil, ""},
-		"union diamond":      {single(chain("union U0 { a: bool = 1 }", "union U%d { a: U%d = 1  b: U%[2]d = 2 }", 60) + "rpc R { request { u: U59 } }"), nil, ""},
-		"longest array":      {field("u8[65535]"), field("u8[65536]"), "from 1 to 65,535"},
-		"longest list":       {field("u8[<=65535]"), field("u8[<=65536]"), "from 1 to 65,535"},
-		"longest text":       {field("string[65535]"), field("string[65536]"), "from 1 to 65,535"},
-		"shortest array":     {field("u8[1]"), field("u8[0]"), "from 1 to 65,535"},
-		"version":            {single("namespace a.v255"), single("namespace a.v256"), "255"},
-		"name":               {single("message " + strings.Repeat("M", 255) + " {}"), single("message " + strings.Repeat("M", 256) + " {}"), "255"},
-		"open braces":        {nil, single("message M " + strings.Repeat("{", 1<<20)), "0.rho:1:"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			if c.below != nil {
-				for _, target := range []string{"c", "go", "rho"} {
-					if status, output := generate(t, rho, target, c.below); status != 0 {
-						t.Errorf("below the limit, %s gave the status %d: %.500s", target, status, output)
-					}
-				}
-			}
-			if c.above != nil {
-				if status, output := generate(t, rho, "c", c.above); status != 1 || !strings.Contains(output, c.refusal) || len(output) > 20_000 {
-					t.Errorf("above the limit, the status is %d, with %d bytes: %.500s", status, len(output), output)
-				}
-			}
-		})
-	}
-}
-
-func generate(t *testing.T, rho, target string, schema files) (status int, output string) {
-	dir := t.TempDir()
-	testenv.WriteFiles(t, dir, schema)
-	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "bash"), "-c", capped, "-", rho, "protocol", "generate", "--target", target, "0.rho")
-	cmd.Dir = dir
+// capped runs a program in a folder of files.
+func capped(t *testing.T, folder files, stdin io.Reader, program string, args ...string) outcome {
+	t.Helper()
+	cmd := testenv.Capped(t, program, args...)
+	cmd.Dir, cmd.Stdin = t.TempDir(), stdin
+	testenv.WriteFiles(t, cmd.Dir, folder)
 	text, err := cmd.CombinedOutput()
 	if err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatal(err)
 	}
-	return cmd.ProcessState.ExitCode(), string(text)
+	state := cmd.ProcessState
+	t.Logf("%.2f s of processor", (state.UserTime() + state.SystemTime()).Seconds())
+	return outcome{state.ExitCode(), string(text)}
+}
+
+// want checks the status, and that a short output has the text.
+func (o outcome) want(t *testing.T, status int, text string) {
+	t.Helper()
+	if o.status != status || !strings.Contains(o.output, text) || len(o.output) > 20_000 {
+		t.Errorf("want the status %d and %q; got %d and %d bytes: %.500s", status, text, o.status, len(o.output), o.output)
+	}
 }

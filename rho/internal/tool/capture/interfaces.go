@@ -92,8 +92,11 @@ var errNewer = errors.New("the capture is from a later release of rho, which is 
 
 func (lib *library) add(text []byte) (*Schema, error) {
 	var l label
-	// A later version may give a key another type, which leaves the rest read.
 	err := json.Unmarshal(text, &l)
+	if err != nil {
+		// A later version may give a key another type, and the reading may have ended there.
+		_ = json.Unmarshal(text, &struct{ Version *int }{&l.Version})
+	}
 	if l.Version > labelVersion {
 		return nil, errNewer
 	} else if err != nil {

@@ -38,9 +38,9 @@ type Schema struct {
 var noSchema = &Schema{}
 
 type storedSchema struct {
-	Files       []storedFile `json:"files,omitempty"`
-	IDs         []ID         `json:"ids,omitempty"`
-	Description []byte       `json:"description,omitempty"`
+	Files       entries[storedFile] `json:"files,omitempty"`
+	IDs         entries[ID]         `json:"ids,omitempty"`
+	Description []byte              `json:"description,omitempty"`
 }
 
 type storedFile struct {

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
@@ -66,6 +67,9 @@ func (w *Writer) describe(schema *Schema, settles string) {
 	}
 	if known := schema.known(); known != nil {
 		l.storedSchema = known.stored
+	}
+	if max(len(l.Files), len(l.IDs)) > maxEntries {
+		w.err = cmp.Or(w.err, errTooManyEntries)
 	}
 	w.interfaces, w.schema, w.awaits = w.interfaces+1, schema, l.Awaits
 

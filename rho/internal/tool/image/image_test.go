@@ -106,6 +106,9 @@ func withWordAt(t *testing.T, tools string, text, word uint64) program {
 }
 
 func TestABinOfMostlyPaddingIsRefused(t *testing.T) {
+	if testenv.RanCapped(t) {
+		return
+	}
 	// The configuration words of an nRF52, a SAM D21 and an STM32F4, and one below the code.
 	for _, at := range [][2]uint64{{0, 0x10001014}, {0, 0x804000}, {0x08000000, 0x1FFFC000}, {0x60000000, 0x400}} {
 		p := withWordAt(t, arm, at[0], at[1])

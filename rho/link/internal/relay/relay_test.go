@@ -77,6 +77,18 @@ func TestAStalledClientLosesItsOldestEventsAndCanCountThem(t *testing.T) {
 	}
 }
 
+func TestAStalledClientKeepsOnlySoManyBytes(t *testing.T) {
+	const size = 60_000
+	b := newBench(t)
+	b.forClient()
+	for range 2 * mostQueuedBytes / size {
+		b.fromNode(channel.Frame{MsgID: 0x40, Payload: make([]byte, size)})
+	}
+	if kept := len(b.forClient()); kept != 4<<20/size {
+		t.Errorf("%d frames were kept", kept)
+	}
+}
+
 // FuzzFrames has the node and the client say anything at all, so it covers the messages of both ends of a channel.
 func FuzzFrames(f *testing.F) {
 	// Each frame is its sender, the milliseconds before it in hundreds, its id, its tx_id, its length and its payload.
