@@ -141,7 +141,7 @@ var messages = []struct {
 }{
 	{"Integers", "INTEGERS", false, 33, "", [2]string{"from != end", "from <= end"}, [2]string{"length < total", "length + 1 < total"}},
 	{"Scalars", "SCALARS", false, 23, "", [2]string{"length < SCALARS_WIRE_SIZE", "length < 2"}, [2]string{"from[size] != 0;", "1;"}},
-	{"Arrays", "ARRAYS", true, 13, "", [2]string{`message->name[3] = '\0';`, ""}, [2]string{"in_struct++", "in_struct += 2"}},
+	{"Arrays", "ARRAYS", true, 13, "", [2]string{"return to_end;", "return to_end - 1;"}, [2]string{"in_struct++", "in_struct += 2"}},
 	{"Lists", "LISTS", false, 12, "", [2]string{"rho_u16(in + 1) > 2", "rho_u16(in + 1) > 3"}, [2]string{"count > n", "count > n + 1"}},
 	{"Nested", "NESTED", false, 18, "", [2]string{"out + 1 + i * 2", "out + 1 + i"}, [2]string{"level->slots = (uint16_t)n;\n        } else if (op == rho_op_for_reserved)", "level->slots = 1;\n        } else if (op == rho_op_for_reserved)"}},
 	{"NestedList", "NESTED_LIST", false, 13, "uint16_t 0,1,2,3,0x100,0xFFFF", [2]string{"cells.count > 2", "cells.count > 3"}, [2]string{"count > n", "count >= n"}},

@@ -15,22 +15,28 @@ import (
 var (
 	pairs  = flag.Int("pairs", 200, "how many random pairs of messages to measure, without -short")
 	batch  = flag.Int("batch", 25, "how many pairs to compile together")
-	record = flag.String("record", "", "a rho command whose instructions to write to "+ceilingsFile)
+	record = flag.String("record", "", "a rho command whose instructions to write to the files of ceilings")
 )
 
-// ceilingsFile has a line for each seed: the instructions that the release's code takes to write and read the small message, and then the large.
-const ceilingsFile = "testdata/release_instructions.txt"
-
-const mostFlashForAPair = 790
-
 func TestAnyPairOfTheSizesOfSmallAndLarge(t *testing.T) {
+	holdPairs(t, 0, 790, "testdata/release_instructions.txt")
+}
+
+// Each string, bool and nested message has code of its own, so these take more flash.
+func TestCrowdedPairs(t *testing.T) {
+	holdPairs(t, firstCrowded, 1100, "testdata/release_instructions_crowded.txt")
+}
+
+// holdPairs checks the pairs from a seed on. The file has a line for each: the instructions
+// that the release's code takes to write and read the small message, and then the large.
+func holdPairs(t *testing.T, firstSeed, mostFlash int, ceilingsFile string) {
 	count := *pairs
 	if testing.Short() {
 		count = *batch
 	}
 	if *record != "" {
 		var lines strings.Builder
-		for _, cost := range measurePairs(t, *record, count) {
+		for _, cost := range measurePairs(t, *record, firstSeed, count) {
 			fmt.Fprintln(&lines, strings.Trim(fmt.Sprint(cost.instructions), "[]"))
 		}
 		testenv.WriteFiles(t, ".", map[string]string{ceilingsFile: lines.String()})
@@ -41,18 +47,19 @@ func TestAnyPairOfTheSizesOfSmallAndLarge(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer ceilings.Close()
-	for seed, cost := range measurePairs(t, testenv.Program(t, "rho/cmd/rho"), count) {
+	for i, cost := range measurePairs(t, testenv.Program(t, "rho/cmd/rho"), firstSeed, count) {
+		seed := firstSeed + i
 		var most [4]int
 		if _, err := fmt.Fscan(ceilings, &most[0], &most[1], &most[2], &most[3]); err != nil {
 			t.Fatalf("%s, seed %d: %v", ceilingsFile, seed, err)
 		}
 		t.Logf("seed %d: %d bytes, %v instructions, at most %v", seed, cost.flash, cost.instructions, most)
-		within := cost.flash <= mostFlashForAPair
+		within := cost.flash <= mostFlash
 		for i := range most {
 			within = within && cost.instructions[i] <= most[i]
 		}
 		if !within {
-			t.Errorf("%d bytes and %v instructions, where %d and %v are allowed, for\n%s", cost.flash, cost.instructions, mostFlashForAPair, most, pairSchema(seed))
+			t.Errorf("%d bytes and %v instructions, where %d and %v are allowed, for\n%s", cost.flash, cost.instructions, mostFlash, most, pairSchema(seed))
 		}
 	}
 }
@@ -67,10 +74,10 @@ type pairCost struct {
 	instructions [4]int
 }
 
-// measurePairs returns what the pair of each seed below count costs on a Cortex-M0.
-func measurePairs(t *testing.T, rho string, count int) (costs []pairCost) {
-	for first := 0; first < count; first += *batch {
-		costs = append(costs, measureBatch(t, rho, first, min(first+*batch, count))...)
+// measurePairs returns what the pair of each of count seeds costs on a Cortex-M0.
+func measurePairs(t *testing.T, rho string, firstSeed, count int) (costs []pairCost) {
+	for first := firstSeed; first < firstSeed+count; first += *batch {
+		costs = append(costs, measureBatch(t, rho, first, min(first+*batch, firstSeed+count))...)
 	}
 	var flash []int
 	var instructions [4]int

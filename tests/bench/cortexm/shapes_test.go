@@ -52,6 +52,9 @@ func (s shape) finished(random *rand.Rand, size int) shape {
 	return s
 }
 
+// From this seed on, a large message has up to twice as many fields of each kind.
+const firstCrowded = 10_000
+
 // randomPair returns shapes of the sizes of Small and Large. The large one may hold the small one.
 func randomPair(seed int) (small, large shape) {
 	const smallSize, largeSize = 17, 298
@@ -62,17 +65,21 @@ func randomPair(seed int) (small, large shape) {
 	}
 	small = small.finished(random, smallSize)
 
-	large = slices.Repeat(shape{boolean}, random.IntN(3))
-	for range random.IntN(3) {
-		large = append(large, text(1+random.IntN(32)))
+	each, scalars, arrays := 2, 7, 4
+	if seed >= firstCrowded {
+		each, scalars, arrays = 4, 16, 8
 	}
-	for range random.IntN(3) {
+	large = slices.Repeat(shape{boolean}, random.IntN(each+1))
+	for range random.IntN(each + 1) {
+		large = append(large, text(1+random.IntN(64/each)))
+	}
+	for range random.IntN(each + 1) {
 		large = append(large, field{fmt.Sprint("Small", seed), smallSize, small.preparation("FIELD.")})
 	}
-	for range random.IntN(8) {
+	for range random.IntN(scalars + 1) {
 		large = append(large, pickNumber(random, 8))
 	}
-	for arrays := 1 + random.IntN(4); arrays > 0; arrays-- {
+	for arrays := 1 + random.IntN(arrays); arrays > 0; arrays-- {
 		item, room := pickNumber(random, 8), large.room(largeSize)
 		if arrays > 1 {
 			room = random.IntN(room + 1)

@@ -1,5 +1,12 @@
 package c
 
+import (
+	"slices"
+
+	"github.com/rules-rho/rules_rho/rho/internal/model"
+	"github.com/rules-rho/rules_rho/rho/internal/wire/layout"
+)
+
 // These estimate the instructions of a copy on a Cortex-M0, as GCC compiles it with -Os.
 // They only choose between copies that are all correct. tests/bench/cortexm counts the true ones.
 const (
@@ -10,7 +17,8 @@ const (
 	twoPointers    = 4  // to point at a target and a source
 	callCode       = 7  // to pass those and a size, and call
 	checksOfACodec = 16 // to call a public function, and that it runs before its first move
-	sharedCode     = 92 // that rho_copy_for_long has
+	sharedCode     = 89 // that rho_copy_for_long has
+	blocksCode     = 39 // that rho_copy_blocks has
 )
 
 // isFar reports whether a copy is clearly shorter from pointers of its own.
@@ -38,7 +46,7 @@ func unrolledBytes(at, size int) int {
 
 // sharedInstructions returns those that rho_copy_for_long runs, at the worst alignment.
 func sharedInstructions(size int) int {
-	const call, aligning, block = 14, 18, 28
+	const call, aligning, block = 12, 17, 28
 	rest := func(size int) int { return size/8*20 + size%8*4 }
 	if size < 32 {
 		return call + rest(size)
@@ -48,4 +56,52 @@ func sharedInstructions(size int) int {
 		most = max(most, (size-ahead)/16*block+rest((size-ahead)%16))
 	}
 	return call + aligning + most
+}
+
+// sparedByText returns the instructions that rho_copy_text saves by counting up to 0.
+func sparedByText(moves []layout.Move) (spared int) {
+	for _, move := range withNested(moves) {
+		if text, ok := move.(layout.Text); ok {
+			spared += text.Length - 3
+		}
+	}
+	return spared
+}
+
+// withNested returns a message's moves, and those of each message that it holds directly.
+func withNested(moves []layout.Move) []layout.Move {
+	all := slices.Clone(moves)
+	for _, move := range moves {
+		if nested, ok := move.(layout.Call); ok {
+			all = append(all, nested.Moves...)
+		}
+	}
+	return all
+}
+
+// sparedByBools returns the instructions that inlining rho_copy_bools saves. GCC would call it, if left to choose, for more than a few.
+func sparedByBools(moves []layout.Move) int {
+	const few, call, callOfItsMessage = 2, 4, 8
+	count, holders := bools(moves), 0
+	for _, move := range moves {
+		if nested, ok := move.(layout.Call); ok && bools(nested.Moves) > 0 {
+			count, holders = count+bools(nested.Moves), holders+1
+		}
+	}
+	if count <= few {
+		return 0
+	}
+	return count*call + holders*callOfItsMessage
+}
+
+// versionAndBools returns the instructions that a nested message takes beside its share of a copy.
+func versionAndBools(nested layout.Call) int { return 4 + 4*bools(nested.Moves) }
+
+func bools(moves []layout.Move) (count int) {
+	for _, move := range moves {
+		if scalar, numbers := layout.Numbers(move); numbers == 1 && scalar == model.Bool {
+			count++
+		}
+	}
+	return count
 }

@@ -69,8 +69,7 @@ func (c *codec) get(out *emit.Printer, v value, steps ...layout.Move) {
 		case layout.Version, layout.Zeros:
 		case layout.Text:
 			text := v.part(step.Place)
-			out.Linef("%s(%s, %s, %d);", c.helper("copy_text"), text.code, text.in(), step.Length)
-			out.Linef("%s[%d] = '\\0';", text.code, step.Length)
+			out.Linef("*%s(%s, %s, %d) = 0;", c.helper("copy_text"), text.code, text.in(), step.Length)
 		case layout.ZeroTail:
 			out.Linef("%s(&%[2]s, %[3]s, %[4]d, sizeof %[2]s[0]);", c.helper("clear_slots"), v.slots(step.Slots).code, v.used(step.Slots), step.Length)
 		case layout.Loop[layout.Move]:

@@ -78,28 +78,51 @@ func (c *codec) moveFields(out *emit.Printer, d direction, message *model.Messag
 	}
 }
 
-func (c *codec) moveRun(out *emit.Printer, d direction, message *model.Message, run []layout.Move, shared bool) {
-	ends := func(move layout.Move) (target, source string) {
+// A stretch is one field of numbers or bools in a run.
+type stretch struct {
+	// member is its designator in the struct, and at its offset on the wire.
+	member    string
+	at, count int
+	scalar    model.Scalar
+}
+
+// stretches lists a run's fields. A shared one may begin with a nested message, and so with that one's fields.
+func stretches(run []layout.Move, holder string, start int) (all []stretch) {
+	for _, move := range run {
 		place := layout.PlaceOf(move)
-		return d.ends(fmt.Sprintf("fields + offsetof(%s, %s)", c.typeName(message), memberName(place.Field)), emit.Offset{Constant: place.Offset})
+		member, at := holder+memberName(place.Field), start+place.Offset
+		if scalar, count := layout.Numbers(move); count > 0 {
+			all = append(all, stretch{member, at, count, scalar})
+		} else {
+			all = append(all, stretches(move.(layout.Call).Moves[1:], member+".", at)...)
+		}
+	}
+	return all
+}
+
+func (c *codec) moveRun(out *emit.Printer, d direction, message *model.Message, moves []layout.Move, shared bool) {
+	ends := func(s stretch) (target, source string) {
+		return d.ends(fmt.Sprintf("fields + offsetof(%s, %s)", c.typeName(message), s.member), emit.Offset{Constant: s.at})
+	}
+	run, size := stretches(moves, "", 0), runSize(moves)
+	if start := layout.PlaceOf(moves[0]).Offset; start < run[0].at {
+		if size--; d == writing {
+			out.Linef("out[%d] = %s;", start, versionMacro(moves[0].(layout.Call).Type.(*model.Message)))
+		}
 	}
 	target, source := ends(run[0])
-	out.Linef("%s(%s, %s, %d); /* through %s */", c.copier(shared, layout.PlaceOf(run[0]).Offset, runSize(run)), target, source, runSize(run), memberName(layout.PlaceOf(run[len(run)-1]).Field))
-	for _, move := range run {
-		if scalar, _ := layout.Numbers(move); scalar == model.Bool {
-			target, _ := ends(move)
+	out.Linef("%s(%s, %s, %d); /* through %s */", c.copier(shared, run[0].at, size), target, source, size, run[len(run)-1].member)
+	for _, s := range run {
+		if s.scalar == model.Bool {
+			target, _ := ends(s)
 			out.Linef("*(%[1]s) = *(%[1]s) != 0;", target)
 		}
 	}
 	for len(run) > 0 {
 		target, _ := ends(run[0])
-		scalar, total := layout.Numbers(run[0])
-		for run = run[1:]; len(run) > 0; run = run[1:] {
-			next, count := layout.Numbers(run[0])
-			if next.WireSize() != scalar.WireSize() {
-				break
-			}
-			total += count
+		scalar, total := run[0].scalar, 0
+		for ; len(run) > 0 && run[0].scalar.WireSize() == scalar.WireSize(); run = run[1:] {
+			total += run[0].count
 		}
 		c.swap(out, target, scalar, total)
 	}

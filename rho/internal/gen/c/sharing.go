@@ -20,6 +20,8 @@ type span struct {
 	first, length int
 	// saved and extra estimate how many fewer instructions the call has than unrolled code, and how many more it runs.
 	saved, extra int
+	// hasBlocks says that the unrolled code would call rho_copy_blocks.
+	hasBlocks bool
 }
 
 // sharedSpans returns the length of each span of a message's moves that calls shared code, by its first move.
@@ -28,57 +30,100 @@ func (c *codec) sharedSpans(message *model.Message, moves []layout.Move) map[int
 		return nil
 	}
 	spans, credit := c.spans(moves)
-	spans = slices.DeleteFunc(spans, func(s span) bool { return s.saved <= 0 })
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.extra*b.saved, b.extra*a.saved) })
-	shared, saved := map[int]int{}, 0
-	for _, s := range spans {
-		if s.extra <= credit {
-			shared[s.first] = s.length
-			credit -= s.extra
-			saved += s.saved
-		}
+	credit += sparedByBools(moves) + sparedByText(moves)
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.extra*max(b.saved, 1), b.extra*max(a.saved, 1)) })
+	// Only if it takes every span that has blocks is their function left out.
+	shared, saved := affordable(spans, credit, false)
+	if others, otherSaved := affordable(spans, credit, true); otherSaved > saved {
+		shared, saved = others, otherSaved
 	}
-	// A read and a write each save that.
-	if 2*saved < sharedCode {
+	if saved < sharedCode {
 		return nil
 	}
 	return shared
 }
 
-// spans returns those of a message, and the instructions that rho_copy_for_far spares it if none is shared.
+// affordable takes spans in turn while the credit lasts, and returns the code that this saves in a read and a write.
+func affordable(spans []span, credit int, allBlocks bool) (shared map[int]int, saved int) {
+	shared = map[int]int{}
+	take := func(s span) {
+		shared[s.first] = s.length
+		credit -= s.extra
+		saved += 2 * s.saved
+	}
+	if allBlocks {
+		saved = blocksCode
+		for _, s := range spans {
+			if s.hasBlocks {
+				take(s)
+			}
+		}
+	}
+	for _, s := range spans {
+		if _, taken := shared[s.first]; !taken && s.saved > 0 && s.extra <= max(credit, 0) {
+			take(s)
+		}
+	}
+	if credit < 0 {
+		return nil, 0
+	}
+	return shared, saved
+}
+
+// spans returns those of a message, and the instructions that it may spend on sharing them and be no slower than with plain unrolled code.
 func (c *codec) spans(moves []layout.Move) (spans []span, spared int) {
 	for i := 0; i < len(moves); i++ {
+		s, numbers, size := span{first: i, length: 1, saved: -callCode}, i, 0
 		if nested := c.plainMessage(moves[i]); nested != nil {
-			spans = append(spans, span{i, 1, unrolledBytes(layout.PlaceOf(moves[i]).Offset, nested.WireSize()) - callCode, checksOfACodec})
-		}
-		if !copiesAsBytes(moves[i]) {
+			s.saved += unrolledBytes(layout.PlaceOf(moves[i]).Offset, nested.WireSize())
+			if i+1 == len(moves) || !c.leadsInto(moves[i].(layout.Call), moves[i+1]) {
+				s.extra = checksOfACodec
+				spans = append(spans, s)
+				continue
+			}
+			numbers, size = i+1, nested.WireSize()-1
+			s.extra = versionAndBools(moves[i].(layout.Call)) - 2*size - callCode
+		} else if !copiesAsBytes(moves[i]) {
 			continue
 		}
-		s := span{first: i, length: 1, saved: -callCode}
 		for ; i+1 < len(moves) && copiesAsBytes(moves[i+1]) && c.leavesNoPadding(moves[i], moves[i+1]); i++ {
 			s.length++
 		}
-		s.extra = sharedInstructions(runSize(moves[s.first : i+1]))
-		for rest := moves[s.first : i+1]; len(rest) > 0; {
-			run := rest[:c.runLength(rest)]
-			rest = rest[len(run):]
-			at, size := layout.PlaceOf(run[0]).Offset, runSize(run)
-			if scalar, _ := layout.Numbers(run[0]); scalar == model.Bool {
-				continue
-			}
-			code, instructions := unrolledRun(at, size)
-			if isFar(at, size) {
-				spared += instructions
-				code, instructions = unrolledRun(0, size)
-				code, instructions = code+twoPointers, instructions+twoPointers
-				spared -= instructions
-			}
-			s.saved += code
-			s.extra -= instructions
-		}
+		s.extra += sharedInstructions(size + runSize(moves[numbers:i+1]))
+		spared += c.weighUnrolled(&s, moves[numbers:i+1])
 		spans = append(spans, s)
 	}
 	return spans, spared
+}
+
+// weighUnrolled sets a span against the unrolled copies of its moves, and returns the instructions that rho_copy_for_far spares those.
+func (c *codec) weighUnrolled(s *span, moves []layout.Move) (spared int) {
+	for len(moves) > 0 {
+		run := moves[:c.runLength(moves)]
+		moves = moves[len(run):]
+		at, size := layout.PlaceOf(run[0]).Offset, runSize(run)
+		if scalar, _ := layout.Numbers(run[0]); scalar == model.Bool {
+			continue
+		}
+		code, instructions := unrolledRun(at, size)
+		if isFar(at, size) {
+			spared += instructions
+			code, instructions = unrolledRun(0, size)
+			code, instructions = code+twoPointers, instructions+twoPointers
+			spared -= instructions
+		}
+		s.saved += code
+		s.extra -= instructions
+		s.hasBlocks = s.hasBlocks || size > 16
+	}
+	return spared
+}
+
+// leadsInto reports whether one copy can move all of a nested message but its version, and the numbers after it.
+func (c *codec) leadsInto(nested layout.Call, next layout.Move) bool {
+	fields := nested.Moves[1:]
+	return !settingsOf(c.Library).aligned && len(fields) > 0 && copiesAsBytes(next) &&
+		!slices.ContainsFunc(fields, func(field layout.Move) bool { return !copiesAsBytes(field) })
 }
 
 // copiesAsBytes reports whether a move is of numbers, or of one bool, which is copied with them and then made 0 or 1.

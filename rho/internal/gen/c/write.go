@@ -44,7 +44,7 @@ func (c *codec) put(out *emit.Printer, v value, steps ...layout.Move) {
 			out.Linef("out[0] = %s;", versionMacro(step.Message))
 		case layout.Text:
 			text := v.part(step.Place)
-			out.Linef("%s(%s, %s, %d);", c.helper("copy_text"), text.out(), text.code, step.Length)
+			out.Linef("(void)%s(%s, %s, %d);", c.helper("copy_text"), text.out(), text.code, step.Length)
 		case layout.Zeros:
 			c.zero(out, wire("out", v.at.Plus(step.Offset)), step.Size)
 		case layout.If[layout.Move]:

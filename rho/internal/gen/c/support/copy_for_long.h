@@ -29,7 +29,9 @@ __attribute__((noinline, unused)) static void rho_copy_for_long(void *target, co
         rho_copy(to, from, 3);
         to += ahead;
         from += ahead;
-        size -= ahead + 16;
+        size -= ahead;
+        __asm__("" : "+r"(size));
+        size -= 16;
         if ((uintptr_t)to & 1) {
             to--;
             do {
@@ -55,6 +57,7 @@ __attribute__((noinline, unused)) static void rho_copy_for_long(void *target, co
         __asm__("" : "+r"(size));
         size += 16;
     }
+    __asm__("" : "+r"(size));
     size -= 8;
     if (size >= 0) do {
         __asm__("" : "+r"(to), "+r"(from), "+r"(size));
