@@ -165,7 +165,7 @@ func TestCodecForSpeed(t *testing.T) {
 	proofs := []proof{ranges, {
 		name: "long copy", entry: "long_copy", sources: []string{"long_copy.c"}, unwind: 8,
 		loops: "rho_copy_for_long.0:3,rho_copy_for_long.1:5,rho_copy_for_long.2:4",
-		bug:   bug{protocolC, "size += 7;", "size += 6;"},
+		bug:   bug{protocolC, "size += 3;", "size += 2;"},
 	}}
 	for _, m := range messages {
 		proofs = append(proofs, codecProof(m.name, m.macro, m.quick, m.speed))

@@ -16,8 +16,8 @@ const (
 
 	twoPointers    = 4  // to point at a target and a source
 	callCode       = 7  // to pass those and a size, and call
-	checksOfACodec = 16 // to call a public function, and that it runs before its first move
-	sharedCode     = 89 // that rho_copy_for_long has
+	checksOfACodec = 10 // to call a public function, and that it runs before its first move
+	sharedCode     = 81 // that rho_copy_for_long has
 	blocksCode     = 39 // that rho_copy_blocks has
 )
 
@@ -47,7 +47,7 @@ func unrolledBytes(at, size int) int {
 // sharedInstructions returns those that rho_copy_for_long runs, at the worst alignment.
 func sharedInstructions(size int) int {
 	const call, aligning, block = 12, 17, 28
-	rest := func(size int) int { return size/8*20 + size%8*4 }
+	rest := func(size int) int { return size/4*12 + size%4*4 }
 	if size < 32 {
 		return call + rest(size)
 	}
@@ -81,7 +81,7 @@ func withNested(moves []layout.Move) []layout.Move {
 
 // sparedByBools returns the instructions that inlining rho_copy_bools saves. GCC would call it, if left to choose, for more than a few.
 func sparedByBools(moves []layout.Move) int {
-	const few, call, callOfItsMessage = 2, 4, 8
+	const few, call, callOfItsMessage = 2, 4, 5
 	count, holders := bools(moves), 0
 	for _, move := range moves {
 		if nested, ok := move.(layout.Call); ok && bools(nested.Moves) > 0 {

@@ -58,16 +58,16 @@ __attribute__((noinline, unused)) static void rho_copy_for_long(void *target, co
         size += 16;
     }
     __asm__("" : "+r"(size));
-    size -= 8;
+    size -= 4;
     if (size >= 0) do {
         __asm__("" : "+r"(to), "+r"(from), "+r"(size));
-        rho_copy8(to, from);
-        to += 8;
-        from += 8;
-        size -= 8;
+        rho_copy4(to, from);
+        to += 4;
+        from += 4;
+        size -= 4;
     } while (size >= 0);
     __asm__("" : "+r"(size));
-    size += 7;
+    size += 3;
     if (size >= 0) do {
         to[size] = from[size];
         __asm__("" : "+r"(size));
