@@ -46,7 +46,7 @@ func TestMessagesFuzzTarget(t *testing.T) {
 	generate(t, testenv.Program(t, "rho/cmd/rho"), dir, "gen", "rig.rho")
 	testenv.FuzzRounds(t, func(seed uint64) int {
 		const inputs = 6000
-		testenv.Output(t, testenv.Pythons[seed%2].Command(t, dir, "-W", "error", "fuzz.py", fmt.Sprint(seed), fmt.Sprint(inputs)))
+		testenv.Output(t, testenv.Pythons[seed%2].Command(t, dir, "-W", "error", "-m", "fuzz", fmt.Sprint(seed), fmt.Sprint(inputs)))
 		return inputs
 	})
 }
