@@ -38,7 +38,7 @@ func TestJSONFuzzTarget(t *testing.T) {
 	fuzzAgainstGo(t, jsonCases)
 }
 
-// A trial is a message's name, "json" or "hex", the input, and Go's verdict: the bytes written back, or "refused".
+// A trial is a message's name, "json" or "hex", the input, and Go's verdict: the bytes written back, "accepted" or "refused".
 type trial [4]string
 
 func fuzzAgainstGo(t *testing.T, trials func(*schema.Schema, *rand.Rand) []trial) {
@@ -121,7 +121,12 @@ func TestBytesFuzzTarget(t *testing.T) {
 				if random.IntN(10) == 0 {
 					wire = append(wire, 7)[:random.IntN(len(wire)+2)]
 				}
-				cases = append(cases, trial{message.Name, "hex", fmt.Sprintf("%x", wire), verdict(value, value.UnmarshalBinary(wire))})
+				want := verdict(value, value.UnmarshalBinary(wire))
+				// JavaScript drops a NaN's payload.
+				if text, _ := value.MarshalJSON(); want != "refused" && strings.Contains(string(text), `"NaN"`) {
+					want = "accepted"
+				}
+				cases = append(cases, trial{message.Name, "hex", fmt.Sprintf("%x", wire), want})
 			}
 		}
 		return cases

@@ -35,7 +35,9 @@ def accepts(cls, read, given):
         return False
     wire = message.to_bytes()
     assert cls.from_bytes(wire).to_bytes() == wire, given
-    assert cls.from_json(message.to_json()).to_json() == message.to_json(), given
+    plain = message.to_json()
+    # A byte that is not UTF-8 becomes the three of U+FFFD, which may not fit.
+    assert "\ufffd" in repr(plain) or cls.from_json(plain).to_json() == plain, given
     return True
 
 
