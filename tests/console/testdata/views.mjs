@@ -47,8 +47,13 @@ export async function checkPlots(page) {
   await page.dispatchEvent(".span", "click");
   await eventually(() => page.getAttribute(`.pane:has([data-key="${sine}"]) canvas`, "aria-label"), "Plot of sine, 3,001 samples");
   // One sample in 3,001 is five times as high as the rest. It alone reaches the top, and the cursor finds it there.
-  const tall = (await columns(page, sine)).flatMap((column, x) => (column && column[0] < 0.5 ? [x] : []));
-  assert.ok(1 <= tall.length && tall.length <= 4, `${tall.length} columns are tall`);
+  // Until the new span's samples arrive, the old ones are drawn stretched.
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  let tall = [];
+  await eventually(async () => {
+    tall = (await columns(page, sine)).flatMap((column, x) => (column && column[0] < 0.5 ? [x] : []));
+    return `${tall.length} columns are tall`;
+  }, /^[1-4] /);
   const { x, y } = await page.locator(`.pane:has([data-key="${sine}"]) canvas`).boundingBox();
   const readings = [];
   for (let at = tall[0]; at <= tall.at(-1) + 1; at += 0.5) {
