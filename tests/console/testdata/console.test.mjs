@@ -130,8 +130,7 @@ test("a board that is unplugged, and comes back with other firmware", async (t) 
     await page.keyboard.press("Space");
     await page.keyboard.press("0");
     await eventually(() => page.getAttribute(`.pane:has([data-key="${sine}"]) canvas`, "aria-label"), "Plot of sine, 1,200 samples");
-    const drawn = (await columns(page, sine)).map((column) => (column ? "#" : " ")).join("");
-    assert.match(drawn, /# {8,}#/);
+    await eventually(async () => (await columns(page, sine)).map((column) => (column ? "#" : " ")).join(""), /# {8,}#/);
 
     // The cursor reads the first firmware's samples, and a click takes the other views to that moment.
     const box = await page.locator(`.pane:has([data-key="${sine}"]) canvas`).boundingBox();

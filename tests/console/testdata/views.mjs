@@ -79,7 +79,7 @@ export async function checkPlots(page) {
   await page.dispatchEvent(`${field("next")} .plot-mark`, "click");
   const chips = [...Object.keys(plotted), "next"].map((name) => chip(`lab.v1.Status/all.${name}`));
   await eventually(() => texts(page, chips.join()), [...Object.values(plotted), "speed"]);
-  for (const name of ["mode", "faults"]) assert.ok((await columns(page, `lab.v1.Status/all.${name}`)).some(Boolean), `${name} has a timeline`);
+  for (const name of ["mode", "faults"]) await eventually(async () => (await columns(page, `lab.v1.Status/all.${name}`)).some(Boolean), true);
   for (const name of [...Object.keys(plotted), "next"]) await page.dispatchEvent(`[aria-label="Stop plotting all.${name}"]`, "click");
   await eventually(() => texts(page, chips.join()), []);
   if (isLive) await page.dispatchEvent(".toggle", "click");
