@@ -130,7 +130,8 @@ test("a board that is unplugged, and comes back with other firmware", async (t) 
     await page.keyboard.press("Space");
     await page.keyboard.press("0");
     await eventually(() => page.getAttribute(`.pane:has([data-key="${sine}"]) canvas`, "aria-label"), "Plot of sine, 1,200 samples");
-    await eventually(async () => (await columns(page, sine)).map((column) => (column ? "#" : " ")).join(""), /# {8,}#/);
+    let drawn = "";
+    await eventually(async () => (drawn = (await columns(page, sine)).map((column) => (column ? "#" : " ")).join("")), /# {8,}#/);
 
     // The cursor reads the first firmware's samples, and a click takes the other views to that moment.
     const box = await page.locator(`.pane:has([data-key="${sine}"]) canvas`).boundingBox();
