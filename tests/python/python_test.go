@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rules-rho/rules_rho/internal/testenv"
+	"github.com/rules-rho/rules_rho/tests/internal/pycheck"
 )
 
 func generate(t *testing.T, rho, dir, out string, schemas ...string) {
@@ -49,6 +50,17 @@ func TestMessagesFuzzTarget(t *testing.T) {
 		testenv.Output(t, testenv.Pythons[seed%2].Command(t, dir, "-W", "error", "-m", "fuzz", fmt.Sprint(seed), fmt.Sprint(inputs)))
 		return inputs
 	})
+}
+
+func TestMessagesOfOneLongFieldAreFormattedAtAnyWidth(t *testing.T) {
+	dir, schema := t.TempDir(), ""
+	for length := 1; length < 60; length += 3 {
+		name := strings.Repeat("f", length)
+		schema += fmt.Sprintf("message A%d { %s: u64? @range(0, 9223372036854775808) }\nmessage B%[1]d { %[2]s: u8 }\n", length, name)
+	}
+	testenv.WriteFiles(t, dir, map[string]string{"long.rho": schema})
+	generate(t, testenv.Program(t, "rho/cmd/rho"), dir, "gen", "long.rho")
+	pycheck.Package(t, dir, "gen")
 }
 
 func TestTheManualsExamples(t *testing.T) {

@@ -70,7 +70,7 @@ func (g *generator) printFieldTable(m *model.Message) {
 		rows = append(rows, call("_Field", arguments...))
 	}
 	if len(rows) == 1 {
-		g.out.statementf("_FIELDS = (%s,)", rows[0])
+		g.out.tupleOfOne("_FIELDS", rows[0])
 	} else if len(rows) > 1 {
 		g.out.lines(exploded("_FIELDS = (", rows, ")", g.out.room()))
 	}

@@ -46,9 +46,26 @@ func (p *printer) unpack(names []string, value string) {
 	}
 	if line := left + " = " + value; len(line) <= p.room() {
 		p.line(line)
+	} else if len(names) == 1 {
+		// A formatter would join a tuple of one, whose comma says nothing.
+		p.lines(exploded("[", names, "] = "+value, p.room()))
 	} else {
 		p.lines(exploded("(", names, ") = "+value, p.room()))
 	}
+}
+
+// tupleOfOne assigns a tuple of one call. Its own comma would not keep a formatter from joining its lines, so the call is broken too.
+func (p *printer) tupleOfOne(name, item string) {
+	if line := name + " = (" + item + ",)"; len(line) <= p.room() {
+		p.line(line)
+		return
+	}
+	open, arguments, _ := lastParentheses(item)
+	lines := []string{name + " = ("}
+	for _, line := range exploded(item[:open+1], arguments, "),", p.room()-len(indentation)) {
+		lines = append(lines, indentation+line)
+	}
+	p.lines(append(lines, ")"))
 }
 
 func (p *printer) room() int { return lineWidth - p.depth*len(indentation) }
