@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"regexp"
@@ -32,16 +33,21 @@ func RanCapped(t *testing.T) bool {
 	return true
 }
 
-// Endless is a reader that repeats a text for ever.
-type Endless struct {
-	Text string
+// Endless returns a reader of first, and then of text again and again.
+func Endless(first, text string) io.Reader {
+	// A short text would be copied a few bytes at a time.
+	return io.MultiReader(strings.NewReader(first), &repeater{text: strings.Repeat(text, 1+4096/len(text))})
+}
+
+type repeater struct {
+	text string
 	at   int
 }
 
-func (e *Endless) Read(p []byte) (int, error) {
+func (r *repeater) Read(p []byte) (int, error) {
 	for n := 0; n < len(p); {
-		copied := copy(p[n:], e.Text[e.at:])
-		n, e.at = n+copied, (e.at+copied)%len(e.Text)
+		copied := copy(p[n:], r.text[r.at:])
+		n, r.at = n+copied, (r.at+copied)%len(r.text)
 	}
 	return len(p), nil
 }

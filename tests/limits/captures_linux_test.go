@@ -50,22 +50,18 @@ var (
 	leafyPacket = packet(append([]byte{1}, make([]byte, 4*40+1)...))
 )
 
-// distinct is a capture of ever more interfaces.
-type distinct struct {
-	label func(i int) string
+// largeSchemas reads as ever more interfaces, each with another schema of 4 MiB.
+type largeSchemas struct {
 	count int
 	rest  strings.Reader
 }
 
-func (d *distinct) Read(p []byte) (int, error) {
-	if d.count == 0 {
-		d.rest.Reset(section)
-		d.count++
-	} else if d.rest.Len() == 0 {
-		d.rest.Reset(labelled(d.label(d.count)))
-		d.count++
+func (s *largeSchemas) Read(p []byte) (int, error) {
+	if s.rest.Len() == 0 {
+		s.count++
+		s.rest.Reset(labelled(withSchema(fmt.Sprint(strings.Repeat("/", 4<<20), s.count))))
 	}
-	return d.rest.Read(p)
+	return s.rest.Read(p)
 }
 
 func TestCaptures(t *testing.T) {
@@ -80,11 +76,9 @@ func TestCaptures(t *testing.T) {
 		capture func() io.Reader
 		refusal string
 	}{
-		"a block":    {func() io.Reader { return endless(section+u32(6)+u32(64<<20+4), "\x01") }, "a block claims 67108868 bytes"},
-		"interfaces": {func() io.Reader { return endless(section, labelled("")) }, "more than 1048576 interfaces"},
-		"schemas": {func() io.Reader {
-			return &distinct{label: func(i int) string { return withSchema(fmt.Sprint(strings.Repeat("/", 4<<20), i)) }}
-		}, "more than 256 MiB"},
+		"a block":           {func() io.Reader { return testenv.Endless(section+u32(6)+u32(64<<20+4), "\x01") }, "a block claims 67108868 bytes"},
+		"interfaces":        {func() io.Reader { return testenv.Endless(section, labelled("")) }, "more than 1048576 interfaces"},
+		"schemas":           {func() io.Reader { return io.MultiReader(strings.NewReader(section), &largeSchemas{}) }, "more than 256 MiB"},
 		"files of a schema": {manyEntries("files"), "at most 65536 files"},
 		"ids of a schema":   {manyEntries("ids"), "at most 65536 files"},
 		"leaves": {func() io.Reader {
@@ -101,6 +95,6 @@ func TestCaptures(t *testing.T) {
 func TestPacketsDoNotWaitForEverForASchema(t *testing.T) {
 	t.Parallel()
 	// The first packet that is let through cannot be exported, which ends the run.
-	capture := endless(section+labelled(strings.Replace(leafyLabel, "{", `{"awaits": "never", `, 1)), leafyPacket)
+	capture := testenv.Endless(section+labelled(strings.Replace(leafyLabel, "{", `{"awaits": "never", `, 1)), leafyPacket)
 	capped(t, nil, capture, testenv.Program(t, "rho/cmd/rho"), "protocol", "export", "-", "--to", "csv", "--out", "out").want(t, 1, "leaves")
 }

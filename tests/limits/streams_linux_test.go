@@ -14,10 +14,6 @@ import (
 // beyondTheCap is more bytes than a capped program could keep.
 const beyondTheCap = 1100 << 20
 
-func endless(first, text string) io.Reader {
-	return io.MultiReader(strings.NewReader(first), &testenv.Endless{Text: strings.Repeat(text, 1+4096/len(text))})
-}
-
 // hugeFile takes no room on the disk.
 func hugeFile(t *testing.T) string {
 	const name = "huge.rho"
@@ -40,13 +36,13 @@ func TestEndlessInput(t *testing.T) {
 	}{
 		"a file to check":     {"protocol check " + huge, nil, "limit of 16 MiB"},
 		"a file to format":    {"protocol format " + huge, nil, "limit of 16 MiB"},
-		"text to format":      {"protocol format -", endless("", "message M {}\n"), "limit of 16 MiB"},
-		"a JSON string":       {encode, endless(`{"text": "`, "x"), jsonLimit},
-		"a JSON array":        {encode, endless(`{"list": [`, "1,"), jsonLimit},
-		"a JSON number":       {encode, endless(`{"list": [`, "1"), jsonLimit},
-		"JSON for a call":     {"protocol call --schema 0.rho no-such-port Run -", endless("{", " "), jsonLimit},
-		"one unknown message": {"protocol decode --schema 0.rho", endless("", "\x01"), "longer than"},
-		"a frame":             {"protocol decode --schema 0.rho --frame", io.LimitReader(endless("\x00", "\x07"), beyondTheCap), fmt.Sprint(beyondTheCap - 1)},
+		"text to format":      {"protocol format -", testenv.Endless("", "message M {}\n"), "limit of 16 MiB"},
+		"a JSON string":       {encode, testenv.Endless(`{"text": "`, "x"), jsonLimit},
+		"a JSON array":        {encode, testenv.Endless(`{"list": [`, "1,"), jsonLimit},
+		"a JSON number":       {encode, testenv.Endless(`{"list": [`, "1"), jsonLimit},
+		"JSON for a call":     {"protocol call --schema 0.rho no-such-port Run -", testenv.Endless("{", " "), jsonLimit},
+		"one unknown message": {"protocol decode --schema 0.rho", testenv.Endless("", "\x01"), "longer than"},
+		"a frame":             {"protocol decode --schema 0.rho --frame", io.LimitReader(testenv.Endless("\x00", "\x07"), beyondTheCap), fmt.Sprint(beyondTheCap - 1)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -59,7 +55,7 @@ func TestAHugeMessageToTheLanguageServer(t *testing.T) {
 	t.Parallel()
 	const next = `{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}`
 	stdin := io.MultiReader(
-		strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n", beyondTheCap)), io.LimitReader(endless("", " "), beyondTheCap),
+		strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n", beyondTheCap)), io.LimitReader(testenv.Endless("", " "), beyondTheCap),
 		strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(next), next)))
 	result := capped(t, nil, stdin, testenv.Program(t, "rho/cmd/rho"), "lsp")
 	if !strings.Contains(result.output, "limit of 64 MiB") || !strings.Contains(result.output, `"capabilities"`) {

@@ -11,10 +11,6 @@ import (
 	lab "github.com/rules-rho/rules_rho/tests/services/labv1"
 )
 
-func endless(first string) io.Reader {
-	return io.MultiReader(strings.NewReader(first), &testenv.Endless{Text: strings.Repeat(" ", 4096)})
-}
-
 // babbling gives an answer that never ends.
 type babbling struct {
 	status             int
@@ -22,7 +18,7 @@ type babbling struct {
 }
 
 func (b babbling) RoundTrip(*http.Request) (*http.Response, error) {
-	return &http.Response{StatusCode: b.status, Header: http.Header{"Content-Type": {b.contentType}}, Body: io.NopCloser(endless(b.first))}, nil
+	return &http.Response{StatusCode: b.status, Header: http.Header{"Content-Type": {b.contentType}}, Body: io.NopCloser(testenv.Endless(b.first, " "))}, nil
 }
 
 func TestEndlessBodiesAreRefusedInBoundedMemory(t *testing.T) {
@@ -33,7 +29,7 @@ func TestEndlessBodiesAreRefusedInBoundedMemory(t *testing.T) {
 	lab.RegisterMotorService(mux, "", motor{})
 	for _, path := range []string{"/SetSpeed", "/ReadLog"} {
 		for _, contentType := range []string{"application/json", "application/octet-stream"} {
-			request, answer := httptest.NewRequest(http.MethodPost, path, endless("{")), httptest.NewRecorder()
+			request, answer := httptest.NewRequest(http.MethodPost, path, testenv.Endless("{", " ")), httptest.NewRecorder()
 			request.Header.Set("Content-Type", contentType)
 			if mux.ServeHTTP(answer, request); answer.Code != http.StatusRequestEntityTooLarge {
 				t.Errorf("%s as %s: %d %s", path, contentType, answer.Code, answer.Body)
