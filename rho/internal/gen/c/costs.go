@@ -82,10 +82,10 @@ func withNested(moves []layout.Move) []layout.Move {
 // sparedByBools returns the instructions that inlining rho_copy_bools saves. GCC would call it, if left to choose, for more than a few.
 func sparedByBools(moves []layout.Move) int {
 	const few, call, callOfItsMessage = 2, 4, 5
-	count, holders := bools(moves), 0
+	count, holders := bools(withNested(moves)), 0
 	for _, move := range moves {
 		if nested, ok := move.(layout.Call); ok && bools(nested.Moves) > 0 {
-			count, holders = count+bools(nested.Moves), holders+1
+			holders++
 		}
 	}
 	if count <= few {
