@@ -80,7 +80,7 @@ func TestSchemas(t *testing.T) {
 		"reserved bytes":     {single("message M { reserved 65535 }"), single("message M { reserved 65536 }"), "from 1 to 65,535"},
 		"unit":               {unit(255), unit(256), "255"},
 		"message with an id": {single("message M @id(7) { a: u8[65534] }"), single("message M @id(7) { a: u8[65535] }"), "room for 65535 bytes"},
-		"mistakes":           {nil, single(chain("", "message M%d { a: Missing%d }", 100_000)), "50"},
+		"mistakes":           {nil, single(chain("", "message M%d { a: Missing%d }", 100_000)), "too many errors"},
 		"open braces":        {nil, single("message M " + strings.Repeat("{", 1<<20)), "0.rho:1:"},
 	} {
 		t.Run(name, func(t *testing.T) {
