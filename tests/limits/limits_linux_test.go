@@ -1,4 +1,4 @@
-// Package limits_test takes the command and rho_link past each limit that the manual states, under caps on memory and processor time.
+// Package limits_test takes the command and rho_link past the limits on their input, under caps on memory and processor time.
 package limits_test
 
 import (
