@@ -34,7 +34,10 @@ func TestNeovimWithTheLinesOfTheManual(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), neovim(t), "--headless", "-n", "-S", filepath.Join(home, "session.lua"))
 	cmd.Dir, cmd.Env = c.dir, []string{"HOME=" + home, "PATH=" + filepath.Dir(rho(t))}
 	equal(t, strings.Split(testenv.Output(t, cmd), "\n"),
-		`diagnostic: float unknown type "float"; write "f32"`, "fixed: /*😀*/    gains: f32[AXES]", "hint: 31 bytes, id 0x0200", "definition: units.rho 4 Speed", "")
+		"hint: 31 bytes, id 0x0200",
+		`diagnostic: float unknown type "float"; write "f32"`, "hint: id 0x0200",
+		"fixed: /*😀*/    gains: f32[AXES]", "hint: 31 bytes, id 0x0200",
+		"definition: units.rho 4 Speed", "")
 	renamed := strings.NewReplacer("Speeds", "Speeds", "Speed", "Pace")
 	for _, name := range []string{units, motion, rover} {
 		equal(t, []string{read(t, c.dir, name)}, awkwardly(renamed.Replace(monorepo[name])))
