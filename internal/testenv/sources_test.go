@@ -1,6 +1,7 @@
 package testenv_test
 
 import (
+	"crypto/rand"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -56,8 +57,10 @@ func TestACachedResultEndsWhenAProgramsSourceBreaks(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	// With -trimpath, two runs of this test at once would share Go's record of what was read, unless their flags differ.
+	noTest := rand.Text()
 	goTest := func(name string) string {
-		cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "test", "-vet=off", "-ldflags=-s", "-run", name, "./tests")
+		cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "go"), "test", "-vet=off", "-ldflags=-s", "-run", name, "-skip", noTest, "./tests")
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TEST_SRCDIR=")
 		out, _ := cmd.CombinedOutput()
 		return string(out)
