@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/rules-rho/rules_rho/rho/link"
 )
 
 // A line is the board's end of a pseudo-terminal.
@@ -41,16 +43,24 @@ func (l *line) spoilNext(fate string) {
 func (l *line) Write(data []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	fate := l.fate
-	switch l.fate = ""; fate {
-	case "lose":
-		return len(data), nil
-	case "damage":
-		// The first byte of the id is changed, and never to a zero.
-		data = bytes.Clone(data)
-		data[3] = data[3]%200 + 1
+	frames := bytes.Split(bytes.Clone(data), []byte{0})
+	for i := 0; i < len(frames) && l.fate != ""; i++ {
+		// The channel's own frames, such as the answer to a probe, come at any time.
+		if frame, _, err := link.Unframe2(nil, frames[i]); err != nil || frame.MsgID == 0 {
+			continue
+		}
+		if l.fate == "lose" {
+			frames[i] = nil
+		} else {
+			// The first byte of the id is changed, and never to a zero.
+			frames[i][2] = frames[i][2]%200 + 1
+		}
+		l.fate = ""
 	}
-	return l.near.Write(data)
+	if _, err := l.near.Write(bytes.Join(frames, []byte{0})); err != nil {
+		return 0, err
+	}
+	return len(data), nil
 }
 
 func (l *line) Read(data []byte) (int, error) { return l.near.Read(data) }

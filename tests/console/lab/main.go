@@ -12,7 +12,7 @@
 //	send MESSAGE JSON           publish a message, in range or not
 //	frame ID HEX                publish any payload
 //	raw HEX                     put bytes on the line
-//	lose, damage                spoil the next frame
+//	lose, damage                spoil the next event or answer on a channel
 //	flood MESSAGE RATE COUNT    publish waves, with a count in the field n
 package main
 

@@ -38,6 +38,22 @@ export async function checkMessages(page) {
   await eventually(() => texts(page, [field("next"), field("next.goal"), field("next.speed")].join()), ["next speed", "goal —", "speed -300 rpm"]);
 }
 
+/** Moves the cursor over the few columns that reach a plot's upper half, and returns its reading of 5 V, or what it found instead. */
+async function readTallest(page, key) {
+  await page.mouse.move(0, 0);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  const tall = (await columns(page, key)).flatMap((column, x) => (column && column[0] < 0.5 ? [x] : []));
+  if (tall.length === 0 || tall.length > 4) return `${tall.length} columns are tall`;
+  const { x, y } = await page.locator(`.pane:has([data-key="${key}"]) canvas`).boundingBox();
+  let reading = "";
+  for (let at = tall[0]; at <= tall.at(-1) + 1 && !reading.endsWith(" 5 V"); at += 0.5) {
+    await page.mouse.move(x + at, y + 20);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    reading = await text(page, chip(key));
+  }
+  return reading;
+}
+
 export async function checkPlots(page) {
   // The page has chosen plots of the busiest message by itself.
   const sine = "lab.v1.Wave/sine";
@@ -47,21 +63,8 @@ export async function checkPlots(page) {
   await page.dispatchEvent(".span", "click");
   await eventually(() => page.getAttribute(`.pane:has([data-key="${sine}"]) canvas`, "aria-label"), "Plot of sine, 3,001 samples");
   // One sample in 3,001 is five times as high as the rest. It alone reaches the top, and the cursor finds it there.
-  // Until the new span's samples arrive, the old ones are drawn stretched.
-  await page.evaluate(() => new Promise(requestAnimationFrame));
-  let tall = [];
-  await eventually(async () => {
-    tall = (await columns(page, sine)).flatMap((column, x) => (column && column[0] < 0.5 ? [x] : []));
-    return `${tall.length} columns are tall`;
-  }, /^[1-4] /);
-  const { x, y } = await page.locator(`.pane:has([data-key="${sine}"]) canvas`).boundingBox();
-  const readings = [];
-  for (let at = tall[0]; at <= tall.at(-1) + 1; at += 0.5) {
-    await page.mouse.move(x + at, y + 20);
-    await page.evaluate(() => new Promise(requestAnimationFrame));
-    if (readings[readings.push(await text(page, chip(sine))) - 1].endsWith(" 5 V")) break;
-  }
-  assert.match(readings.at(-1), / 5 V$/);
+  // Until the new span's samples arrive, the old ones are drawn stretched, so the search begins anew each time.
+  await eventually(() => readTallest(page, sine), / 5 V$/);
   await page.mouse.move(0, 0);
 
   const plotted = {
