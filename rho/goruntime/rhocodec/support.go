@@ -152,7 +152,7 @@ type rhoKeys struct {
 	members []rhoKey
 	// table is a hash table of the members' indexes, each plus one. Its length is a power of two.
 	table []int32
-	// opening is the index of the key that last came first. A client keeps to one order, so that is tried before the table.
+	// opening is the index of the key that is likely to come first. A client keeps to one order, so that is tried before the table.
 	opening atomic.Int32
 }
 
@@ -240,15 +240,13 @@ func (k *rhoKey) isAt(text []byte, at int) bool {
 	return binary.LittleEndian.Uint64(words[:8])&k.firstMask == k.first && binary.LittleEndian.Uint64(words[8:])&k.secondMask == k.second
 }
 
-// quickKey reads a key and its colon, and returns the index of its member, or -1. It corrects a wrong guess.
-func (k *rhoKeys) quickKey(text []byte, at int, guess *atomic.Int32) (member, next int) {
-	likely := int(guess.Load())
-	if key := &k.members[likely]; key.length > 0 && at+key.length <= len(text) && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
+// quickKey reads a key and its colon, and returns the index of its member, or -1. It first tries a likely one that isAt may have missed.
+func (k *rhoKeys) quickKey(text []byte, at, likely int) (member, next int) {
+	key, left := &k.members[likely], len(text)-at
+	if (key.length > 16 || left < 16) && 0 < key.length && key.length <= left && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
 		return likely, at + key.length
 	}
-	if member, next = k.quickFind(text, at); member >= 0 && member != likely {
-		guess.Store(int32(member))
-	}
+	member, next = k.quickFind(text, at)
 	return member, rhoPast(text, next, ':')
 }
 
@@ -567,21 +565,23 @@ func rhoAppendString(out, text []byte) []byte {
 		text = text[8:]
 	}
 	for {
-		n := rhoPlainLength(text)
-		if n < len(text) && text[n] >= utf8.RuneSelf {
-			n += rhoGraphicLength(text[n:])
-		}
-		if out, text = append(out, text[:n]...), text[n:]; len(text) == 0 || text[0] == 0 {
+		if out, text = rhoAppendASCII(out, text); len(text) == 0 || text[0] == 0 {
 			return append(out, '"')
 		}
-		if text[0] == '"' || text[0] == '\\' {
-			out, text = append(out, '\\', text[0]), text[1:]
-			continue
+		if text[0] >= utf8.RuneSelf {
+			if n := rhoGraphicLength(text); n > 0 {
+				out, text = append(out, text[:n]...), text[n:]
+				continue
+			}
 		}
 		c, size := utf8.DecodeRune(text)
 		switch text = text[size:]; {
+		case c == '"' || c == '\\':
+			out = append(out, '\\', byte(c))
 		case c == '\n':
 			out = append(out, `\n`...)
+		case ' ' <= c && c <= '~':
+			out = append(out, byte(c))
 		case c <= 0xFFFF && rhoGraphic()[c/64]&(1<<(c%64)) == 0:
 			out = rhoAppendEscape(out, c)
 		default:
@@ -590,30 +590,100 @@ func rhoAppendString(out, text []byte) []byte {
 	}
 }
 
-// rhoGraphicLength counts some of the first bytes of text that are written as they are: those of characters up to U+FFFF.
-func rhoGraphicLength(text []byte) (n int) {
-	for graphic := rhoGraphic(); n+4 <= len(text); {
-		var c uint32
-		var size int
-		switch word := binary.LittleEndian.Uint32(text[n : n+4]); {
-		case word&0xC0C0C0 == 0x8080C0 && byte(word)-0xE5 < 4:
-			// All from U+5000 to U+8FFF are ideographs.
-			n += 3
-			continue
-		case word&0xC0C0F0 == 0x8080E0 && word&0x200F != 0:
-			c, size = word&0xF<<12|word>>2&0xFC0|word>>16&0x3F, 3
-		case word&0xC0E0 == 0x80C0 && word&0x1E != 0:
-			c, size = word&0x1F<<6|word>>8&0x3F, 2
-		case byte(word)-' ' < 0x5F && byte(word) != '"' && byte(word) != '\\':
-			n++
-			continue
+// rhoAppendASCII appends some of the first bytes of text, with the usual escapes, and returns the rest.
+// It makes no call, so that all it uses stays in registers. It writes each word at once, and then keeps the plain part.
+func rhoAppendASCII(out, text []byte) (longer, rest []byte) {
+	room, end, at := out[:cap(out)], len(out), 0
+	for {
+		for at+16 <= len(text) && end+16 <= len(room) {
+			words := (*[16]byte)(text[at : at+16])
+			if rhoMarkUnplain(binary.LittleEndian.Uint64(words[:8]))|rhoMarkUnplain(binary.LittleEndian.Uint64(words[8:])) != 0 {
+				break
+			}
+			*(*[16]byte)(room[end : end+16]) = *words
+			at, end = at+16, end+16
 		}
-		if graphic[c>>6&1023]&(1<<(c&63)) == 0 {
+		if at+8 > len(text) || end+9 > len(room) {
+			for ; at < len(text) && end < len(room) && rhoIsPlain(text[at]); at, end = at+1, end+1 {
+				room[end] = text[at]
+			}
 			break
 		}
-		n += size
+		word := binary.LittleEndian.Uint64(text[at : at+8])
+		binary.LittleEndian.PutUint64(room[end:end+8], word)
+		n := bits.TrailingZeros64(rhoMarkUnplain(word)) / 8
+		if at, end = at+n, end+n; n == 8 {
+			continue
+		}
+		c := text[at]
+		if c == '\n' {
+			c = 'n'
+		} else if c != '"' && c != '\\' {
+			break
+		}
+		room[end], room[end+1] = '\\', c
+		at, end = at+1, end+2
+	}
+	return room[:end], text[at:]
+}
+
+// rhoGraphicLength counts some of the first bytes of text that are written as they are: those of characters up to U+FFFF.
+func rhoGraphicLength(text []byte) (n int) {
+	if text[0] < 0xD4 {
+		if n = rhoAlphabeticLength(text); n > 0 {
+			return n
+		}
+	}
+	for graphic := rhoGraphic(); n+4 <= len(text); {
+		// Chinese, Japanese and Korean come in runs of three bytes a character.
+		for ; n+8 <= len(text); n += 6 {
+			pair := binary.LittleEndian.Uint64(text[n : n+8])
+			if pair&0xC0C0F0_C0C0F0 != 0x8080E0_8080E0 || pair&0xF == 0 || pair&(0xF<<24) == 0 ||
+				graphic[pair&0xF<<6|pair>>8&0x3F]>>(pair>>16&0x3F)&(graphic[pair>>18&0x3C0|pair>>32&0x3F]>>(pair>>40&0x3F))&1 == 0 {
+				break
+			}
+		}
+		if n+4 > len(text) {
+			break
+		}
+		word := binary.LittleEndian.Uint32(text[n : n+4])
+		if word&0xC0C0F0 == 0x8080E0 && word&0x200F != 0 {
+			if graphic[word&0xF<<6|word>>8&0x3F]&(1<<(word>>16&0x3F)) == 0 {
+				break
+			}
+			n += 3
+		} else if word&0xC0E0 == 0x80C0 && word&0x1E != 0 {
+			if graphic[word&0x1F]&(1<<(word>>8&0x3F)) == 0 {
+				break
+			}
+			n += 2
+		} else if byte(word) == ' ' {
+			n++
+		} else {
+			break
+		}
 	}
 	return n
+}
+
+// rhoAlphabeticLength is rhoGraphicLength for plain bytes, U+00C0 to U+033F and U+03C0 to U+04FF, a word at a time.
+// Those have Latin and Cyrillic, and no gap, so the first of a character's two bytes decides.
+func rhoAlphabeticLength(text []byte) (n int) {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	var owed uint64
+	for ; n+8 <= len(text); n += 8 {
+		word := binary.LittleEndian.Uint64(text[n : n+8])
+		low := word &^ tops
+		// A sum's top bit tells whether the low seven are at least so much.
+		plain := (low + (0x80-' ')*ones) &^ (low + ones) & (low ^ '"'*ones + 0x7F*ones) & (low ^ '\\'*ones + 0x7F*ones) &^ word
+		firsts := ((low + (0x80-0x43)*ones) ^ (low + (0x80-0x4D)*ones) ^ (low + (0x80-0x4F)*ones) ^ (low + (0x80-0x54)*ones)) & word & tops
+		seconds := word &^ (word << 1) & tops
+		if (plain|firsts|seconds)&tops != tops || seconds != firsts<<8|owed {
+			break
+		}
+		owed = firsts >> 56
+	}
+	return n - int(owed>>7)
 }
 
 func rhoAppendEscape(out []byte, c rune) []byte {
@@ -785,7 +855,7 @@ func (s *Shape) quickFields(wire, text []byte, at int) int {
 	}
 	wire[0] = s.Version
 	c, at := rhoPeek(text, at)
-	given := 0
+	given, corrected := 0, false
 	for guess := &keys.opening; c != '}'; given++ {
 		i := int(guess.Load())
 		if i >= len(keys.members) {
@@ -793,7 +863,12 @@ func (s *Shape) quickFields(wire, text []byte, at int) int {
 		} else if keys.members[i].isAt(text, at) {
 			at += keys.members[i].length
 		} else {
-			i, at = keys.quickKey(text, at, guess)
+			likely := i
+			// A correction is dear, and one in each object soon adds up to a client's order.
+			if i, at = keys.quickKey(text, at, likely); i != likely && i >= 0 && !corrected {
+				guess.Store(int32(i))
+				corrected = true
+			}
 		}
 		if i < 0 || seen[uint(i)/64]&(1<<(uint(i)%64)) != 0 {
 			return rhoUnsure
@@ -1116,11 +1191,14 @@ func rhoQuickNamedFloat(wire, text []byte, at int) int {
 // rhoNameRoom is the most that the quick reader unescapes of a string that is not a field's text.
 const rhoNameRoom = 128
 
+// rhoIsPlain reports whether a byte is printable ASCII that needs no escape.
+func rhoIsPlain(c byte) bool { return ' ' <= c && c <= '~' && c != '"' && c != '\\' }
+
 // rhoMarkUnplain sets the top bit of the first byte that is not plain, and of none before it.
-// Plain bytes are printable ASCII, apart from the quote and the backslash.
 func rhoMarkUnplain(word uint64) uint64 {
 	const ones = 0x0101010101010101
-	return ((word + ones) | (word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) & (0x80 * ones)
+	// With its second bit flipped, the quote follows the control characters.
+	return ((word + ones) | (word ^ 2*ones - (' '+1)*ones) | (word ^ '\\'*ones - ones)) & (0x80 * ones)
 }
 
 // rhoPlainLength counts the first bytes of text that are plain.
@@ -1140,7 +1218,7 @@ func rhoPlainLength(text []byte) (n int) {
 		}
 		n += 8
 	}
-	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
+	for n < len(text) && rhoIsPlain(text[n]) {
 		n++
 	}
 	return n

@@ -3,7 +3,11 @@ package peers
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +72,10 @@ type (
 		Offset      *int16   `json:"offset"`
 		Tags        []string `json:"tags"`
 	}
+	plainLine struct {
+		AtMs uint32 `json:"at_ms"`
+		Text string `json:"text"`
+	}
 )
 
 // A jsonSample is one value, in our type and in a plain one, and a text of it to read.
@@ -81,6 +89,13 @@ type jsonSample struct {
 const settingsJSON = `{"name":"left wheel","description":"The motor nearest to the door, replaced after the \"long run\" in März",` +
 	`"server":"tcp://gateway.example:4100","latitude":52.520008,"longitude":13.404954000000002,"enabled":true,"verbose":false,` +
 	`"retries":3,"offset":null,"tags":["drive","front","spare"]}`
+
+const surveyJSON = `{"points":[{"x":1.5,"y":-20.25,"z":3},{"x":0.1,"y":7,"z":-8.75}],"weights":[300,12]}`
+
+// lineSample has a text so many times over.
+func lineSample(name, text string, times int) jsonSample {
+	return jsonSample{name, &gateway.Line{}, &plainLine{}, must(json.Marshal(plainLine{86400, strings.Repeat(text, times)}))}
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -101,6 +116,13 @@ func jsonSamples(t testing.TB) []jsonSample {
 		t.Fatal(err)
 	}
 	all = append(all, jsonSample{"Settings", &gateway.Settings{}, &plainSettings{}, []byte(settingsJSON)},
+		jsonSample{"Survey", &gateway.Survey{}, &plainPath{}, []byte(surveyJSON)},
+		lineSample("LineOf50", "The left motor stalled, and was started once more.", 1),
+		lineSample("LineOf500", "The left motor stalled, and was started once more.", 10),
+		lineSample("LineEscaped", "motor \"left\": stalled at 1,200 rpm\nstarted again\n", 8),
+		lineSample("LineGerman", "Der linke Motor blieb stehen und läuft später für kurze Zeit. ", 7),
+		lineSample("LineRussian", "Левый мотор встал и был запущен снова. ", 6),
+		lineSample("LineJapanese", "左のモーターが停止し、再起動しました。", 8),
 		jsonSample{"MixedSortedAndIndented", all[2].ours, &plainMixed{}, must(json.MarshalIndent(keys, "", "  "))})
 	for _, s := range all {
 		if err := s.ours.UnmarshalJSON(s.text); err != nil {
@@ -145,6 +167,29 @@ func BenchmarkWriteJSON(b *testing.B) {
 				repeat("encoding/json", func() error { _, err := json.Marshal(s.plain); return err }))
 		})
 	}
+}
+
+// Clients whose maps have no order send the keys in another each time.
+func BenchmarkReadJSONInAnyOrder(b *testing.B) {
+	mixed, random := jsonSamples(b)[2], rand.New(rand.NewPCG(1, 2))
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(mixed.text, &values); err != nil {
+		b.Fatal(err)
+	}
+	var members []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		members = append(members, fmt.Sprintf("%q:%s", key, values[key]))
+	}
+	var texts [256][]byte
+	for i := range texts {
+		random.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+		texts[i] = []byte("{" + strings.Join(members, ",") + "}")
+	}
+	var turn uint8
+	takeTurns(b, processorTime, 1000,
+		repeat("rho", func() error { turn++; return mixed.ours.UnmarshalJSON(texts[turn]) }),
+		repeat("goccy", func() error { turn++; return goccy.Unmarshal(texts[turn], mixed.plain) }),
+		repeat("encoding/json", func() error { turn++; return json.Unmarshal(texts[turn], mixed.plain) }))
 }
 
 func BenchmarkReadJSON(b *testing.B) {

@@ -12,7 +12,7 @@ type rhoKeys struct {
 	members []rhoKey
 	// table is a hash table of the members' indexes, each plus one. Its length is a power of two.
 	table []int32
-	// opening is the index of the key that last came first. A client keeps to one order, so that is tried before the table.
+	// opening is the index of the key that is likely to come first. A client keeps to one order, so that is tried before the table.
 	opening atomic.Int32
 }
 
@@ -100,15 +100,13 @@ func (k *rhoKey) isAt(text []byte, at int) bool {
 	return binary.LittleEndian.Uint64(words[:8])&k.firstMask == k.first && binary.LittleEndian.Uint64(words[8:])&k.secondMask == k.second
 }
 
-// quickKey reads a key and its colon, and returns the index of its member, or -1. It corrects a wrong guess.
-func (k *rhoKeys) quickKey(text []byte, at int, guess *atomic.Int32) (member, next int) {
-	likely := int(guess.Load())
-	if key := &k.members[likely]; key.length > 0 && at+key.length <= len(text) && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
+// quickKey reads a key and its colon, and returns the index of its member, or -1. It first tries a likely one that isAt may have missed.
+func (k *rhoKeys) quickKey(text []byte, at, likely int) (member, next int) {
+	key, left := &k.members[likely], len(text)-at
+	if (key.length > 16 || left < 16) && 0 < key.length && key.length <= left && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
 		return likely, at + key.length
 	}
-	if member, next = k.quickFind(text, at); member >= 0 && member != likely {
-		guess.Store(int32(member))
-	}
+	member, next = k.quickFind(text, at)
 	return member, rhoPast(text, next, ':')
 }
 

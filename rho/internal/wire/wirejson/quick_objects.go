@@ -15,7 +15,7 @@ func (s *rhoShape) quickFields(wire, text []byte, at int) int {
 	}
 	wire[0] = s.Version
 	c, at := rhoPeek(text, at)
-	given := 0
+	given, corrected := 0, false
 	for guess := &keys.opening; c != '}'; given++ {
 		i := int(guess.Load())
 		if i >= len(keys.members) {
@@ -23,7 +23,12 @@ func (s *rhoShape) quickFields(wire, text []byte, at int) int {
 		} else if keys.members[i].isAt(text, at) {
 			at += keys.members[i].length
 		} else {
-			i, at = keys.quickKey(text, at, guess)
+			likely := i
+			// A correction is dear, and one in each object soon adds up to a client's order.
+			if i, at = keys.quickKey(text, at, likely); i != likely && i >= 0 && !corrected {
+				guess.Store(int32(i))
+				corrected = true
+			}
 		}
 		if i < 0 || seen[uint(i)/64]&(1<<(uint(i)%64)) != 0 {
 			return rhoUnsure

@@ -11,11 +11,14 @@ import (
 // rhoNameRoom is the most that the quick reader unescapes of a string that is not a field's text.
 const rhoNameRoom = 128
 
+// rhoIsPlain reports whether a byte is printable ASCII that needs no escape.
+func rhoIsPlain(c byte) bool { return ' ' <= c && c <= '~' && c != '"' && c != '\\' }
+
 // rhoMarkUnplain sets the top bit of the first byte that is not plain, and of none before it.
-// Plain bytes are printable ASCII, apart from the quote and the backslash.
 func rhoMarkUnplain(word uint64) uint64 {
 	const ones = 0x0101010101010101
-	return ((word + ones) | (word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) & (0x80 * ones)
+	// With its second bit flipped, the quote follows the control characters.
+	return ((word + ones) | (word ^ 2*ones - (' '+1)*ones) | (word ^ '\\'*ones - ones)) & (0x80 * ones)
 }
 
 // rhoPlainLength counts the first bytes of text that are plain.
@@ -35,7 +38,7 @@ func rhoPlainLength(text []byte) (n int) {
 		}
 		n += 8
 	}
-	for n < len(text) && ' ' <= text[n] && text[n] <= '~' && text[n] != '"' && text[n] != '\\' {
+	for n < len(text) && rhoIsPlain(text[n]) {
 		n++
 	}
 	return n

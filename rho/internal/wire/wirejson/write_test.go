@@ -74,42 +74,62 @@ func TestIntegersAreWrittenInFull(t *testing.T) {
 	}
 }
 
-func TestOnlyGraphicCharactersAreWrittenAsTheyAre(t *testing.T) {
-	mapping := wirejson.For(model.Text{Length: 6})
-	// These are too long for their characters, half of a pair, and cut short.
-	for _, bad := range []string{"\xC1\x81", "\xE0\x9F\x81", "\xED\xA0\x80", "\xE4\xB8"} {
-		if got := mapping.AppendJSON(nil, []byte(bad+"\x00\x00\x00\x00")); string(got) != `"`+strings.Repeat("\uFFFD", len(bad))+`"` {
-			t.Errorf("%q is written as %q", bad, got)
+// quotedOneByOne is the rule for text, with no regard for speed.
+func quotedOneByOne(text string) string {
+	text, _, _ = strings.Cut(text, "\x00")
+	var out strings.Builder
+	for _, c := range text {
+		switch {
+		case c == '"' || c == '\\' || c == '\n':
+			out.WriteString(strconv.Quote(string(c))[1:3])
+		case c <= 0xFFFF && !unicode.IsGraphic(c):
+			fmt.Fprintf(&out, `\u%04x`, c)
+		default:
+			out.WriteRune(c)
 		}
 	}
+	return `"` + out.String() + `"`
+}
+
+// checkText writes text that fills its field, after a byte in a buffer of some capacity.
+func checkText(t *testing.T, text string, capacity int) {
+	t.Helper()
+	got := wirejson.For(model.Text{Length: len(text)}).AppendJSON(append(make([]byte, 0, capacity), '['), []byte(text))
+	if want := "[" + quotedOneByOne(text); string(got) != want {
+		t.Fatalf("%q is written as %q, want %q", text, got, want)
+	}
+}
+
+func TestOnlyGraphicCharactersAreWrittenAsTheyAre(t *testing.T) {
 	for c := rune(0x80); c < 0x10400; c++ {
-		want := string(c)
-		if c <= 0xFFFF && !unicode.IsGraphic([]rune(want)[0]) {
-			want = fmt.Sprintf(`\u%04x`, c)
-		}
-		if got := mapping.AppendJSON(nil, []byte(string(c)+"\x00\x00\x00\x00")); string(got) != `"`+want+`"` {
-			t.Fatalf("%U is written as %s", c, got)
+		// Each takes another way through the writer.
+		for _, form := range []string{"%c\x00\x00\x00\x00", "é%c and more", "éééa%c and more", "%c左左左", "左%c左左"} {
+			checkText(t, fmt.Sprintf(form, c), 64)
 		}
 	}
 }
 
-func TestEachByteOfTextIsWrittenAtEachPlace(t *testing.T) {
-	mapping := wirejson.For(model.Text{Length: 27})
-	for c := 1; c < 256; c++ {
-		want := string(rune(c))
-		switch {
-		case c >= 0x80:
-			want = "\uFFFD"
-		case c == '"' || c == '\\' || c == '\n':
-			want = strconv.Quote(want)[1:3]
-		case unicode.IsControl(rune(c)):
-			want = fmt.Sprintf(`\u%04x`, c)
+func TestMixedTextIsWrittenAsItsCharactersWouldBe(t *testing.T) {
+	// The last are too long for their characters, half of a pair, cut short, and without a start.
+	pieces := []string{"a", " ", "plain words, and many", `"`, `\`, "\n", "\x1b", "\x7f", "\x00", "ü", "мотор", "°", "\u00AD", "左の", "\u202E", "ก", "😀",
+		"\xC1\x81", "\xE0\x9F\x81", "\xED\xA0\x80", "\xE4\xB8", "\xD0", "\x80", "\xFF"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range rounds(20_000, 1_000_000) {
+		text := pieces[random.IntN(len(pieces))]
+		for range random.IntN(12) {
+			text += strings.Repeat(pieces[random.IntN(len(pieces))], 1+random.IntN(3))
 		}
-		for at := range 27 {
-			before, after := strings.Repeat("~", at), strings.Repeat(" ", 26-at)
-			if got := mapping.AppendJSON(nil, []byte(before+string([]byte{byte(c)})+after)); string(got) != `"`+before+want+after+`"` {
-				t.Errorf("byte %#x at %d: %s", c, at, got)
-			}
+		checkText(t, text, random.IntN(2*len(text)+32))
+	}
+}
+
+func TestEachByteOfTextIsWrittenAtEachPlace(t *testing.T) {
+	const length = 67
+	for c := range 256 {
+		for at := range length {
+			text := strings.Repeat("~", at) + string([]byte{byte(c)}) + strings.Repeat(" ", length-1-at)
+			checkText(t, text, 2*length)
+			checkText(t, "é"+text, 2*length)
 		}
 	}
 }
