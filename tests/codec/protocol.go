@@ -1360,6 +1360,8 @@ type rhoKeys struct {
 	members []rhoKey
 	// table is a hash table of the members' indexes, each plus one. Its length is a power of two.
 	table []int32
+	// byStart is as long, and has at rhoHashStart the last member that falls there. It is quicker, but only a guess.
+	byStart []int32
 	// opening is the index of the key that is likely to come first. A client keeps to one order, so that is tried before the table.
 	opening rhoatomic.Int32
 }
@@ -1390,6 +1392,7 @@ func (s *rhoShape) keys() *rhoKeys {
 
 func (s *rhoShape) makeKeys() *rhoKeys {
 	keys := &rhoKeys{members: make([]rhoKey, len(s.Members)), table: make([]int32, 4<<rhobits.Len(uint(len(s.Members))))}
+	keys.byStart = make([]int32, len(keys.table))
 	for i, member := range s.Members {
 		key := &keys.members[i]
 		key.follower.Store(int32((i + 1) % len(s.Members)))
@@ -1405,6 +1408,7 @@ func (s *rhoShape) makeKeys() *rhoKeys {
 			key.firstMask, key.secondMask = 1<<(8*key.length)-1, 1<<(8*max(key.length-8, 0))-1
 		}
 
+		keys.byStart[rhoHashStart(key.quoted[1:])&(len(keys.table)-1)] = int32(i)
 		slot := rhoHash([]byte(member.Name))
 		for keys.table[slot&(len(keys.table)-1)] != 0 {
 			slot++
@@ -1430,6 +1434,13 @@ func rhoHash(name []byte) int {
 	return int((high ^ low>>32) & (1<<30 - 1))
 }
 
+// rhoHashStart mixes the first eight bytes of a name, or those up to its closing quote.
+func rhoHashStart(name []byte) int {
+	word := binary.LittleEndian.Uint64(name)
+	marks := rhoMarkUnplain(word)
+	return int(word & (marks ^ (marks - 1)) * 0x9E3779B97F4A7C15 >> 40)
+}
+
 // find returns the index of a member, or -1.
 func (k *rhoKeys) find(name []byte) int {
 	for slot := rhoHash(name); ; slot++ {
@@ -1453,6 +1464,11 @@ func (k *rhoKeys) quickKey(text []byte, at, likely int) (member, next int) {
 	key, left := &k.members[likely], len(text)-at
 	if (key.length > 16 || left < 16) && 0 < key.length && key.length <= left && string(text[at:at+key.length]) == string(key.quoted[:key.length]) {
 		return likely, at + key.length
+	}
+	if left >= 16 {
+		if member = int(k.byStart[rhoHashStart(text[at+1:])&(len(k.byStart)-1)]); k.members[member].isAt(text, at) {
+			return member, at + k.members[member].length
+		}
 	}
 	member, next = k.quickFind(text, at)
 	return member, rhoPast(text, next, ':')
@@ -2463,6 +2479,10 @@ func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
 			return text[start:at], at + 1
 		case c == '"' && used+at-start <= len(room):
 			return room[:used+copy(room[used:], text[start:at])], at + 1
+		case c == '\\' && at+1 < len(text) && rhoShortEscapes[text[at+1]] != 0 && used+at-start < len(room):
+			used += copy(room[used:], text[start:at])
+			room[used], size = rhoShortEscapes[text[at+1]], 2
+			used, start = used+1, at+size
 		case c == '\\':
 			if c, size = rhoQuickEscape(text[at:]); c == 0 || used+at-start+utf8.RuneLen(c) > len(room) {
 				return nil, rhoUnsure
@@ -2480,13 +2500,10 @@ func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
 	}
 }
 
-// rhoQuickEscape returns the character of the escape that begins text, or 0 if it is bad.
+var rhoShortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// rhoQuickEscape returns the character of the escape with a number that begins text, or 0 if it is bad.
 func rhoQuickEscape(text []byte) (c rune, size int) {
-	if len(text) >= 2 {
-		if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
-			return rune("\"\\/\b\f\n\r\t"[i]), 2
-		}
-	}
 	if c = rhoQuickUnit(text); !rhoutf16.IsSurrogate(c) {
 		return c, 6
 	}

@@ -3,7 +3,6 @@ package wirejson
 import (
 	"encoding/binary"
 	"math/bits"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -75,6 +74,10 @@ func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
 			return text[start:at], at + 1
 		case c == '"' && used+at-start <= len(room):
 			return room[:used+copy(room[used:], text[start:at])], at + 1
+		case c == '\\' && at+1 < len(text) && rhoShortEscapes[text[at+1]] != 0 && used+at-start < len(room):
+			used += copy(room[used:], text[start:at])
+			room[used], size = rhoShortEscapes[text[at+1]], 2
+			used, start = used+1, at+size
 		case c == '\\':
 			if c, size = rhoQuickEscape(text[at:]); c == 0 || used+at-start+utf8.RuneLen(c) > len(room) {
 				return nil, rhoUnsure
@@ -92,13 +95,10 @@ func rhoQuickString(room, text []byte, at int) (value []byte, next int) {
 	}
 }
 
-// rhoQuickEscape returns the character of the escape that begins text, or 0 if it is bad.
+var rhoShortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// rhoQuickEscape returns the character of the escape with a number that begins text, or 0 if it is bad.
 func rhoQuickEscape(text []byte) (c rune, size int) {
-	if len(text) >= 2 {
-		if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
-			return rune("\"\\/\b\f\n\r\t"[i]), 2
-		}
-	}
 	if c = rhoQuickUnit(text); !utf16.IsSurrogate(c) {
 		return c, 6
 	}
