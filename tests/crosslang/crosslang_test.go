@@ -9,7 +9,6 @@ import (
 	"embed"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +21,7 @@ import (
 
 var (
 	schemaCount = flag.Uint64("schemas", 0, "how many random schemas to try; by default 12, or 5 under -short")
-	firstSeed   = flag.Uint64("seed", 0, "the seed of the first schema; by default RHO_SEED, or else 0")
+	firstSeed   = testenv.SeedFlag()
 	keep        = flag.String("keep", "", "leave the schemas and their code in this folder, given by its absolute path")
 )
 
@@ -40,11 +39,6 @@ type batch struct {
 }
 
 func TestMain(m *testing.M) {
-	if seed := os.Getenv("RHO_SEED"); seed != "" {
-		if err := flag.Set("seed", seed); err != nil {
-			log.Fatalf("RHO_SEED=%s: %v", seed, err)
-		}
-	}
 	flag.Parse()
 	// Any five seeds in a row have each of the options.
 	usual := uint64(12)

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,18 +22,13 @@ import (
 
 var (
 	rounds    = flag.Int("rounds", 0, "how many times to make each kind of edit; by default 10, or 2 under -short")
-	firstSeed = flag.Uint64("seed", 0, "the seed of the first schema; by default RHO_SEED, or else 0")
+	firstSeed = testenv.SeedFlag()
 )
 
 // patience is how many schemas may pass before one suits an edit.
 const patience = 400
 
 func TestMain(m *testing.M) {
-	if seed := os.Getenv("RHO_SEED"); seed != "" {
-		if err := flag.Set("seed", seed); err != nil {
-			log.Fatalf("RHO_SEED=%s: %v", seed, err)
-		}
-	}
 	flag.Parse()
 	if testing.Short() {
 		*rounds = cmp.Or(*rounds, 2)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -21,13 +20,8 @@ import (
 
 var (
 	batches   = flag.Uint64("batches", 0, "how many batches of edited schemas to try; by default 3, or a small one under -short")
-	firstSeed = flag.Uint64("seed", environmentSeed(), "the seed of the first schema; RHO_SEED by default")
+	firstSeed = testenv.SeedFlag()
 )
-
-func environmentSeed() uint64 {
-	seed, _ := strconv.ParseUint(os.Getenv("RHO_SEED"), 10, 64)
-	return seed
-}
 
 // A trial is one call or event. Each message is in its writer's layout.
 type trial struct {

@@ -2,29 +2,18 @@ package simulation
 
 import (
 	"flag"
-	"log"
-	"os"
 	"reflect"
 	"testing"
 	"time"
 
 	"github.com/rules-rho/rules_rho/internal/cnode"
+	"github.com/rules-rho/rules_rho/internal/testenv"
 )
 
 var (
-	firstSeed = flag.Uint64("seed", 0, "the seed of the first run; by default RHO_SEED, or else 0")
+	firstSeed = testenv.SeedFlag()
 	callCount = flag.Int("calls", 0, "how many calls to make in storms; by default a million, or 10,000 under -short")
 )
-
-func TestMain(m *testing.M) {
-	if seed := os.Getenv("RHO_SEED"); seed != "" {
-		if err := flag.Set("seed", seed); err != nil {
-			log.Fatalf("RHO_SEED=%s: %v", seed, err)
-		}
-	}
-	flag.Parse()
-	os.Exit(m.Run())
-}
 
 const callsOnOneLine = 1000
 
