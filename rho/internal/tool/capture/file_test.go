@@ -257,3 +257,16 @@ func FuzzReader(f *testing.F) {
 		sameLines(t, must(read(write(kept...))), want)
 	})
 }
+
+func TestTheWriterStoresNoMoreIDsThanTheReaderTakes(t *testing.T) {
+	loaded, record := load("namespace a.v1\nmessage M { x: u8 }"), frame(capture.Node, 7, 0, 1, 5)
+	ids := slices.Repeat([]capture.ID{{ID: 7, Message: "a.v1.M"}}, 65537)
+	record.Schema = capture.SchemaOf(loaded, ids[1:]...)
+	if read := must(capture.NewReader(bytes.NewReader(write(record))).Next()); !strings.Contains(show(read), "a.v1.M") {
+		t.Errorf("at the limit, the record is %s", show(read))
+	}
+	record.Schema = capture.SchemaOf(loaded, ids...)
+	if err := must(capture.NewWriter(io.Discard)).Write(record); err == nil || !strings.Contains(err.Error(), "at most 65536") {
+		t.Errorf("past the limit: %v", err)
+	}
+}

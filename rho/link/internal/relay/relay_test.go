@@ -1,8 +1,10 @@
 package relay
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"testing"
 	"time"
 
@@ -86,6 +88,57 @@ func TestAStalledClientKeepsOnlySoManyBytes(t *testing.T) {
 	}
 	if kept := len(b.forClient()); kept != 4<<20/size {
 		t.Errorf("%d frames were kept", kept)
+	}
+}
+
+func TestOneCallTooManyEndsAClientsOldest(t *testing.T) {
+	b := newBench(t)
+	var late [][]byte
+	for count := uint16(1); count <= 257; count++ {
+		if len(late) > 0 {
+			t.Fatalf("a call ended when only %d were under way", count-1)
+		}
+		b.client.Receive(0, channel.Frame{MsgID: 0x30, TxID: count, Payload: []byte{1}}, uint8(count%64))
+		// The node says that each is under way, and answers none.
+		for out, _, ok := b.host.Next(0); ok; out, _, ok = b.host.Next(0) {
+			if out.MsgID == 0x30 {
+				b.fromNode(channel.Frame{TxID: out.TxID, Payload: binary.LittleEndian.AppendUint16([]byte{0x84}, out.TxID)})
+			}
+		}
+		for _, out := range b.forClient() {
+			if out.MsgID == 0 && out.Payload[0] == 0x85 {
+				late = append(late, out.Payload)
+			}
+		}
+	}
+	const firstTicket = 1
+	want := append(binary.LittleEndian.AppendUint16([]byte{0x85, firstTicket, 0}, channel.FailureID), channel.Failure(channel.CodeNoMem, nil)...)
+	if len(late) != 1 || !bytes.Equal(late[0], want) || len(b.hub.callers) != 256 {
+		t.Errorf("the client got %x, want %x; %d calls are left", late, want, len(b.hub.callers))
+	}
+}
+
+// countedIDs hands out tx_ids in order, and notes those that come back.
+type countedIDs struct {
+	last  uint16
+	freed []uint16
+}
+
+func (c *countedIDs) Take() (uint16, bool) { c.last++; return c.last, true }
+func (c *countedIDs) Free(txID uint16)     { c.freed = append(c.freed, txID) }
+
+func TestOneCallTooManyEndsTheOldestOnAPlainLink(t *testing.T) {
+	ids := &countedIDs{}
+	hub := New(nil, ids)
+	client := hub.Join(0, func() {})
+	for count := range uint16(257) {
+		client.PassPlain(channel.Frame{MsgID: 0x30, TxID: 1000 + count})
+	}
+	if !slices.Equal(ids.freed, []uint16{1}) {
+		t.Errorf("the calls %v ended", ids.freed)
+	}
+	if hub.HeardPlain(channel.Frame{MsgID: 0x31, TxID: 1}) || !hub.HeardPlain(channel.Frame{MsgID: 0x31, TxID: 2}) {
+		t.Error("the second call should get its answer, and the first none")
 	}
 }
 
