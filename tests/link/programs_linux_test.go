@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rules-rho/rules_rho/internal/testenv"
 )
@@ -108,6 +109,19 @@ func TestDemo(t *testing.T) {
 		_ = demo.Process.Signal(syscall.SIGKILL)
 		_ = demo.wait()
 	})
+}
+
+func TestTheConsoleOfTheExampleNamesTheMotorsEvents(t *testing.T) {
+	t.Parallel()
+	console := start(t, testenv.Program(t, "examples/motor/console"), testenv.Program(t, "rho/cmd/rho"), m0.firmware(t), "--no-open", "--listen", "127.0.0.1:0")
+	url, curl := console.expect(`^http://127\.0\.0\.1:\S+`)[0], testenv.Tool(t, "curl")
+	for ctx, state := patient(t), ""; !strings.Contains(state, `"name":"motor.v1.Telemetry"`); time.Sleep(50 * time.Millisecond) {
+		if ctx.Err() != nil {
+			t.Fatalf("its state is %s", state)
+		}
+		state = testenv.Run(t, "", curl, "--noproxy", "*", "-s", url+"api/state")
+	}
+	console.interrupt()
 }
 
 func TestEdgeProgram(t *testing.T) {
