@@ -19,17 +19,17 @@ var (
 )
 
 func TestAnyPairOfTheSizesOfSmallAndLarge(t *testing.T) {
-	holdPairs(t, 0, 790, 100, "testdata/release_instructions.txt")
+	holdPairs(t, 0, 790, 0, "testdata/release_instructions.txt")
 }
 
 // Each string, bool and nested message has code of its own, so these take more flash.
 func TestCrowdedPairs(t *testing.T) {
-	holdPairs(t, firstCrowded, 1100, 101, "testdata/release_instructions_crowded.txt")
+	holdPairs(t, firstCrowded, 1110, 1, "testdata/release_instructions_crowded.txt")
 }
 
 // holdPairs checks the pairs from a seed on. The file has a line for each: the instructions
 // that the release's code takes to write and read the small message, and then the large.
-func holdPairs(t *testing.T, firstSeed, mostFlash, percentOfRelease int, ceilingsFile string) {
+func holdPairs(t *testing.T, firstSeed, mostFlash, spareInstructions int, ceilingsFile string) {
 	count := *pairs
 	if testing.Short() {
 		count = *batch
@@ -56,7 +56,7 @@ func holdPairs(t *testing.T, firstSeed, mostFlash, percentOfRelease int, ceiling
 		t.Logf("seed %d: %d bytes, %v instructions, beside the release's %v", seed, cost.flash, cost.instructions, most)
 		within := cost.flash <= mostFlash
 		for i := range most {
-			most[i] = most[i] * percentOfRelease / 100
+			most[i] += spareInstructions
 			within = within && cost.instructions[i] <= most[i]
 		}
 		if !within {

@@ -16,7 +16,7 @@ const (
 
 	twoPointers    = 4  // to point at a target and a source
 	callCode       = 7  // to pass those and a size, and call
-	checksOfACodec = 10 // to call a public function, and that it runs before its first move
+	checksOfACodec = 12 // to call a public function, and that it runs before its first move
 	sharedCode     = 81 // that rho_copy_for_long has
 	blocksCode     = 39 // that rho_copy_blocks has
 )
