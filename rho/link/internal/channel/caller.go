@@ -67,6 +67,8 @@ type caller struct {
 	// answerSizes has the length of the last answer under each response's id.
 	answerSizes map[uint16]int
 	transfer    *Transfer
+	// repeatNeedsRoom is set if the last search found a repeat that the transfer must make room for.
+	repeatNeedsRoom bool
 
 	trip  roundTrip
 	stats Stats
@@ -197,6 +199,7 @@ func (c *caller) exchangeSize(call *Call) int {
 
 // nextRepeat returns a call that is overdue, or the cancellation of one.
 func (c *caller) nextRepeat(clock *clock) (Frame, *Call, bool) {
+	c.repeatNeedsRoom = false
 	for i := range c.slots {
 		call := c.slots[i].call
 		if call == nil {
@@ -207,7 +210,7 @@ func (c *caller) nextRepeat(clock *clock) (Frame, *Call, bool) {
 			c.finish(call, Frame{}, ErrSilent)
 			continue
 		}
-		if t != nil && t.phase == flowing || !call.retry.again(clock, &c.trip, c.exchangeSize(call)) {
+		if t != nil && t.phase == flowing || c.repeatWaitsForTransfer(clock, call) || !call.retry.again(clock, &c.trip, c.exchangeSize(call)) {
 			continue
 		}
 		if t != nil && t.phase == cancelled {
@@ -221,10 +224,25 @@ func (c *caller) nextRepeat(clock *clock) (Frame, *Call, bool) {
 	return Frame{}, nil, false
 }
 
-// unacknowledged returns the bytes that may lie in the callee's queue. A call that has been repeated is taken for lost.
+// repeatWaitsForTransfer keeps copies of a call from piling up behind a transfer's steps, at a node that has stalled.
+func (c *caller) repeatWaitsForTransfer(clock *clock, call *Call) bool {
+	switch {
+	case !c.transfer.isInFlight():
+		return false
+	case c.transfer.mayShareQueueWith(call), !clock.due(call.retry.dueAt(&c.trip, c.exchangeSize(call))):
+		return true
+	case c.fitsQueue(call.frame().lineSize()):
+		return false
+	}
+	c.repeatNeedsRoom = true
+	return true
+}
+
+// unacknowledged returns the bytes that may lie in the callee's queue. Only a transfer shows whether a repeat does, so without one that is taken for lost.
 func (c *caller) unacknowledged() (bytes int) {
 	for i := range c.slots {
-		if call := c.slots[i].call; call != nil && !call.acknowledged && call.retry.tries == 1 {
+		call := c.slots[i].call
+		if call != nil && (!call.acknowledged && call.retry.tries == 1 || call.retry.tries > 1 && c.transfer.mayShareQueueWith(call)) {
 			bytes += call.frame().lineSize()
 		}
 	}
@@ -295,8 +313,7 @@ func (c *caller) nextWork(clock *clock) (Frame, *Call, bool) {
 		return call.frame(), call, true
 	}
 	if c.transfer != nil {
-		mayAdd := func(bytes int) bool { return !heldBack && c.fitsQueue(bytes) }
-		if f, ok := c.transfer.next(clock, &c.trip, mayAdd); ok {
+		if f, ok := c.transfer.next(clock, &c.trip, c.fitsQueue, heldBack || c.repeatNeedsRoom); ok {
 			return f, nil, true
 		}
 	}

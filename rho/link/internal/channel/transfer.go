@@ -73,6 +73,8 @@ type Transfer struct {
 	// probes counts those since the last reply, and stalls the holds since a download last moved.
 	probes, stalls        int
 	heardAt, lastActionAt Time
+	// clearedUntil is when the last step that had a reply was sent. Nothing older is in the node's queue.
+	clearedUntil Time
 }
 
 // Buffered returns the bytes that the transfer holds. They stay valid until Consume.
@@ -114,13 +116,20 @@ func (t *Transfer) finishing(now Time) {
 	}
 }
 
-// next returns a step for which there is room, or else a probe if one is due.
-func (t *Transfer) next(clock *clock, trip *roundTrip, mayAdd func(lineBytes int) bool) (Frame, bool) {
+func (t *Transfer) isInFlight() bool { return t != nil && len(t.flight) > 0 }
+
+// mayShareQueueWith reports whether a call's last copy may still share the node's queue with steps.
+func (t *Transfer) mayShareQueueWith(call *Call) bool {
+	return t.isInFlight() && call.retry.tries > 0 && call.retry.sentAt >= t.clearedUntil
+}
+
+// next returns a step for which there is room, unless a call waits for that, or else a probe if one is due.
+func (t *Transfer) next(clock *clock, trip *roundTrip, fitsQueue func(lineBytes int) bool, callWaits bool) (Frame, bool) {
 	if t.phase != flowing {
 		return Frame{}, false
 	}
-	if s, ok := t.nextStep(); ok && t.probes == 0 && len(t.flight) < t.mostSteps &&
-		(len(t.flight) == 0 || t.flightBytes+s.lineBytes <= t.window) && mayAdd(s.lineBytes) {
+	if s, ok := t.nextStep(); ok && !callWaits && t.probes == 0 && len(t.flight) < t.mostSteps &&
+		(len(t.flight) == 0 || t.flightBytes+s.lineBytes <= t.window) && fitsQueue(s.lineBytes) {
 		if len(t.flight) == 0 {
 			t.lastActionAt = clock.now
 		}
@@ -133,6 +142,10 @@ func (t *Transfer) next(clock *clock, trip *roundTrip, mayAdd func(lineBytes int
 	} else if len(t.flight) > 0 || t.held {
 		// Probes pile up at a node that has stalled, and nothing says when a download's hold ends, so their waits double.
 		wait = min(trip.wait(pieceLineSize(t.piece), 0)<<min(t.probes+max(t.stalls-1, 0), 8), max(keepAlive, trip.wait(0, 0)))
+	}
+	if len(t.flight) > 0 && !fitsQueue(t.stepOf(0).lineBytes) {
+		// Only a long silence makes a loss likelier than a full queue.
+		wait = max(wait, keepAlive)
 	}
 	if !clock.due(t.lastActionAt + wait) {
 		return Frame{}, false
@@ -194,7 +207,7 @@ func (t *Transfer) land(serial uint8) (landed step, ok bool) {
 	if i < 0 {
 		return step{}, false
 	}
-	landed = t.flight[i]
+	landed, t.clearedUntil = t.flight[i], t.flight[i].sentAt
 	for _, s := range t.flight[:i+1] {
 		t.flightBytes -= s.lineBytes
 	}

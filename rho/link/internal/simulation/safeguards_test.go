@@ -47,7 +47,9 @@ var hostSafeguards = []safeguard{
 	{"a host that is unheard greets anew", "host.go", "h.greeted && h.outOfStep()", "false"},
 	{"a gap holds events back", "host.go", "missed > 0 || mayHaveBooted", "mayHaveBooted"},
 	{"a call is for one firmware", "caller.go", "call.For != nil && call.For != c.firmware", "false"},
-	{"the node's queue is not overfilled", "transfer.go", "(len(t.flight) == 0 || t.flightBytes+s.lineBytes <= t.window) && mayAdd(s.lineBytes)", "true"},
+	{"the node's queue is not overfilled", "transfer.go", "(len(t.flight) == 0 || t.flightBytes+s.lineBytes <= t.window) && fitsQueue(s.lineBytes)", "true"},
+	{"repeats do not pile up behind pieces", "caller.go", " || c.repeatWaitsForTransfer(clock, call)", ""},
+	{"probes do not overfill the queue", "transfer.go", "wait = max(wait, keepAlive)", ""},
 	{"a transfer goes back after a loss", "transfer.go", "t.offset, t.endIsOut = t.done, false", "t.endIsOut = false"},
 	{"silence ends a transfer", "caller.go", "t != nil && clock.due(t.heardAt+Silence)", "false"},
 }

@@ -55,10 +55,15 @@ var scenes = []scene{
 		}
 	}},
 	{"a node that stalls is not overrun", func(r *rig) {
-		r.transfers.begin(&transfer{size: 20000})
-		for range 10 {
-			r.runFor(100 * ms)
-			r.node.stall(r.between(0, 300*ms))
+		r.transfers.begin(&transfer{size: 100_000})
+		for range 30 {
+			// A slow call is asked after again and again, which takes room too.
+			if r.chance(0.3) {
+				r.calls.begin(work{takes: 2 * time.Second})
+			}
+			r.runFor(r.between(100*ms, 200*ms))
+			r.node.stall(r.between(0, 900*ms))
+			r.runFor(r.between(0, 100*ms))
 			r.quickCall()
 		}
 	}},
