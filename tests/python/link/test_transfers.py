@@ -89,6 +89,24 @@ def test_calls_go_on_during_a_transfer_and_a_second_waits_its_turn(new_rig):
     assert (first.result, second.result, rig.overruns) == (receipt(data), receipt(data[:999]), 0)
 
 
+@pytest.mark.parametrize("seed", range(EFFORT))
+def test_repeats_and_probes_do_not_overrun_a_node_that_stalls(new_rig, seed):
+    rig = new_rig(seed=seed, frame_format=2)
+    data = rig.random.randbytes(60000)
+    call, feed = start_upload(rig, data)
+    for token in range(20):
+        if token % 3 == 0:
+            rig.start(pump.WaitRequest(token, 2000), pump.WaitResponse)
+        stall_at = rig.now + rig.random.uniform(0.1, 0.2)
+        rig.run(lambda at=stall_at: rig.now >= at, feed)
+        rig.next_poll = rig.now + rig.random.uniform(0, 0.9)
+        rig.wait(rig.random.uniform(0, 0.1))
+        assert rig.call(pump.EchoRequest(data[:20]), pump.EchoResponse, timeout=2).data == data[:20]
+    assert call.result is None, "the upload ended too soon to show anything"
+    rig.run(lambda: call.result is not None, feed)
+    assert (call.result, rig.overruns) == (receipt(data), 0)
+
+
 def test_waiting_longer_than_the_silence_is_no_failure(new_rig):
     rig = new_rig(poll=0.02)
     assert upload(rig, b"abc", finish_ms=12000) == receipt(b"abc")
@@ -156,6 +174,6 @@ def test_offsets_go_round_and_an_upload_has_a_limit(new_rig):
     transfer._done = transfer._next = 2**32 - 3
     assert not transfer.give(b"abcd") and transfer.give(b"abc") and transfer.give(b"")
     for expected in (control.PIECE.write(1, 2**32 - 3) + b"abc", control.END.write(2, 0, zlib.crc32(b"abc"))):
-        transfer.advance(room=1000)
+        transfer.advance(room=1000, room_for_probes=1000)
         assert frames.decode(line.take()[1:-1]).payload == expected
         transfer.on_progress(1, 0, False)

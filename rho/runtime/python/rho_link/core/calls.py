@@ -47,6 +47,7 @@ class _Tenant:
     repeater: Repeater
     last_heard: float
     times_sent: int = 0
+    last_sent: float = 0.0
     acknowledged: bool = False
 
 
@@ -72,7 +73,7 @@ class Caller:
         self._tenants: dict[int, _Tenant] = {}
         self._counts = [0] * control.MAX_SLOTS
         self._unanswered = [0] * control.MAX_SLOTS
-        self._short_of_room = False
+        self._short_of_room = self._repeat_needs_room = False
         # A frame with one of these ids and a tx_id is no call of the node's.
         self.own_ids = {FAILURE_ID}
 
@@ -205,10 +206,18 @@ class Caller:
         return next((call.transfer for call in calls if call.transfer and call.result is None), None)
 
     def _unacknowledged(self) -> int:
-        return sum(t.size for t in self._tenants.values() if not t.acknowledged and t.call.result is None)
+        """Returns the bytes of calls that may lie in the node's queue."""
+        transfer = self._transfer()
+        return sum(
+            t.size
+            for t in self._tenants.values()
+            if t.call.result is None
+            and (not t.acknowledged or (transfer and t.times_sent > 1 and transfer.may_share_queue(t.last_sent)))
+        )
 
     def advance(self, peer: Peer) -> None:
         """Sends or repeats the calls in the slots, and drives a transfer."""
+        self._repeat_needs_room = False
         for slot, tenant in list(self._tenants.items()):
             call = tenant.call
             if call.transfer and self._line.has_come(tenant.last_heard + SILENCE):
@@ -220,14 +229,28 @@ class Caller:
                 if tenant.repeater.is_due():
                     self._line.control(call, control.CANCEL.write(), call.tx_id)
             elif call.transfer and call.transfer.begun:
-                call.transfer.advance(self._room_for_transfer(peer, call.transfer))
-            elif tenant.repeater.is_due():
+                continue
+            elif not self._waits_for_transfer(tenant, peer) and tenant.repeater.is_due():
                 self._line.stats.repeats += tenant.times_sent > 0
-                tenant.times_sent += 1
+                tenant.times_sent, tenant.last_sent = tenant.times_sent + 1, self._line.clock()
                 self._line.send(call, tenant.frame)
+        if (transfer := self._transfer()) and transfer.begun:
+            transfer.advance(self._room_for_transfer(peer, transfer), peer.queue - self._unacknowledged())
+
+    def _waits_for_transfer(self, tenant: _Tenant, peer: Peer) -> bool:
+        """Keeps copies of a call from piling up behind a transfer, at a node that has stalled."""
+        transfer = self._transfer()
+        if not (tenant.times_sent and transfer and transfer.in_flight()):
+            return False
+        if transfer.may_share_queue(tenant.last_sent) or not tenant.repeater.has_come():
+            return True
+        # A call keeps its room until it is acknowledged.
+        needs_room = tenant.acknowledged and self._unacknowledged() + transfer.in_flight() + tenant.size > peer.queue
+        self._repeat_needs_room |= needs_room
+        return needs_room
 
     def _room_for_transfer(self, peer: Peer, transfer: Transfer) -> int:
-        if self._short_of_room and self.waiting:
+        if self._repeat_needs_room or (self._short_of_room and self.waiting):
             return 0
         queued = self._unacknowledged()
         room = peer.queue - max(queued, min(64, peer.queue // 4))

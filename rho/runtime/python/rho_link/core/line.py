@@ -106,8 +106,12 @@ class Repeater:
         self._line, self._size = line, size
         self._due, self._growth = -math.inf, 1.0
 
+    def has_come(self) -> bool:
+        """Tells whether it is time, and unlike `is_due` does not begin the next interval."""
+        return self._line.has_come(self._due)
+
     def is_due(self) -> bool:
-        if not self._line.has_come(self._due):
+        if not self.has_come():
             return False
         self.postpone()
         self._growth = min(self._growth * 1.5, 100)

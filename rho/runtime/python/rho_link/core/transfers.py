@@ -2,6 +2,7 @@
 
 import abc
 import collections
+import math
 import zlib
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,11 +17,14 @@ SILENCE = 10.0
 _BUFFER = 1 << 16
 _IDLE = 1.0
 _SERIALS = 256
+# An END may stand in for a probe, and is the longer.
+_PROBE_SIZE = frames.most_bytes(10)
 
 
 class _Sent(NamedTuple):
     serial: int
     size: int
+    at: float
     # `reach` is the mark that shows that all up to here had its effect. `lap` is how often the host had gone back.
     reach: int
     lap: int
@@ -36,6 +40,7 @@ class Transfer(abc.ABC):
         self._flight: collections.deque[_Sent] = collections.deque()
         self._done = self._next = self._check = self._serial = self._lap = 0
         self._has_all = self._held = self._overdue = self._finishing = False
+        self._cleared_until = -math.inf
         self.begun = self.end_sent = False
 
     def begin(self, line: Line, tx_id: int, piece: int) -> None:
@@ -50,8 +55,12 @@ class Transfer(abc.ABC):
         """Returns how many bytes may still lie in the node's queue."""
         return sum(sent.size for sent in self._flight)
 
-    def advance(self, room: int) -> None:
-        """Sends what is due, with at most `room` bytes in flight."""
+    def may_share_queue(self, sent_at: float) -> bool:
+        """Tells whether a frame of that time may still lie in the node's queue, with some of the transfer's."""
+        return bool(self._flight) and sent_at >= self._cleared_until
+
+    def advance(self, room: int, room_for_probes: int) -> None:
+        """Sends what is due, with at most `room` bytes in flight, or with probes `room_for_probes`."""
         while not (self._held or self._overdue or self._finishing) and len(self._flight) < self._MAX_IN_FLIGHT:
             if self._is_complete():
                 if not self._flight:
@@ -59,6 +68,10 @@ class Transfer(abc.ABC):
                 break
             if not self._send_next(room - self.in_flight()):
                 break
+        is_full = self._flight and self.in_flight() + _PROBE_SIZE > room_for_probes
+        # Only a long silence makes a loss likelier than a full queue.
+        if is_full and not self._line.has_come(self._last_sent + _IDLE):
+            return
         if self._flight or self._held or self._finishing:
             if not self._repeater.is_due():
                 return
@@ -101,8 +114,8 @@ class Transfer(abc.ABC):
         self._serial = (self._serial + 1) % _SERIALS
         payload = kind.write(self._serial, offset % MAX_SIZE, *fields) + data
         self._line.control((Transfer, self._serial), payload, self._tx_id)
-        self._flight.append(_Sent(self._serial, frames.most_bytes(len(payload)), self._next, self._lap))
-        self._last_sent = self._line.clock()
+        self._last_sent, size = self._line.clock(), frames.most_bytes(len(payload))
+        self._flight.append(_Sent(self._serial, size, self._last_sent, self._next, self._lap))
         # A node that talks and never replies must not bring the serials round.
         if len(self._flight) > _SERIALS // 2:
             self._flight.popleft()
@@ -119,7 +132,7 @@ class Transfer(abc.ABC):
             return
         while (sent := self._flight.popleft()).serial != serial:
             pass
-        self._overdue = False
+        self._overdue, self._cleared_until = False, sent.at
         self._repeater.postpone()
         if sent.lap == self._lap and self._done < sent.reach:
             self._next, self._lap = self._done, self._lap + 1
