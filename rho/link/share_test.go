@@ -108,11 +108,19 @@ func TestAWatcherSeesTheOthersCalls(t *testing.T) {
 				}
 			}
 			requests, responses := watcher.Subscribe(requestID, 8), watcher.Subscribe(responseID, 8)
+			// The frames of the calls above may still be on their way to the watcher.
+			next := func(s *link.Subscription) link.Frame {
+				for {
+					if frame := nextFrame(t, s); !bytes.HasPrefix(frame.Payload, []byte("hello")) {
+						return frame
+					}
+				}
+			}
 			for request, conn := range map[string]*link.Conn{"the owner's": l.host, "a client's": caller} {
 				if _, err := conn.Call(patiently(t), requestID, responseID, []byte(request)); err != nil {
 					t.Fatal(err)
 				}
-				asked, answered := nextFrame(t, requests), nextFrame(t, responses)
+				asked, answered := next(requests), next(responses)
 				if string(asked.Payload) != request || string(answered.Payload) != request+"!" || asked.TxID+answered.TxID != 0 {
 					t.Errorf("for %s, it saw %v and %v", request, asked, answered)
 				}
