@@ -101,6 +101,13 @@ func checkText(t *testing.T, text string, capacity int) {
 }
 
 func TestOnlyGraphicCharactersAreWrittenAsTheyAre(t *testing.T) {
+	mapping := wirejson.For(model.Text{Length: 6})
+	// These are too long for their characters, half of a pair, and cut short.
+	for _, bad := range []string{"\xC1\x81", "\xE0\x9F\x81", "\xED\xA0\x80", "\xE4\xB8"} {
+		if got := mapping.AppendJSON(nil, []byte(bad+"\x00\x00\x00\x00")); string(got) != `"`+strings.Repeat("\uFFFD", len(bad))+`"` {
+			t.Errorf("%q is written as %q", bad, got)
+		}
+	}
 	for c := rune(0x80); c < 0x10400; c++ {
 		// Each takes another way through the writer.
 		for _, form := range []string{"%c\x00\x00\x00\x00", "é%c and more", "éééa%c and more", "%c左左左", "左%c左左"} {
