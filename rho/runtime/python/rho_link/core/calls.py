@@ -235,7 +235,8 @@ class Caller:
                 tenant.times_sent, tenant.last_sent = tenant.times_sent + 1, self._line.clock()
                 self._line.send(call, tenant.frame)
         if (transfer := self._transfer()) and transfer.begun:
-            transfer.advance(self._room_for_transfer(peer, transfer), peer.queue - self._unacknowledged())
+            queued = self._unacknowledged()
+            transfer.advance(self._room_for_transfer(peer, transfer, queued), peer.queue - queued)
 
     def _waits_for_transfer(self, tenant: _Tenant, peer: Peer) -> bool:
         """Keeps copies of a call from piling up behind a transfer, at a node that has stalled."""
@@ -249,10 +250,9 @@ class Caller:
         self._repeat_needs_room |= needs_room
         return needs_room
 
-    def _room_for_transfer(self, peer: Peer, transfer: Transfer) -> int:
+    def _room_for_transfer(self, peer: Peer, transfer: Transfer, queued: int) -> int:
         if self._repeat_needs_room or (self._short_of_room and self.waiting):
             return 0
-        queued = self._unacknowledged()
         room = peer.queue - max(queued, min(64, peer.queue // 4))
         # One piece must be able to go, whatever the node says of its queue.
         return room if queued or transfer.in_flight() else max(room, frames.most_bytes(8 + peer.piece))
